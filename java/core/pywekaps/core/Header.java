@@ -1,0 +1,130 @@
+package pywekaps.core;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import weka.core.Attribute;
+import weka.core.Instances;
+
+/** The columns of a table, flat enough to cross the bridge in three arrays. */
+public final class Header {
+  /** Weka's type code for each column. */
+  public final int[] kinds;
+
+  /** How many texts follow each name: nominal values, a string column's pool, a date's format. */
+  public final int[] counts;
+
+  /** Each column's name and then its texts. */
+  public final String[] texts;
+
+  private final int[] starts;
+  private Instances attributes;
+
+  public Header(int[] kinds, int[] counts, String[] texts) {
+    this.kinds = kinds;
+    this.counts = counts;
+    this.texts = texts;
+    starts = new int[kinds.length];
+    for (int column = 1; column < kinds.length; column++) {
+      starts[column] = starts[column - 1] + 1 + counts[column - 1];
+    }
+  }
+
+  public static Header of(Instances data) throws UserError {
+    int[] kinds = new int[data.numAttributes()];
+    int[] counts = new int[kinds.length];
+    List<String> texts = new ArrayList<>();
+    for (int column = 0; column < kinds.length; column++) {
+      Attribute attribute = data.attribute(column);
+      if (attribute.isRelationValued()) {
+        throw new UserError(
+            "column '" + attribute.name() + "' is relational. Flatten it or remove it.");
+      }
+      kinds[column] = attribute.type();
+      counts[column] = attribute.isDate() ? 1 : attribute.numValues();
+      texts.add(attribute.name());
+      for (int value = 0; value < counts[column]; value++) {
+        texts.add(attribute.isDate() ? attribute.getDateFormat() : attribute.value(value));
+      }
+    }
+    return new Header(kinds, counts, texts.toArray(new String[0]));
+  }
+
+  public int width() {
+    return kinds.length;
+  }
+
+  public String name(int column) {
+    return texts[starts[column]];
+  }
+
+  List<String> values(int column) {
+    return Arrays.asList(texts).subList(starts[column] + 1, starts[column] + 1 + counts[column]);
+  }
+
+  /** An empty data set of these columns. */
+  public Instances toInstances(String relation) {
+    ArrayList<Attribute> columns = new ArrayList<>();
+    for (int column = 0; column < width(); column++) {
+      columns.add(attribute(column));
+    }
+    return new Instances(relation, columns, 0);
+  }
+
+  /** An empty single-label data set: these columns, then a class whose values count from 0. */
+  synchronized Instances withClass(int classCount) {
+    if (attributes == null) {
+      attributes = toInstances("problem");
+    }
+    String name = "class";
+    while (attributes.attribute(name) != null) {
+      name += "_";
+    }
+    ArrayList<Attribute> columns = new ArrayList<>();
+    for (Attribute attribute : Collections.list(attributes.enumerateAttributes())) {
+      // Filters write to a string attribute's pool, so each data set needs its own.
+      columns.add(attribute.isString() ? attribute(attribute.index()) : attribute);
+    }
+    columns.add(numberedClass(name, classCount));
+    Instances problem = new Instances("problem", columns, 0);
+    problem.setClassIndex(width());
+    return problem;
+  }
+
+  static Attribute numberedClass(String name, int classCount) {
+    List<String> numbers = new ArrayList<>();
+    for (int number = 0; number < classCount; number++) {
+      numbers.add(Integer.toString(number));
+    }
+    return new Attribute(name, numbers);
+  }
+
+  private Attribute attribute(int column) {
+    switch (kinds[column]) {
+      case Attribute.NOMINAL:
+        return new Attribute(name(column), values(column));
+      case Attribute.DATE:
+        return new Attribute(name(column), values(column).get(0));
+      case Attribute.STRING:
+        Attribute text = new Attribute(name(column), true);
+        values(column).forEach(text::addStringValue);
+        return text;
+      default:
+        return new Attribute(name(column));
+    }
+  }
+
+  public void write(DataOutputStream out) throws IOException {
+    Wire.writeInts(out, kinds);
+    Wire.writeInts(out, counts);
+    Wire.writeTexts(out, texts);
+  }
+
+  static Header read(DataInputStream in) throws IOException {
+    return new Header(Wire.readInts(in), Wire.readInts(in), Wire.readTexts(in));
+  }
+}

@@ -1,0 +1,108 @@
+package pywekaps.core;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InvalidClassException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputFilter.Status;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import weka.core.SerializationHelper;
+
+/** Serialised Weka classifiers, read only through an allow-list. */
+final class JavaObjects {
+  /** Parts of Weka that run scripts, open files or deserialise on their own. */
+  private static final String REFUSED =
+      "!weka.core.SerializedObject;!weka.classifiers.misc.SerializedClassifier;"
+          + "!weka.classifiers.misc.InputMappedClassifier;!weka.classifiers.scripting.**;"
+          + "!weka.classifiers.sklearn.**;!weka.classifiers.mlr.**;!weka.classifiers.pyscript.**;"
+          + "!weka.filters.pyscript.**;!weka.filters.scripting.**;"
+          + "!weka.filters.supervised.attribute.AddClassification;"
+          + "!weka.filters.unsupervised.attribute.AddCluster;"
+          + "!weka.filters.unsupervised.attribute.FixedDictionaryStringToWordVector;";
+
+  private static final String ALLOWED =
+      "weka.classifiers.**;weka.filters.**;weka.estimators.**;weka.attributeSelection.**;"
+          + "weka.clusterers.**;weka.core.*;weka.core.matrix.*;weka.core.neighboursearch.**;"
+          + "weka.core.tokenizers.*;weka.core.stemmers.*;weka.core.stopwords.*;"
+          + "weka.core.expressionlanguage.**;weka.experiment.Stats;no.uib.cipr.matrix.**;"
+          + "java.lang.Object;java.lang.String;java.lang.Number;java.lang.Double;java.lang.Float;"
+          + "java.lang.Integer;java.lang.Long;java.lang.Short;java.lang.Byte;java.lang.Boolean;"
+          + "java.lang.Character;java.lang.Enum;java.lang.StringBuffer;java.lang.StringBuilder;"
+          + "java.util.ArrayList;java.util.Vector;java.util.Stack;java.util.LinkedList;"
+          + "java.util.HashMap;java.util.LinkedHashMap;java.util.TreeMap;java.util.Hashtable;"
+          + "java.util.HashSet;java.util.LinkedHashSet;java.util.TreeSet;java.util.Map$Entry;"
+          + "java.util.Properties;java.util.BitSet;java.util.Random;java.util.Arrays$ArrayList;"
+          + "java.util.Date;java.util.Locale;java.util.Calendar;java.util.GregorianCalendar;"
+          + "java.util.TimeZone;java.util.SimpleTimeZone;sun.util.calendar.ZoneInfo;"
+          + "java.util.concurrent.atomic.AtomicInteger;java.util.regex.Pattern;java.io.File;"
+          + "java.text.*;java.math.*;!*";
+
+  /** A hash table is allocated larger than the entries that follow it. */
+  private static final int ARRAY_SLACK = 1 << 16;
+
+  private final ObjectInputFilter filter;
+
+  /** The patterns, in the syntax of jdk.serialFilter, allow more classes than the built-in list. */
+  JavaObjects(String... allowed) {
+    String extra = allowed.length == 0 ? "" : String.join(";", allowed) + ";";
+    filter = ObjectInputFilter.Config.createFilter(extra + REFUSED + ALLOWED);
+  }
+
+  static void write(DataOutputStream out, Object object) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream objects = new ObjectOutputStream(bytes)) {
+      objects.writeObject(object);
+    }
+    Wire.writeBytes(out, bytes.toByteArray());
+  }
+
+  Object read(DataInputStream in) throws Exception {
+    byte[] bytes = Wire.readBytes(in);
+    try {
+      return deserialise(bytes);
+    } catch (ClassNotFoundException notInWekaItself) {
+      Learner.loadPackages();
+    }
+    try {
+      return deserialise(bytes);
+    } catch (ClassNotFoundException missing) {
+      throw new UserError(
+          "it needs a Java class that is not installed (" + missing.getMessage()
+              + "). Install the Weka package that it was trained with.");
+    }
+  }
+
+  private Object deserialise(byte[] bytes) throws Exception {
+    Class<?>[] refused = new Class<?>[1];
+    try (ObjectInputStream in =
+        SerializationHelper.getObjectInputStream(new ByteArrayInputStream(bytes))) {
+      in.setObjectInputFilter(
+          info -> {
+            if (info.arrayLength() > (long) bytes.length + ARRAY_SLACK) {
+              return Status.REJECTED;
+            }
+            Status status = filter.checkInput(info);
+            if (status == Status.REJECTED) {
+              refused[0] = info.serialClass();
+            }
+            return status;
+          });
+      return in.readObject();
+    } catch (InvalidClassException fault) {
+      if (refused[0] == null) {
+        throw fault;
+      }
+      Class<?> type = refused[0];
+      while (type.isArray()) {
+        type = type.getComponentType();
+      }
+      throw new UserError(
+          "it holds the Java class " + type.getName() + ", which is not on the allow-list. If you"
+              + " trust the file, name that class with --allow (in Python, allow=[...]).");
+    }
+  }
+}

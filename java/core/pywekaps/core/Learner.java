@@ -1,0 +1,147 @@
+package pywekaps.core;
+
+import java.util.Arrays;
+import java.util.List;
+import weka.Run;
+import weka.classifiers.Classifier;
+import weka.core.Attribute;
+import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
+import weka.core.OptionHandler;
+import weka.core.Utils;
+import weka.core.WeightedInstancesHandler;
+import weka.core.WekaPackageClassLoaderManager;
+import weka.core.WekaPackageManager;
+
+/** A Weka classifier, made from its command line, that trains members. */
+public final class Learner {
+  /** Trying these first spares a short name Weka's slow scan of the class path. */
+  private static final String[] FAMILIES = {
+    "functions", "trees", "bayes", "lazy", "rules", "meta", "misc"
+  };
+
+  private final Classifier template;
+
+  private Learner(Classifier template) {
+    this.template = template;
+  }
+
+  public static Learner parse(String commandLine) throws UserError {
+    String[] words;
+    try {
+      words = Utils.splitOptions(commandLine);
+    } catch (Exception fault) {
+      throw new UserError("The learner '" + commandLine + "' has a quote that is not closed.");
+    }
+    String name = words.length == 0 ? "" : words[0];
+    Classifier classifier = instantiate(name);
+    String[] options = Arrays.copyOfRange(words, 1, words.length);
+    try {
+      if (classifier instanceof OptionHandler && options.length > 0) {
+        loadPackagesNamedIn(commandLine);
+        ((OptionHandler) classifier).setOptions(options);
+      }
+      Utils.checkForRemainingOptions(options);
+    } catch (Exception fault) {
+      String reason = String.valueOf(fault.getMessage()).strip();
+      throw new UserError(
+          "The learner '" + commandLine + "' has a bad option: "
+              + (fault instanceof NumberFormatException ? "not a number. " : "") + reason
+              + ". Weka's page on " + classifier.getClass().getName() + " lists its options.");
+    }
+    return new Learner(classifier);
+  }
+
+  static synchronized void loadPackages() {
+    WekaPackageManager.loadPackages(false, false, false);
+  }
+
+  private static void loadPackagesNamedIn(String commandLine) {
+    for (String word : commandLine.split("[^\\w.]+")) {
+      if (word.startsWith("weka.") && find(word) == null) {
+        loadPackages();
+      }
+    }
+  }
+
+  private static Classifier instantiate(String name) throws UserError {
+    Class<?> type = name.contains(".") ? find(name) : null;
+    for (int i = 0; type == null && i < FAMILIES.length; i++) {
+      type = find("weka.classifiers." + FAMILIES[i] + "." + name);
+    }
+    if (type == null && !name.isEmpty()) {
+      loadPackages();
+      List<String> matches = Run.findSchemeMatch(Classifier.class, name, false, true);
+      type = matches.size() == 1 ? find(matches.get(0)) : null;
+    }
+    if (type == null || !Classifier.class.isAssignableFrom(type)) {
+      throw new UserError(
+          "Unknown learner '" + name + "'. Name a Weka classifier, such as SMO, J48 or"
+              + " weka.classifiers.bayes.NaiveBayes, or install the Weka package that has it.");
+    }
+    try {
+      return (Classifier) type.getConstructor().newInstance();
+    } catch (ReflectiveOperationException fault) {
+      throw new UserError("The learner '" + name + "' cannot be created. Name another.");
+    }
+  }
+
+  private static Class<?> find(String name) {
+    try {
+      return WekaPackageClassLoaderManager.forName(name, false);
+    } catch (ClassNotFoundException | LinkageError missing) {
+      return null;
+    }
+  }
+
+  public boolean usesWeights() {
+    return template instanceof WeightedInstancesHandler;
+  }
+
+  /** Says why the fast engine's model would not fit in the heap, or gives null. */
+  public Job<String> whyTooLarge(Table table, Problem[] problems) {
+    return new Job<>(
+        () ->
+            SmoDriver.covers(template, table)
+                ? new SmoDriver(template, table).whyTooLarge(problems)
+                : null);
+  }
+
+  public Job<Member[]> train(Table table, Problem[] problems, boolean fast, int threads) {
+    return new Job<>(
+        () -> {
+          checkColumns(table.header);
+          if (fast && SmoDriver.covers(template, table)) {
+            return new SmoDriver(template, table).train(problems, threads);
+          }
+          Member[] members = new Member[problems.length];
+          Parallel.forEach(
+              problems.length,
+              threads,
+              i ->
+                  members[i] =
+                      problems[i].classCount == 1
+                          ? new ConstantMember()
+                          : StockMember.train(template, table, problems[i]));
+          return members;
+        });
+  }
+
+  private void checkColumns(Header header) throws UserError {
+    for (int column = 0; column < header.width(); column++) {
+      boolean text = header.kinds[column] == Attribute.STRING;
+      if (text || header.kinds[column] == Attribute.DATE) {
+        Capabilities able = template.getCapabilities();
+        if (!able.handles(text ? Capability.STRING_ATTRIBUTES : Capability.DATE_ATTRIBUTES)) {
+          String name = header.name(column);
+          throw new UserError(
+              "Column '" + name + "' holds " + (text ? "text" : "dates") + ", which "
+                  + template.getClass().getSimpleName() + " cannot learn from. Leave it out with"
+                  + " --ignore '" + name + "' (in Python, ignore=[...] when loading), or choose a"
+                  + " learner that takes it"
+                  + (text ? ", such as FilteredClassifier with StringToWordVector." : "."));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,52 @@
+"""Values with named, typed columns, coded as Weka codes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array = NDArray[Any]
+Kind = Literal["numeric", "nominal", "string", "date"]
+
+
+class Column(NamedTuple):
+    """A nominal or string cell is an index into ``values``; a date counts milliseconds."""
+
+    name: str
+    kind: Kind = "numeric"
+    values: tuple[str, ...] = ()
+    date_format: str = "yyyy-MM-dd'T'HH:mm:ss"
+    position: int = -1  # In the file that it came from.
+
+
+Header = tuple[Column, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    values: Any  # A float64 array or CSR matrix; NaN is missing.
+    header: Header
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.header]
+
+    @property
+    def n_rows(self) -> int:
+        return self.values.shape[0]
+
+    def select(self, columns: Sequence[int]) -> "Table":
+        if list(columns) == list(range(len(self.header))):
+            return self
+        values = self.values[:, np.array(columns, dtype=int)]
+        values = values.sorted_indices() if sparse.issparse(values) else values.copy(order="C")
+        return Table(values, tuple(self.header[column] for column in columns))
+
+    def take(self, rows: Array | slice) -> "Table":
+        return Table(self.values[rows], self.header)
+
+    def dense(self) -> Array:
+        return self.values.toarray() if sparse.issparse(self.values) else self.values

@@ -1,0 +1,82 @@
+"""Training Weka classifiers and asking them, in bulk."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import jpype
+
+from .._errors import InputError, UnusableSettingError
+from .._table import Array, Header
+from ._jvm import explain, java_class, run
+from ._transfer import JavaTable, ints, java_bytes, java_header, to_numpy
+
+
+def command_line(learner: Any) -> str:
+    """The command line of a learner given as text or as a python-weka-wrapper3 Classifier."""
+    if isinstance(learner, str):
+        return learner
+    if hasattr(learner, "to_commandline"):
+        return str(learner.to_commandline())
+    raise InputError(
+        "learner must be a Weka command line, such as 'SMO -C 2', or a python-weka-wrapper3 "
+        f"Classifier, not {learner!r}."
+    )
+
+
+class Trained:
+    """A trained single-label classifier in the JVM."""
+
+    def __init__(self, java: Any) -> None:
+        self.java = java
+        self.engine = str(java.engine())
+        self.n_classes = int(java.classCount())
+
+    def to_bytes(self) -> bytes:
+        return bytes(memoryview(run(java_class("Members").save(self.java))))
+
+    @staticmethod
+    def from_bytes(data: bytes, allow: Sequence[str]) -> "Trained":
+        members = java_class("Members")
+        return Trained(run(members.load(java_bytes(data), jpype.JArray(jpype.JString)(allow))))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A pickle can run anything already, so an allow-list would only be in the way.
+        return Trained.from_bytes, (self.to_bytes(), ["*"])
+
+    def as_classifier(self, header: Header) -> Any:
+        from weka.classifiers import Classifier
+
+        return Classifier(jobject=self.java.asClassifier(java_header(header)))
+
+
+class Learner:
+    def __init__(self, learner: Any) -> None:
+        text = command_line(learner)
+        try:
+            self._java = java_class("Learner").parse(text)
+        except jpype.JException as fault:
+            raise explain(fault) from None
+        self.uses_weights = bool(self._java.usesWeights())
+
+    def train(
+        self, table: JavaTable, problems: Sequence[tuple[Array, Array, int]], fast: bool, jobs: int
+    ) -> list[Trained]:
+        """Train one classifier for each (rows, their classes, number of classes)."""
+        make = java_class("Problem")
+        java = jpype.JArray(make)([make(ints(r), ints(c), count) for r, c, count in problems])
+        if too_large := fast and run(self._java.whyTooLarge(table.java, java)):
+            raise UnusableSettingError(str(too_large))
+        return [Trained(member) for member in run(self._java.train(table.java, java, fast, jobs))]
+
+
+def predict(
+    members: Sequence[Trained], table: JavaTable, rows: Sequence[Array], soft: bool, jobs: int
+) -> list[Array]:
+    """For each member and its rows: the classes, or with ``soft`` the class distributions."""
+    java_members = jpype.JArray(java_class("Member"))([member.java for member in members])
+    java_rows = jpype.JArray(jpype.JInt, 2)([ints(some) for some in rows])
+    answers = run(java_class("Members").predict(java_members, table.java, java_rows, soft, jobs))
+    return [
+        to_numpy(answer).reshape(-1, member.n_classes) if soft else to_numpy(answer).astype(int)
+        for member, answer in zip(members, answers, strict=True)
+    ]

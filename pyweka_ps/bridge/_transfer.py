@@ -1,0 +1,115 @@
+"""Tables across the bridge, in a few large arrays."""
+
+import sys
+from functools import lru_cache
+from typing import Any
+
+import jpype
+import numpy as np
+from scipy import sparse
+
+from .._errors import InputError
+from .._table import Array, Column, Header, Kind, Table
+from ._jvm import explain, java_class, run
+
+_KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date")  # In the order of Weka's codes.
+_MAX_ENTRIES = 2**31 - 16
+
+
+def ints(values: Any) -> Any:
+    return jpype.JArray(jpype.JInt)(np.ascontiguousarray(values, dtype=np.int32))
+
+
+def doubles(values: Any) -> Any:
+    return jpype.JArray(jpype.JDouble)(np.ascontiguousarray(values, dtype=np.float64))
+
+
+def java_bytes(data: bytes) -> Any:
+    return jpype.JArray(jpype.JByte)(np.frombuffer(data, dtype=np.int8))
+
+
+def to_numpy(array: Any) -> Array:
+    return np.array(memoryview(array))
+
+
+@lru_cache(maxsize=2)
+def java_header(header: Header) -> Any:
+    counts, texts = [], []
+    for column in header:
+        extra = (column.date_format,) if column.kind == "date" else column.values
+        counts.append(len(extra))
+        texts += [column.name, *extra]
+    kinds = [_KINDS.index(column.kind) for column in header]
+    return java_class("Header")(ints(kinds), ints(counts), jpype.JArray(jpype.JString)(texts))
+
+
+class JavaTable:
+    """A copy of a table in the JVM, which any number of problems can share."""
+
+    def __init__(self, table: Table, weights: Array | None = None) -> None:
+        self.header = table.header
+        self.n_rows = table.n_rows
+        make = java_class("Table")
+        values = table.values
+        if values.size > _MAX_ENTRIES:
+            raise InputError(
+                f"The data has {values.size:,} stored values, and the limit is {_MAX_ENTRIES:,}. "
+                "Use fewer rows, or a sparse matrix."
+            )
+        try:
+            if sparse.issparse(values):
+                arrays = ints(values.indptr), ints(values.indices), doubles(values.data)
+            else:
+                starts = np.arange(self.n_rows + 1) * values.shape[1]
+                arrays = ints(starts), None, doubles(values.ravel())
+            row_weights = doubles(np.ones(self.n_rows) if weights is None else weights)
+            self.java = make(java_header(self.header), *arrays, row_weights)
+        except jpype.JException as fault:
+            raise explain(fault) from None
+
+
+def is_instances(value: object) -> bool:
+    wrapper = sys.modules.get("weka.core.dataset")
+    return wrapper is not None and isinstance(value, wrapper.Instances)
+
+
+def parse_arff(utf8: bytes) -> tuple[Table, Array, str]:
+    reader = java_class("StrictArffReader")
+    try:
+        text = java_bytes(utf8)
+    except jpype.JException as fault:
+        raise explain(fault) from None
+    return read_instances(run(reader.read(text)))
+
+
+def read_instances(instances: Any) -> tuple[Table, Array, str]:
+    """The table, the row weights and the relation name of a Java Instances."""
+    try:
+        java = java_class("Table").of(instances)
+    except jpype.JException as fault:
+        raise explain(fault) from None
+    header = _python_header(java.header)
+    weights = to_numpy(java.weights)
+    shape = len(weights), len(header)
+    values: Any = to_numpy(java.values)
+    if java.columns is None:
+        values = values.reshape(shape)
+    else:
+        values = sparse.csr_matrix((values, to_numpy(java.columns), to_numpy(java.starts)), shape)
+        values.eliminate_zeros()
+    return Table(values, header), weights, str(instances.relationName())
+
+
+def _python_header(java: Any) -> Header:
+    texts = [str(text) for text in java.texts]
+    columns: list[Column] = []
+    start = 0
+    for code, count in zip(to_numpy(java.kinds), to_numpy(java.counts).tolist(), strict=True):
+        name, *extra = texts[start : start + 1 + count]
+        column = Column(name, _KINDS[code], position=len(columns))
+        if column.kind == "date":
+            columns.append(column._replace(date_format=extra[0]))
+        else:
+            columns.append(column._replace(values=tuple(extra)))
+        start += 1 + count
+    return tuple(columns)

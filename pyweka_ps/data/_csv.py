@@ -1,0 +1,114 @@
+"""Reading CSV and TSV files as multi-label data."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from .._errors import InputError
+from .._files import PathLike
+from .._table import Array, Header
+from ._csv_cells import NOT_AVAILABLE, read_features
+from ._csv_rows import Sheet, read_sheet
+from ._dataset import Dataset, make_dataset
+from ._labels import (
+    HOW_TO_NAME_LABELS,
+    Labels,
+    binary_column,
+    check_label_cells,
+    feature_columns,
+    find_columns,
+    label_columns,
+    label_value,
+    xml_beside,
+)
+from ._text import bare_name, naming, read_text
+
+_HOW_TO_NAME_TAGS = "For one column of tags such as work;home, use --tags (in Python, tags=)."
+
+
+def load_csv(
+    path: PathLike,
+    labels: Labels | None = None,
+    *,
+    tags: str | None = None,
+    ignore: str | Sequence[str] = (),
+    types: Mapping[str, str] | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+) -> Dataset:
+    """Read a CSV or TSV file with a header row.
+
+    Parameters
+    ----------
+    path : str or path
+    labels : int, path or list of str, optional
+        The label columns, as for ``load_arff``.
+    tags : str, optional
+        In place of ``labels``: one column whose cells list tags, such as ``work;home``.
+    ignore : list of str, optional
+        Columns to leave out.
+    types : dict, optional
+        "numeric", "nominal", "string" or "date" for columns whose type should not be guessed.
+    separator, decimal : str, optional
+        The field separator and the decimal mark. By default the content tells them.
+    """
+    path = Path(path)
+    with naming(path):
+        sheet = read_sheet(read_text(path), separator)
+        find_columns(list(types or ()), sheet.names, "--type")
+        if tags is not None and labels is not None:
+            raise InputError("both --labels and --tags are given. Give one.")
+        if tags is not None:
+            chosen = find_columns([tags], sheet.names, "--tags")
+            Y, header = _read_tags(sheet, chosen[0])
+        else:
+            labels = xml_beside(path) if labels is None else labels
+            if labels is None:
+                raise InputError(
+                    f"nothing says which columns are labels. {HOW_TO_NAME_LABELS} "
+                    + _HOW_TO_NAME_TAGS
+                )
+            chosen = label_columns(labels, sheet.names)
+            Y, header = _read_labels(sheet, chosen)
+        wanted = feature_columns(sheet.names, chosen, ignore)
+        features = read_features(sheet, wanted, types or {}, decimal)
+        return make_dataset(bare_name(path).stem, features, Y, header)
+
+
+def _read_labels(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
+    Y = np.empty((len(sheet.lines), len(chosen)))
+    for place, index in enumerate(chosen):
+        cells = sheet.columns[index]
+        meaning = {cell: label_value(cell) for cell in dict.fromkeys(cells)}
+        for cell, value in meaning.items():
+            if value is None and cell.lower() not in NOT_AVAILABLE:
+                raise InputError(
+                    f"line {sheet.lines[cells.index(cell)]}: '{cell}' in the label column "
+                    f"'{sheet.names[index]}' is not 0 or 1, yes or no, or true or false. Correct "
+                    f"it, or check --labels. {_HOW_TO_NAME_TAGS}"
+                )
+        Y[:, place] = np.array([meaning[cell] for cell in cells], dtype=float)
+    if (Y == 1).any() and not (Y == 0).any() and any("" in sheet.columns[i] for i in chosen):
+        raise InputError(
+            "the label columns hold only marks and empty cells, and an empty cell could mean off "
+            "or unknown. Fill them with 0 for off, or ? for unknown."
+        )
+    return Y, tuple(binary_column(sheet.names[index], index) for index in chosen)
+
+
+def _read_tags(sheet: Sheet, index: int) -> tuple[Array, Header]:
+    cells = sheet.columns[index]
+    mark = next((mark for mark in ";|," if any(mark in cell for cell in cells)), ";")
+    rows = [{tag.strip() for tag in re.split(f"[{mark}\n]", cell)} - {""} for cell in cells]
+    names = sorted(set().union(*rows) - {"?"})
+    check_label_cells(len(rows), len(names))
+    place = {name: number for number, name in enumerate(names)}
+    Y = np.zeros((len(rows), len(names)))
+    for row, tags in enumerate(rows):
+        if "?" in tags:
+            Y[row] = np.nan
+        else:
+            Y[row, [place[tag] for tag in tags]] = 1
+    return Y, tuple(map(binary_column, names))

@@ -1,0 +1,100 @@
+"""A multi-label data set in memory."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .._errors import InputError, warn
+from .._table import Array, Header, Table
+from ._arrays import plain, with_header
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Features and labels, as the loaders return them.
+
+    Attributes
+    ----------
+    name : str
+    X : array or CSR matrix of shape (n_rows, n_features)
+        A nominal value is its index and a missing value is NaN. ``X`` and ``X[rows]`` carry the
+        columns' names and types to the estimators.
+    Y : array of shape (n_rows, n_labels)
+        Integers 0 and 1; floats with NaN if the file has missing labels.
+    weights : array of shape (n_rows,) or None
+        The file's row weights, for ``sample_weight``. None when they are all 1.
+    """
+
+    name: str
+    X: Any
+    Y: Any
+    weights: Array | None = None
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [column.name for column in self.X.header]
+
+    @property
+    def label_names(self) -> list[str]:
+        return [column.name for column in self.Y.header]
+
+    def take(self, rows: Any) -> "Dataset":
+        """The data set of some rows."""
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, X=self.X[rows], Y=self.Y[rows], weights=weights)
+
+    def statistics(self) -> dict[str, Any]:
+        """The paper's Table 1 and a little more. Label figures leave out incomplete rows."""
+        known = np.asarray(self.Y)[has_all_labels(self.Y)].astype(bool)
+        distinct = len({row.tobytes() for row in np.packbits(known, axis=1)})
+        return {
+            "rows": self.X.shape[0],
+            "features": self.X.shape[1],
+            "labels": self.Y.shape[1],
+            "label_names": self.label_names,
+            "label_counts": known.sum(axis=0).tolist(),
+            "cardinality": int(known.sum()) / max(len(known), 1),
+            "distinct_sets": distinct,
+            "distinct_proportion": distinct / max(len(known), 1),
+            "rows_with_missing_labels": self.X.shape[0] - len(known),
+        }
+
+    def __repr__(self) -> str:
+        rows, features = self.X.shape
+        return f"<Dataset {self.name}: {rows} rows, {features} features, {self.Y.shape[1]} labels>"
+
+
+def make_dataset(
+    name: str, features: Table, Y: Array, labels: Header, weights: Array | None = None
+) -> Dataset:
+    if not np.isnan(Y).any():
+        Y = Y.astype(int)
+    if weights is not None and (weights == 1).all():
+        weights = None
+    return Dataset(
+        name, with_header(features.values, features.header), with_header(Y, labels), weights
+    )
+
+
+def features_of(data: Dataset) -> Table:
+    return Table(plain(data.X), data.X.header)
+
+
+def has_all_labels(Y: Any) -> Array:
+    return ~np.isnan(np.asarray(Y)).any(axis=1)
+
+
+def labelled_rows(Y: Any, source: str) -> Array:
+    """The rows whose labels are all known. Warns with the count of the others."""
+    rows = np.flatnonzero(has_all_labels(Y))
+    if not len(rows):
+        raise InputError(f"{source} has no row with all its labels known. Use labelled data.")
+    if len(rows) < len(Y):
+        warn(f"Left out {len(Y) - len(rows)} of {len(Y)} rows of {source}: labels are missing.")
+    return rows
+
+
+def labelled(data: Dataset) -> Dataset:
+    rows = labelled_rows(data.Y, data.name)
+    return data if len(rows) == len(data.Y) else data.take(rows)

@@ -1,0 +1,150 @@
+"""Which columns are labels, and what their values mean."""
+
+import re
+from collections.abc import Sequence
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+
+from .._errors import InputError, did_you_mean, listed
+from .._table import Array, Column, Table
+from ._dataset import Dataset, make_dataset
+from ._text import bare_name
+
+Labels = int | str | PathLike[str] | Sequence[str]
+
+MAX_LABEL_CELLS = 500_000_000
+HOW_TO_NAME_LABELS = (
+    "Say which with --labels (in Python, labels=): 6 for the first six columns, -6 for the last "
+    "six, their names, or a Mulan XML file."
+)
+_ON = ("1", "+1", "yes", "y", "true", "t", "x")
+_OFF = ("0", "no", "n", "false", "f")
+
+
+def label_value(text: str) -> int | None:
+    """1 for a word that means on, 0 for one that means off, None for any other."""
+    word = re.sub(r"(?<=\d)[.,]0+$", "", text.strip().lower())
+    return 1 if word in _ON else 0 if word in _OFF else None
+
+
+def binary_column(name: str, position: int = -1) -> Column:
+    return Column(name, "nominal", ("0", "1"), position=position)
+
+
+def relation_hint(relation: str) -> int | None:
+    """MEKA's ``-C n`` in a relation name."""
+    hint = re.search(r"(?:^|[\s:])-[Cc]\s+(-?\d+)", relation)
+    return int(hint[1]) if hint else None
+
+
+def xml_beside(path: Path) -> Path | None:
+    """Mulan's label file: medical.xml serves medical.arff and medical-train.arff alike."""
+    stem = bare_name(path).stem
+    while not (candidate := path.with_name(f"{stem}.xml")).is_file():
+        stem, cuts = re.subn(r"[-_](train|test|sparse)$", "", stem, flags=re.IGNORECASE)
+        if not cuts:
+            return None
+    return candidate
+
+
+def _names_in_xml(path: Path) -> list[str]:
+    try:
+        elements = ElementTree.parse(path).iter()
+    except (ElementTree.ParseError, LookupError, ValueError) as fault:
+        raise InputError(f"{path} is not valid XML ({fault}). Mend it or remove it.") from None
+    names = [node.get("name", "") for node in elements if node.tag.split("}")[-1] == "label"]
+    if not names:
+        raise InputError(f'{path} names no label. Add a <label name="..."/> for each.')
+    return names
+
+
+def find_columns(wanted: Sequence[str], names: Sequence[str], asker: str) -> list[int]:
+    """The positions of the named columns, in file order."""
+    position = {name: index for index, name in enumerate(names)}
+    if absent := [name for name in wanted if name not in position]:
+        advice = did_you_mean(str(absent[0]), names) or f" The columns are {listed(names, 12)}."
+        raise InputError(f"{asker} names {listed(absent)}, but there is no such column.{advice}")
+    return sorted({position[name] for name in wanted})
+
+
+def split_names(names: str | Sequence[str], known: Sequence[str]) -> list[str]:
+    """Names from a list, or from text with commas between them."""
+    items = [names] if isinstance(names, str) else names
+    return [
+        name
+        for item in items
+        for name in ([item] if item in known else map(str.strip, str(item).split(",")))
+    ]
+
+
+def label_columns(labels: Labels, names: Sequence[str]) -> list[int]:
+    if isinstance(labels, Integral):
+        count = int(labels)
+        if abs(count) >= len(names):
+            raise InputError(
+                f"{abs(count)} label columns leave no features among {len(names)} columns. "
+                + HOW_TO_NAME_LABELS
+            )
+        return list(range(count) if count >= 0 else range(len(names) + count, len(names)))
+    if isinstance(labels, PathLike) or (isinstance(labels, str) and labels.endswith(".xml")):
+        return find_columns(_names_in_xml(Path(labels)), names, str(labels))
+    if not hasattr(labels, "__iter__"):
+        raise InputError(f"labels is {labels!r}. {HOW_TO_NAME_LABELS}")
+    return find_columns(split_names(labels, names), names, "--labels")  # type: ignore[arg-type]
+
+
+def feature_columns(
+    names: Sequence[str], labels: Sequence[int], ignore: str | Sequence[str]
+) -> list[int]:
+    taken = {*labels, *find_columns(split_names(ignore, names), names, "--ignore")}
+    features = [column for column in range(len(names)) if column not in taken]
+    if not features:
+        raise InputError("no feature column is left. Name fewer labels, or ignore fewer columns.")
+    return features
+
+
+def check_label_cells(n_rows: int, n_labels: int) -> None:
+    if n_rows * n_labels > MAX_LABEL_CELLS:
+        raise InputError(
+            f"{n_rows:,} rows times {n_labels:,} labels is past the limit of "
+            f"{MAX_LABEL_CELLS:,}. Use fewer rows or labels."
+        )
+
+
+def split_table(
+    name: str, table: Table, weights: Array, labels: Labels, ignore: str | Sequence[str]
+) -> Dataset:
+    chosen = label_columns(labels, table.names)
+    features = table.select(feature_columns(table.names, chosen, ignore))
+    check_label_cells(table.n_rows, len(chosen))
+    label_table = table.select(chosen)
+    Y = label_table.dense().copy()
+    for index, column in enumerate(label_table.header):
+        Y[:, index] = _decode(column, Y[:, index])
+    header = tuple(
+        column if column.kind == "nominal" else binary_column(column.name, column.position)
+        for column in label_table.header
+    )
+    return make_dataset(name, features, Y, header, weights)
+
+
+def _decode(column: Column, cells: Array) -> Array:
+    """A label is read by its value, never by its index: {1,0} is as good as {0,1}."""
+    known = ~np.isnan(cells)
+    if column.kind in ("nominal", "string"):
+        meanings = [label_value(value) for value in column.values]
+        wrong: list[object] = [v for v, m in zip(column.values, meanings, strict=True) if m is None]
+        if not wrong:
+            cells[known] = np.array(meanings, dtype=float)[cells[known].astype(int)]
+    else:
+        wrong = [f"{value:g}" for value in np.setdiff1d(cells[known], [0, 1])]
+    if wrong:
+        raise InputError(
+            f"column '{column.name}' cannot be a label: it holds {listed(wrong, 3)}, where a label "
+            f"holds 0 and 1, yes and no, or true and false. {HOW_TO_NAME_LABELS}"
+        )
+    return cells

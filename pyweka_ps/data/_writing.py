@@ -1,0 +1,82 @@
+"""Writing ARFF and CSV, with numbers at full precision and text kept as text."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+
+from scipy import sparse
+
+from .._files import PathLike, atomic_write
+from .._table import Array, Column, Table
+
+_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss.SSSX"
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return "?" if math.isnan(value) else repr(float(value)).removesuffix(".0")
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    """CSV in which no text can be taken for a formula."""
+    text = io.StringIO()
+    for row in rows:
+        line = io.StringIO()
+        # The writer quotes only the line endings that it would write itself.
+        csv.writer(line, lineterminator="\r\n").writerow(map(_defused, row))
+        text.write(line.getvalue()[:-2] + "\n")
+    return text.getvalue()
+
+
+def _defused(cell: object) -> object:
+    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if is_formula else cell
+
+
+def write_arff(path: PathLike, relation: str, table: Table, weights: Array | None = None) -> None:
+    with atomic_write(path) as file:
+        file.write(f"@relation {_quoted(relation)}\n\n".encode())
+        for column in table.header:
+            file.write(f"@attribute {_quoted(column.name)} {_type(column)}\n".encode())
+        file.write(b"\n@data\n")
+        for index, row in enumerate(_rows(table)):
+            weight = 1 if weights is None else weights[index]
+            file.write((f"{row}\n" if weight == 1 else f"{row},{{{number_text(weight)}}}\n").encode())
+
+
+def _quoted(text: str) -> str:
+    return text if re.fullmatch(r"[\w.+-]+", text) else f"'{text.translate(_ESCAPES)}'"
+
+
+def _type(column: Column) -> str:
+    if column.kind == "nominal":
+        return "{" + ",".join(map(_quoted, column.values)) + "}"
+    return f"date {_quoted(_DATE_FORMAT)}" if column.kind == "date" else column.kind
+
+
+def _rows(table: Table) -> Iterator[str]:
+    header = table.header
+    if not sparse.issparse(table.values):
+        for row in table.values:
+            yield ",".join(map(_cell, header, row.tolist()))
+        return
+    # A reader numbers texts as it meets them, so an omitted one would come back as another.
+    texts = {index: 0.0 for index, column in enumerate(header) if column.kind == "string"}
+    matrix = table.values
+    for start, stop in zip(matrix.indptr, matrix.indptr[1:], strict=False):
+        stored = zip(matrix.indices[start:stop].tolist(), matrix.data[start:stop], strict=True)
+        entries = sorted((texts | dict(stored)).items())
+        yield "{" + ",".join(f"{i} {_cell(header[i], value)}" for i, value in entries) + "}"
+
+
+def _cell(column: Column, value: float) -> str:
+    if column.kind == "numeric" or math.isnan(value):
+        return number_text(value)
+    if column.kind == "date":
+        moment = datetime(1970, 1, 1) + timedelta(milliseconds=value)
+        return moment.isoformat(timespec="milliseconds") + "Z"
+    return _quoted(column.values[int(value)])

@@ -1,0 +1,96 @@
+"""Multi-label measures, each from 0 to 1.
+
+Counts are taken here, not by scikit-learn, which reads one label column as a binary problem and
+ranks one row at a time. The tests hold every measure to its value there.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.stats import rankdata
+
+from .._errors import InputError
+from .._table import Array
+from ..data._dataset import labelled_rows
+from ..methods._thresholds import jaccard
+
+TITLES = {
+    "accuracy": "Accuracy",
+    "f1_micro": "F1, micro",
+    "hamming_loss": "Hamming loss",
+    "exact_match": "Exact match",
+    "f1_example": "F1, by example",
+    "f1_macro": "F1, macro",
+    "ranking_loss": "Ranking loss",
+    "one_error": "One-error",
+    "average_precision": "Average precision",
+}
+LOSSES = ("hamming_loss", "ranking_loss", "one_error")
+
+
+def accuracy(Y_true: Any, Y_pred: Any) -> float:
+    """The paper's accuracy: the mean Jaccard index of the true and the predicted set.
+
+    Examples
+    --------
+    >>> accuracy([[1, 1, 0], [0, 0, 0]], [[1, 0, 0], [0, 0, 0]])
+    0.75
+    """
+    true, predicted = _known(Y_true, Y_pred)
+    return float(jaccard((true & predicted).sum(axis=1), (true | predicted).sum(axis=1)).mean())
+
+
+def measures(Y_true: Any, Y_pred: Any, scores: Any = None) -> dict[str, float]:
+    """Every measure by name; the three ranking measures only when ``scores`` are given."""
+    true, predicted, *ranked = _known(Y_true, Y_pred, *([] if scores is None else [scores]))
+    hits, sizes = true & predicted, true.astype(int) + predicted
+    values = {
+        "accuracy": accuracy(true, predicted),
+        "f1_micro": _share(2 * hits.sum(), sizes.sum(), empty=1),
+        "hamming_loss": (true != predicted).mean(),
+        "exact_match": (true == predicted).all(axis=1).mean(),
+        "f1_example": _share(2 * hits.sum(axis=1), sizes.sum(axis=1), empty=1).mean(),
+        "f1_macro": _share(2 * hits.sum(axis=0), sizes.sum(axis=0), empty=0).mean(),
+    }
+    if ranked:
+        values |= _ranking_measures(true, ranked[0].astype(float))
+    return {name: float(value) for name, value in values.items()}
+
+
+def per_label(Y_true: Any, Y_pred: Any) -> dict[str, Array]:
+    """Each label's ``precision``, ``recall`` and ``support``. An undefined share is 0."""
+    true, predicted = _known(Y_true, Y_pred)
+    hits = (true & predicted).sum(axis=0)
+    return {
+        "precision": _share(hits, predicted.sum(axis=0), empty=0),
+        "recall": _share(hits, true.sum(axis=0), empty=0),
+        "support": true.sum(axis=0),
+    }
+
+
+def _ranking_measures(true: Array, scores: Array) -> dict[str, Any]:
+    """A tie counts against the true label."""
+    rank = rankdata(-scores, method="max", axis=1)
+    rank_among_true = rankdata(np.where(true, -scores, np.inf), method="max", axis=1)
+    on, off = true.sum(axis=1), (~true).sum(axis=1)
+    misordered = ((rank - rank_among_true) * true).sum(axis=1)
+    return {
+        "ranking_loss": _share(misordered, on * off, empty=0).mean(),
+        "one_error": 1 - true[np.arange(len(true)), scores.argmax(axis=1)].mean(),
+        "average_precision": _share((rank_among_true / rank * true).sum(axis=1), on, empty=1).mean(),
+    }
+
+
+def _share(part: Any, whole: Any, empty: float) -> Array:
+    return np.where(whole > 0, part / np.maximum(whole, 1), empty)
+
+
+def _known(*matrices: Any) -> list[Array]:
+    """The rows whose true labels are all known; the first two matrices as booleans."""
+    arrays = [np.asarray(m.toarray() if sparse.issparse(m) else m) for m in matrices]
+    if arrays[0].ndim != 2 or len({array.shape for array in arrays}) > 1:
+        shapes = " and ".join(str(array.shape) for array in arrays)
+        raise InputError(f"The shapes are {shapes}. Give all the shape (n_rows, n_labels).")
+    rows = labelled_rows(arrays[0], "the test data")
+    return [arrays[0][rows] == 1, arrays[1][rows] == 1, *(array[rows] for array in arrays[2:])]

@@ -1,0 +1,57 @@
+"""The binary method (BM)."""
+
+from typing import Any
+
+import numpy as np
+
+from .._table import Array
+from ._base import SMO, Method
+from ._problem import Problem
+from ._thresholds import Threshold
+from ._voting import Vote
+
+
+class BinaryRelevance(Method):
+    """One classifier for each label: BM in Read, Pfahringer and Holmes (2008).
+
+    Parameters
+    ----------
+    threshold : float, "auto", "cardinality" or "top-K", default=0.5
+        On each classifier's probability of its label. Plain SMO gives only 0 and 1.
+    learner, engine, n_jobs, random_state
+        As for ``EnsemblePrunedSets``.
+
+    Examples
+    --------
+    >>> from pyweka_ps import load_dataset
+    >>> data = load_dataset("sample")
+    >>> model = BinaryRelevance().fit(data.X, data.Y)
+    >>> len(model.members_)
+    6
+    """
+
+    _name = "bm"
+    _vote = Vote(soft=True)
+
+    def __init__(
+        self,
+        threshold: Threshold = 0.5,
+        *,
+        learner: Any = SMO,
+        engine: str = "fast",
+        n_jobs: int | None = -1,
+        random_state: Any = 0,
+    ) -> None:
+        self.threshold = threshold
+        self.learner = learner
+        self.engine = engine
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+        rows = np.arange(len(Y))
+        problems = []
+        for label in range(Y.shape[1]):
+            values, classes = np.unique(Y[:, label], return_inverse=True)
+            problems.append(Problem(rows, classes, values[:, np.newaxis], np.array([label])))
+        return problems

@@ -1,0 +1,121 @@
+"""Ensembles of Pruned Sets (EPS)."""
+
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from .._errors import InputError, UnusableSettingError, warn
+from .._table import Array
+from ._base import SMO, Method
+from ._checks import check_count
+from ._problem import Problem
+from ._pruning import check_pruning, pruned_sets
+from ._thresholds import Threshold
+from ._training import Trainer
+from ._voting import Member, Vote
+
+
+class EnsemblePrunedSets(Method):
+    """PS models on random samples vote: EPS in Read, Pfahringer and Holmes (2008).
+
+    Parameters
+    ----------
+    p, strategy, b
+        As for ``PrunedSets``. Each member prunes by the counts in its own sample.
+    n_estimators : int, default=10
+    max_samples : float, default=0.632
+        The share of the rows that each member draws, without replacement.
+    threshold : float, "auto", "cardinality" or "top-K", default="auto"
+        A label is predicted when its share of all votes is above the threshold. "auto" takes the
+        most accurate one on the out-of-bag votes, and "cardinality" the one that predicts as many
+        labels as the training rows have. "top-3" predicts each row's three best labels.
+    learner : str or python-weka-wrapper3 Classifier, default="weka.classifiers.functions.SMO"
+        Any Weka classifier's command line, such as ``"SMO -C 2"`` or ``"J48"``.
+    engine : {"fast", "stock"}, default="fast"
+        "fast" gives stock SMO's answers sooner, and uses stock Weka for anything else.
+    n_jobs : int, default=-1
+        Threads; -1 is one for each core. Results do not depend on it.
+    random_state : int, RandomState or None, default=0
+        Seeds what the method draws. The learner's own seed is in its command line.
+
+    Attributes
+    ----------
+    members_ : list
+        Each has its ``labels``, its class-by-label ``table`` and its Weka ``classifier``.
+    threshold_ : float or str
+    engine_ : str
+        The engine that ran: "fast", "stock", or "constant" if no member had two classes.
+    label_names_ : list of str
+
+    Examples
+    --------
+    >>> from pyweka_ps import load_dataset
+    >>> data = load_dataset("sample")
+    >>> model = EnsemblePrunedSets().fit(data.X, data.Y)
+    >>> len(model.members_), model.engine_
+    (10, 'fast')
+    """
+
+    _name = "eps"
+    _vote = Vote(by_total=True)
+
+    def __init__(
+        self,
+        p: int = 1,
+        strategy: str = "A",
+        b: int = 2,
+        n_estimators: int = 10,
+        max_samples: float = 0.632,
+        threshold: Threshold = "auto",
+        *,
+        learner: Any = SMO,
+        engine: str = "fast",
+        n_jobs: int | None = -1,
+        random_state: Any = 0,
+    ) -> None:
+        self.p = p
+        self.strategy = strategy
+        self.b = b
+        self.n_estimators = n_estimators
+        self.max_samples = max_samples
+        self.threshold = threshold
+        self.learner = learner
+        self.engine = engine
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _check_settings(self) -> None:
+        super()._check_settings()
+        check_pruning(self.p, self.strategy, self.b)
+        check_count("n_estimators", self.n_estimators, least=1)
+        if not (isinstance(self.max_samples, Real) and 0 < float(self.max_samples) <= 1):
+            raise InputError(f"max_samples must be above 0 and at most 1, not {self.max_samples!r}.")
+
+    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+        size = max(1, round(self.max_samples * len(Y)))
+        problems = []
+        for _ in range(self.n_estimators):
+            sample = np.sort(random.permutation(len(Y))[:size])
+            try:
+                problem = pruned_sets(Y[sample], self.p, self.strategy, self.b).on(sample)
+                problems.append(replace(problem, sample=sample))
+            except UnusableSettingError as fault:
+                refusal = fault
+        if not problems:
+            raise UnusableSettingError(f"In each member's sample, {refusal}")
+        if left_out := self.n_estimators - len(problems):
+            warn(f"Left out {left_out} of {self.n_estimators} members. In their samples, {refusal}")
+        return problems
+
+    def _held_out_scores(
+        self, trainer: Trainer, problems: list[Problem], members: list[Member]
+    ) -> tuple[Array, Array]:
+        """Out of bag: a row gets the votes of the members that did not draw it."""
+        rows = np.arange(len(trainer.Y))
+        out_of_bag = [np.delete(rows, problem.sample) for problem in problems]
+        voted_on = np.unique(np.concatenate(out_of_bag))
+        if not len(voted_on):
+            return super()._held_out_scores(trainer, problems, members)
+        return voted_on, trainer.scores(self._vote, members, rows, out_of_bag)[voted_on]

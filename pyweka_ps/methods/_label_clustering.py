@@ -1,0 +1,148 @@
+"""Label clustering (AlgL)."""
+
+from functools import lru_cache
+from itertools import combinations
+from math import comb
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from .._errors import UnusableSettingError
+from .._table import Array
+from ._base import SMO, Method
+from ._checks import check_count
+from ._problem import Problem
+from ._pruning import check_pruning, pruned_sets
+
+_MOST_GROWTH = 20
+_ALWAYS_ALLOWED_ROWS = 10_000
+
+
+class LabelClustering(Method):
+    """PS on rows enriched with subsets of clustered labels: AlgL in Gupta and Anand (2013).
+
+    Parameters
+    ----------
+    min_size : int, default=3
+        The fewest labels in an added subset: the paper's t.
+    max_cluster_size : int or None, default=10
+        Larger clusters add no subsets. None lifts the limit, though the root is never used.
+    p, strategy, b
+        As for ``PrunedSets``.
+    learner, engine, n_jobs, random_state
+        As for ``EnsemblePrunedSets``.
+
+    Examples
+    --------
+    >>> from pyweka_ps import load_dataset
+    >>> data = load_dataset("sample")
+    >>> model = LabelClustering(min_size=2).fit(data.X, data.Y)
+    >>> model.predict(data.X).shape
+    (400, 6)
+    """
+
+    _name = "algl"
+
+    def __init__(
+        self,
+        min_size: int = 3,
+        max_cluster_size: int | None = 10,
+        p: int = 1,
+        strategy: str = "A",
+        b: int = 2,
+        *,
+        learner: Any = SMO,
+        engine: str = "fast",
+        n_jobs: int | None = -1,
+        random_state: Any = 0,
+    ) -> None:
+        self.min_size = min_size
+        self.max_cluster_size = max_cluster_size
+        self.p = p
+        self.strategy = strategy
+        self.b = b
+        self.learner = learner
+        self.engine = engine
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _check_settings(self) -> None:
+        super()._check_settings()
+        check_pruning(self.p, self.strategy, self.b)
+        check_count("min_size", self.min_size, least=1)
+        if self.max_cluster_size is not None:
+            check_count("max_cluster_size", self.max_cluster_size, least=1)
+
+    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+        rows, enriched = self._enrich(Y, random)
+        return [pruned_sets(enriched, self.p, self.strategy, self.b).on(rows)]
+
+    def _enrich(self, Y: Array, random: np.random.RandomState) -> tuple[Array, Array]:
+        largest = self.max_cluster_size or Y.shape[1]
+        seed = random.randint(2**31 - 1)
+        clusters = _remembered_clusters(np.packbits(Y).tobytes(), Y.shape, largest, seed)
+        size = enriched_size(Y, clusters, self.min_size)
+        if size > max(_ALWAYS_ALLOWED_ROWS, _MOST_GROWTH * len(Y)):
+            raise UnusableSettingError(
+                f"AlgL would grow {len(Y):,} rows to {size:,}, more than {_MOST_GROWTH} times as "
+                f"many. Lower max_cluster_size (now {self.max_cluster_size}) or raise min_size "
+                f"(now {self.min_size})."
+            )
+        return add_subsets(Y, clusters, self.min_size)
+
+
+@lru_cache(maxsize=10)
+def _remembered_clusters(bits: bytes, shape: tuple[int, int], largest: int, seed: int) -> list[Array]:
+    """Tuning asks for each fold's clusters once for every candidate."""
+    Y = np.unpackbits(np.frombuffer(bits, np.uint8), count=shape[0] * shape[1]).reshape(shape)
+    return cluster_labels(Y.astype(bool), largest, np.random.RandomState(seed))
+
+
+def cluster_labels(Y: Array, largest: int, random: np.random.RandomState) -> list[Array]:
+    """The top clusters below the root that are small enough. Deeper ones add no new subset."""
+    from sklearn.cluster import KMeans  # Slow to import, and only AlgL needs it.
+
+    vectors = sparse.csr_matrix(Y.T, dtype=float)
+    clusters = []
+    pending = [np.arange(Y.shape[1])] if Y.shape[1] > 1 else []
+    # Threads would sum in another order on another machine.
+    with threadpool_limits(1, user_api="openmp"):
+        while pending:
+            labels = pending.pop()
+            if (Y[:, labels] == Y[:, labels[:1]]).all():
+                side = np.arange(len(labels)) % 2
+            else:
+                side = KMeans(2, n_init=1, random_state=random).fit_predict(vectors[labels])
+            for half in (labels[side == 0], labels[side == 1]):
+                (clusters if len(half) <= largest else pending).append(half)
+    return sorted(clusters, key=min)
+
+
+def enriched_size(Y: Array, clusters: list[Array], min_size: int) -> int:
+    size = len(Y)
+    for cluster in clusters:
+        inside = Y[:, cluster].sum(axis=1)
+        for count, rows in enumerate(np.bincount(inside).tolist()):
+            size += rows * sum(comb(count, part) for part in range(min_size, count + 1))
+        size -= int(((inside == Y.sum(axis=1)) & (inside >= min_size)).sum())  # Not proper.
+    return size
+
+
+def add_subsets(Y: Array, clusters: list[Array], min_size: int) -> tuple[Array, Array]:
+    """Algorithm 1: each row, then a copy for each proper subset of its labels in one cluster."""
+    sizes = Y.sum(axis=1)
+    rows, added = list(range(len(Y))), []
+    for cluster in clusters:
+        for row in np.flatnonzero(Y[:, cluster].sum(axis=1) >= min_size).tolist():
+            inside = cluster[Y[row, cluster]].tolist()
+            for size in range(min_size, min(len(inside) + 1, sizes[row])):
+                for subset in combinations(inside, size):
+                    rows.append(row)
+                    added.append(subset)
+    enriched = np.vstack([Y, np.zeros((len(added), Y.shape[1]), dtype=bool)])
+    for copy, subset in enumerate(added, start=len(Y)):
+        enriched[copy, subset] = True
+    order = np.argsort(rows, kind="stable")
+    return np.array(rows)[order], enriched[order]

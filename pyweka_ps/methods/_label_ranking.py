@@ -1,0 +1,58 @@
+"""The ranking method (RM)."""
+
+from typing import Any
+
+import numpy as np
+
+from .._errors import UnusableSettingError
+from .._table import Array
+from ._base import SMO, Method
+from ._problem import Problem
+from ._thresholds import Threshold
+from ._voting import Vote
+
+
+class LabelRanking(Method):
+    """Each label is a class, and a row appears once for each of its labels: RM in the 2008 paper.
+
+    Parameters
+    ----------
+    threshold : float, "auto", "cardinality" or "top-K", default="auto"
+        On each label's share of the distribution. The top label is always predicted. "auto" and
+        "cardinality" use 3-fold cross-validation on the training rows.
+    learner, engine, n_jobs, random_state
+        As for ``EnsemblePrunedSets``.
+
+    Examples
+    --------
+    >>> from pyweka_ps import load_dataset
+    >>> data = load_dataset("sample")
+    >>> model = LabelRanking().fit(data.X, data.Y)
+    >>> int(model.predict(data.X).sum(axis=1).min())
+    1
+    """
+
+    _name = "rm"
+    _vote = Vote(soft=True, keep_top=True)
+
+    def __init__(
+        self,
+        threshold: Threshold = "auto",
+        *,
+        learner: Any = SMO,
+        engine: str = "fast",
+        n_jobs: int | None = -1,
+        random_state: Any = 0,
+    ) -> None:
+        self.threshold = threshold
+        self.learner = learner
+        self.engine = engine
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+        rows, labels = np.nonzero(Y)
+        if not len(rows):
+            raise UnusableSettingError("No row has a label, so RM has nothing to rank. Check Y.")
+        present, classes = np.unique(labels, return_inverse=True)
+        return [Problem(rows, classes, np.eye(len(present), dtype=bool), present)]
