@@ -20,6 +20,8 @@ JDK_ADVICE = (
     "Install a JDK, version 11 or later (Debian and Ubuntu: apt install default-jdk; macOS: "
     "brew install openjdk; Windows: Eclipse Temurin), or set JAVA_HOME to the one you have."
 )
+_HUGE_PAGES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+_YOUNG_MEGABYTES = 256  # Left alone, it grows to a third of the heap and keeps touching new memory.
 _POLL_MILLISECONDS = 100
 _CANCEL_MILLISECONDS = 1000
 
@@ -143,16 +145,21 @@ def _options() -> list[str]:
         "--enable-native-access=ALL-UNNAMED",
         "--add-opens=java.base/java.lang=ALL-UNNAMED",  # Weka's package loader needs it.
     ]
+    heap = heap_megabytes()
     own_options = os.environ.get("JAVA_TOOL_OPTIONS", "") + os.environ.get("_JAVA_OPTIONS", "")
     if "GC" not in own_options:  # Two collectors would stop the JVM.
         options.append("-XX:+UseParallelGC")
-    if heap := heap_setting():
-        options.append(f"-Xmx{heap}")
+        if "-Xm" not in own_options and (heap is None or heap >= 3 * _YOUNG_MEGABYTES):
+            options.append(f"-XX:MaxNewSize={_YOUNG_MEGABYTES}m")
+    if _HUGE_PAGES.exists() and "[never]" not in _HUGE_PAGES.read_text():
+        options.append("-XX:+UseTransparentHugePages")  # Dot products are read all over the heap.
+    if heap:
+        options.append(f"-Xmx{heap}m")
     return options
 
 
-def heap_setting() -> str | None:
-    """PYWEKA_PS_HEAP as Java spells it. A bad size would kill the process, so it is checked."""
+def heap_megabytes() -> int | None:
+    """The size in PYWEKA_PS_HEAP. A bad size would kill the process, so it is checked."""
     text = os.environ.get("PYWEKA_PS_HEAP", "").strip()
     if not text:
         return None
@@ -162,7 +169,7 @@ def heap_setting() -> str | None:
         raise SetupError(
             f"PYWEKA_PS_HEAP is '{text}'. Give a size from 32m to 4096g with its unit, such as 4g."
         )
-    return f"{megabytes}m"
+    return megabytes
 
 
 def _tell_wrapper_started() -> None:

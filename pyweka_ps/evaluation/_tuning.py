@@ -55,6 +55,11 @@ def candidates(method: Method, n_labels: int, max_k: int | None) -> list[Setting
     return []
 
 
+def tuned_settings(method: Method) -> list[str]:
+    searched = list(next(iter(candidates(method, 2, None)), {}))
+    return searched + (["threshold"] if isinstance(method, _THRESHOLDED) else [])
+
+
 def two_stage_threshold(scores: Array, Y: Array, keep_top: bool) -> float:
     """The best threshold to 0.1, then to 0.01 around that. A tie keeps the earlier one."""
 
@@ -176,7 +181,7 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
         grid = candidates(method, trainer.Y.shape[1], self.max_k)
         has_threshold = isinstance(method, _THRESHOLDED)
         folds = InnerFolds(trainer, self._splits(len(trainer.Y)) if grid or has_threshold else [])
-        self.trials_ = self._search(method, grid, folds)
+        self.trials_ = self._search(_stand_in(method), grid, folds)
         self.best_params_ = _best(self.trials_)
         if has_threshold:
             self.best_params_["threshold"] = folds.threshold(method.set_params(**self.best_params_))
@@ -199,8 +204,6 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
         return cross_validation(n_rows, self.cv, self.random_state)
 
     def _search(self, method: Method, grid: list[Settings], folds: InnerFolds) -> list[Trial]:
-        # EPS takes the parameters that suit a single PS.
-        proxy = PrunedSets() if isinstance(method, EnsemblePrunedSets) else clone(method)
         trials: list[Trial] = []
         for params in grid:
             if trials and trials[-1].left_out == _OVER_BUDGET:
@@ -208,7 +211,7 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
                 continue
             has_fallback = any(trial.accuracy is not None for trial in trials)
             budget = self.time_budget if has_fallback and self.time_budget is not None else np.inf
-            trials.append(folds.trial(proxy.set_params(**params), params, budget))
+            trials.append(folds.trial(method.set_params(**params), params, budget))
         return trials
 
     def predict(self, X: Any) -> Array:
@@ -223,6 +226,13 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
         """Write the chosen model for ``load_model``."""
         check_is_fitted(self)
         self.best_estimator_.save(path)
+
+
+def _stand_in(method: Method) -> Method:
+    """The method whose parameters are searched. EPS takes those that suit a single PS."""
+    if isinstance(method, EnsemblePrunedSets):
+        return PrunedSets(learner=method.learner, engine=method.engine)
+    return clone(method)
 
 
 def _best(trials: list[Trial]) -> Settings:

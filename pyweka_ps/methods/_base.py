@@ -150,12 +150,15 @@ class Method(MultiLabelClassifier):
             batch = bridge.JavaTable(table.take(slice(start, start + step)))
             yield self._vote.scores(self.members_, batch, np.arange(batch.n_rows), n_labels, jobs)
 
+    def _scores(self, X: Any) -> Array:
+        return np.concatenate(list(self._score_batches(X)))
+
     def _decide(self, scores: Array) -> Array:
         return decide(scores, self.threshold_, self._vote.keep_top)
 
     def predict_proba(self, X: Any) -> Array:
         """Scores from 0 to 1, of shape (n_rows, n_labels). They are votes, not probabilities."""
-        scores = np.concatenate(list(self._score_batches(X)))
+        scores = self._scores(X)
         if self._schema.binary_classes is None:
             return scores
         return np.hstack([1 - scores, scores])[:, : len(self.classes_)]

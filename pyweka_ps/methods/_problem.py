@@ -2,11 +2,21 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._table import Array
+
+
+class Pruning(NamedTuple):
+    """What pruning did."""
+
+    sets: int
+    sets_kept: int
+    rows_kept: int
+    rows_decomposed: int
+    rows_dropped: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +26,7 @@ class Problem:
     table: Array  # table[c, j] is True when class c stands for labels[j].
     labels: Array  # The labels that this problem knows.
     sample: Any = None  # The rows that it was made from, dropped ones too, if they were drawn.
+    pruning: Pruning | None = None
 
     def on(self, rows: Array) -> "Problem":
         """The problem that was made from ``Y[rows]``, in terms of all of Y."""

@@ -1,12 +1,14 @@
 """The Pruned Sets transformation: phases 1 to 4 of Read, Pfahringer and Holmes (2008)."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
 from .._errors import InputError, UnusableSettingError
 from .._table import Array
 from ._checks import check_count
-from ._problem import LabelSets, Problem, count_label_sets, sets_as_classes
+from ._problem import LabelSets, Problem, Pruning, count_label_sets, sets_as_classes
 
 
 def check_pruning(p: int, strategy: str, b: int) -> None:
@@ -22,7 +24,10 @@ def pruned_sets(Y: Array, p: int, strategy: str, b: int) -> Problem:
     replacements = decompose(found, frequent, strategy, b)
     per_row = [replacements[label_set] for label_set in found.set_of_row.tolist()]
     rows = np.repeat(np.arange(len(Y)), [len(sets) for sets in per_row])
-    return sets_as_classes(rows, np.array([s for sets in per_row for s in sets]), found.sets)
+    problem = sets_as_classes(rows, np.array([s for sets in per_row for s in sets]), found.sets)
+    kept, dropped = int(found.counts[frequent].sum()), per_row.count([])
+    summary = Pruning(len(frequent), int(frequent.sum()), kept, len(Y) - kept - dropped, dropped)
+    return replace(problem, pruning=summary)
 
 
 def prune(found: LabelSets, p: int) -> Array:

@@ -1,6 +1,7 @@
 """The methods by their short names, as commands, studies and model files give them."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from .._errors import InputError, did_you_mean
@@ -30,6 +31,16 @@ METHODS: dict[str, type[Method]] = {
 }
 
 
+def _parse(name: str, value: Any) -> Any:
+    """The value of a setting that may be a number or a word, from its text."""
+    if name == "max_cluster_size" and str(value).lower() == "none":
+        return None
+    with suppress(ValueError):
+        if isinstance(value, str) and name in ("threshold", "max_cluster_size"):
+            return float(value) if name == "threshold" else int(value)
+    return value
+
+
 def make_method(name: str, settings: Mapping[str, Any]) -> Method:
     """An estimator whose settings have been checked."""
     if name not in METHODS:
@@ -39,7 +50,8 @@ def make_method(name: str, settings: Mapping[str, Any]) -> Method:
     for setting in settings.keys() - known.keys():
         advice = did_you_mean(setting, known) or f" It has {', '.join(known)}."
         raise InputError(f"{name} has no setting '{setting}'.{advice}")
-    method.set_params(**settings)._check_settings()
+    method.set_params(**{key: _parse(key, value) for key, value in settings.items()})
+    method._check_settings()
     return method
 
 

@@ -33,15 +33,7 @@ final class PairQueue {
 
   PairQueue(Problem problem, int seed) {
     random = new Random(seed);
-    int[] sizes = new int[problem.classCount];
-    for (int label : problem.classes) {
-      sizes[label]++;
-    }
-    rowsOfClass = new int[sizes.length][];
-    Arrays.setAll(rowsOfClass, label -> new int[sizes[label]]);
-    for (int row = problem.classes.length - 1; row >= 0; row--) {
-      rowsOfClass[problem.classes[row]][--sizes[problem.classes[row]]] = row;
-    }
+    rowsOfClass = problem.rowsByClass();
   }
 
   /** The next pairs; none when all are handed out. */

@@ -1,5 +1,7 @@
 package pywekaps.core;
 
+import java.util.Arrays;
+
 /** A single-label problem: rows of a table, which may repeat, and the class of each. */
 public final class Problem {
   final int[] rows;
@@ -11,6 +13,20 @@ public final class Problem {
     this.rows = rows;
     this.classes = classes;
     this.classCount = classCount;
+  }
+
+  /** For each class, the positions of its rows in this problem, in order. */
+  int[][] rowsByClass() {
+    int[] sizes = new int[classCount];
+    for (int label : classes) {
+      sizes[label]++;
+    }
+    int[][] rowsOfClass = new int[sizes.length][];
+    Arrays.setAll(rowsOfClass, label -> new int[sizes[label]]);
+    for (int row = classes.length - 1; row >= 0; row--) {
+      rowsOfClass[classes[row]][--sizes[classes[row]]] = row;
+    }
+    return rowsOfClass;
   }
 
   long pairCount() {

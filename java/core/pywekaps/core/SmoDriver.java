@@ -78,7 +78,7 @@ final class SmoDriver {
 
   private Space space(Problem problem, long budget) throws InterruptedException {
     int filterType = settings.getFilterType().getSelectedTag().getID();
-    return new Space(table, problem.rows, filterType, budget);
+    return new Space(table, problem, filterType, budget);
   }
 
   private Member train(Problem problem, Space space, int threads) throws Exception {

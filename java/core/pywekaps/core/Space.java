@@ -13,16 +13,27 @@ final class Space {
 
   final double[] weightOf;
 
-  Space(Table table, int[] rows, int filterType, long cacheBytes) throws InterruptedException {
-    int[] distinct = Arrays.stream(rows).sorted().distinct().toArray();
-    scaling = Scaling.fit(table, rows, filterType);
-    points = Points.of(table, distinct, scaling);
-    dots = new DotProducts(points, cacheBytes);
+  Space(Table table, Problem problem, int filterType, long cacheBytes) throws InterruptedException {
+    int[] rows = problem.rows;
+    int[] pointOfRow = new int[table.weights.length];
+    Arrays.fill(pointOfRow, -1);
+    int[] distinct = new int[rows.length];
+    int count = 0;
     pointOf = new int[rows.length];
     weightOf = new double[rows.length];
-    for (int i = 0; i < rows.length; i++) {
-      pointOf[i] = Arrays.binarySearch(distinct, rows[i]);
-      weightOf[i] = table.weights[rows[i]];
+    // With points numbered class by class, a pair reads two short runs of each row of dot products.
+    for (int[] ofClass : problem.rowsByClass()) {
+      for (int i : ofClass) {
+        if (pointOfRow[rows[i]] < 0) {
+          pointOfRow[rows[i]] = count;
+          distinct[count++] = rows[i];
+        }
+        pointOf[i] = pointOfRow[rows[i]];
+        weightOf[i] = table.weights[rows[i]];
+      }
     }
+    scaling = Scaling.fit(table, rows, filterType);
+    points = Points.of(table, Arrays.copyOf(distinct, count), scaling);
+    dots = new DotProducts(points, cacheBytes);
   }
 }

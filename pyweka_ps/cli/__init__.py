@@ -1,0 +1,52 @@
+"""The ``pyweka-ps`` command. Each command imports the library itself, so that --help is quick."""
+
+import sys
+import warnings
+from typing import Any
+
+import click
+
+from .._errors import PywekaError
+from .._version import __version__
+from ._evaluate import evaluate
+from ._info import info
+from ._meka import meka
+from ._models import predict, train
+from ._run import run
+from ._transform import transform
+
+__all__ = ["main"]
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    click.echo(f"Warning: {message}", file=sys.stderr)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            try:
+                return super().invoke(ctx)
+            except PywekaError as fault:
+                raise click.ClickException(str(fault)) from None
+            except BrokenPipeError:
+                raise  # Click ends quietly.
+            except OSError as fault:
+                place = f"{fault.filename}: " if fault.filename else ""
+                raise click.ClickException(f"{place}{fault.strerror or fault}.") from None
+            except MemoryError:
+                raise click.ClickException("Out of memory. Use fewer rows or labels.") from None
+
+
+@click.group(
+    cls=_Commands,
+    commands=[info, evaluate, train, predict, transform, run, meka],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="pyweka-ps")
+def main() -> None:
+    """Multi-label classification by Pruned Sets, trained by Weka.
+
+    DATA is an ARFF, CSV or TSV file, or a name from the catalogue, such as yeast or sample.
+    """

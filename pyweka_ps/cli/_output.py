@@ -1,0 +1,61 @@
+"""Tables on stdout and progress on stderr."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def print_table(header: Sequence[str] | None, rows: Sequence[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_header=bool(header), show_edge=False, pad_edge=False)
+    for index, title in enumerate(header or [""] * len(rows[0])):
+        table.add_column(title, justify="right" if index else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    Console().print(table)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function of (done, total). The bar shows only on a terminal."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield lambda done, total: None
+        return
+    columns = *Progress.get_default_columns(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def tuning_record(search: Any) -> dict[str, Any]:
+    return {"chosen": search.best_params_, "trials": [vars(trial) for trial in search.trials_]}
+
+
+def spell(settings: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in settings.items())
+
+
+def tuning_lines(record: dict[str, Any]) -> list[str]:
+    left_out = [trial for trial in record["trials"] if trial["left_out"]]
+    lines = [f"chose {spell(record['chosen']) or 'nothing: there is nothing to tune'}"]
+    if record["trials"]:
+        lines[0] += f" ({len(record['trials']) - len(left_out)} tried, {len(left_out)} left out)"
+    for reason in dict.fromkeys(trial["left_out"] for trial in left_out):
+        first, *more = (trial["params"] for trial in left_out if trial["left_out"] == reason)
+        lines.append(f"  left out {spell(first)}{f' and {len(more)} more' if more else ''}: {reason}")
+    return lines

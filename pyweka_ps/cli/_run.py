@@ -1,0 +1,27 @@
+"""pyweka-ps run"""
+
+from pathlib import Path
+
+import click
+
+from ._options import jobs_option
+from ._output import progress_bar
+
+
+@click.command()
+@click.argument("study", metavar="STUDY.toml")
+@click.option("--out", metavar="DIR", required=True, help="Results; run again to resume.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@jobs_option
+def run(study: str, out: str, scheduler: str | None, n_jobs: int | None) -> None:
+    """Run a study: methods on data sets, fold by fold, with reports."""
+    from ..study import run_study
+
+    with progress_bar("Folds") as show:
+        jobs = -1 if n_jobs is None else n_jobs
+        results = run_study(study, out, n_jobs=jobs, scheduler=scheduler, progress=show)
+    click.echo(f"{len(results.rows)} folds are in {Path(out, 'results.csv')}.")
+    click.echo(f"Reports: {Path(out, 'report.html')}, report.md and report.tex")
+    if results.failures:
+        lines = [f"{len(results.failures)} folds failed:", *results.failures]
+        raise click.ClickException("\n  ".join(lines))

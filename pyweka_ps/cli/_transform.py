@@ -1,0 +1,38 @@
+"""pyweka-ps transform"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ._options import check_output, data_options, json_option, make_estimator, take_reading
+from ._options import transformation_options
+from ._output import print_json
+
+
+@click.command()
+@click.argument("source", metavar="DATA")
+@click.option("-o", "--output", metavar="FILE", required=True, help="The ARFF file to write.")
+@json_option
+@transformation_options("ps")
+@data_options
+def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
+    """Write a method's single-label problem as ARFF, with the class last.
+
+    A method with several problems writes FILE-1.arff, FILE-2.arff and so on.
+    """
+    check_output(output, source)
+    from ..methods._export import write_problems
+
+    reading = take_reading(options)
+    written = write_problems(make_estimator(options), reading.load(source), Path(output))
+    if as_json:
+        print_json(written)
+        return
+    for facts in written:
+        click.echo("{file}: {rows} rows, {classes} classes".format(**facts))
+        if "sets" in facts:
+            click.echo(
+                "  {sets_kept} of {sets} label sets kept; {rows_kept} rows kept, "
+                "{rows_decomposed} decomposed, {rows_dropped} dropped".format(**facts)
+            )

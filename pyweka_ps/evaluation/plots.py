@@ -1,0 +1,155 @@
+"""Pictures of a data set's labels. They need the ``plot`` extra.
+
+Each function returns a Matplotlib figure, or draws into the ``figure`` that it is given.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+from .._errors import SetupError
+from .._table import Array
+from ..data import Dataset
+from ..data._dataset import has_all_labels, labelled
+from ..methods import EnsemblePrunedSets
+from ..methods._problem import count_label_sets
+from ..methods._pruning import check_pruning, pruned_sets
+from ..methods._thresholds import decide
+from ._folds import evaluate_fold, holdout
+from ._measures import TITLES, measures
+
+__all__ = ["cooccurrence", "label_sets", "overview", "pruning", "thresholds"]
+
+_MOST_NAMED_LABELS = 110
+
+
+def new_figure(width: float, height: float) -> Any:
+    try:
+        from matplotlib.figure import Figure
+    except ImportError:
+        raise SetupError(
+            'Plots need Matplotlib. In the checkout, run: pip install ".[plot]"'
+        ) from None
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def _known_labels(data: Dataset) -> Array:
+    return np.asarray(data.Y)[has_all_labels(data.Y)] == 1
+
+
+def cooccurrence(data: Dataset, least: tuple[int, ...] = (1, 2, 3), figure: Any = None) -> Any:
+    """The paper's Figure 1: labels joined when they share at least so many rows."""
+    figure = figure or new_figure(5 * len(least), 5.3)
+    Y = sparse.csr_matrix(_known_labels(data), dtype=int)
+    shared = (Y.T @ Y).tocsr()
+    count = shared.shape[0]
+    angles = np.empty(count)
+    # This order puts labels that occur together near each other on the circle.
+    angles[reverse_cuthill_mckee(shared)] = np.linspace(0, 2 * np.pi, count, endpoint=False)
+    places = np.column_stack([np.cos(angles), np.sin(angles)])
+    edges = sparse.triu(shared, k=1).tocoo()
+    sizes = 6 + 120 * np.sqrt(shared.diagonal() / max(shared.max(), 1))
+    for panel, cut in zip(figure.subplots(1, len(least), squeeze=False)[0], least, strict=True):
+        kept = edges.data >= cut
+        joined = np.isin(np.arange(count), [edges.row[kept], edges.col[kept]])
+        _draw_edges(panel, places[edges.row[kept]], places[edges.col[kept]], edges.data[kept])
+        panel.scatter(*places.T, s=sizes, c=np.where(joined, "C0", "0.8"), zorder=2)
+        if count <= _MOST_NAMED_LABELS:
+            _name_nodes(panel, data.label_names, angles, joined)
+        panel.set(xlim=(-1.6, 1.6), ylim=(-1.6, 1.6), aspect="equal")
+        panel.set_title(f"Together in {cut} or more rows: {kept.sum()} edges", fontsize="medium")
+        panel.set_axis_off()
+    return figure
+
+
+def _draw_edges(panel: Any, starts: Array, ends: Array, counts: Array) -> None:
+    from matplotlib.collections import LineCollection
+
+    lines: Any = np.stack([starts, ends], axis=1)
+    widths = 0.3 + 0.4 * np.log(counts)
+    panel.add_collection(LineCollection(lines, linewidths=widths, colors="0.2", alpha=0.45))
+
+
+def _name_nodes(panel: Any, names: list[str], angles: Array, joined: Array) -> None:
+    for name, angle, is_joined in zip(names, angles, joined, strict=True):
+        on_left = np.cos(angle) < 0
+        panel.text(
+            *(1.07 * np.cos(angle), 1.07 * np.sin(angle)),
+            name if len(name) <= 16 else f"{name[:6]}…{name[-9:]}",
+            rotation=np.degrees(angle) + 180 * on_left,
+            rotation_mode="anchor",
+            ha="right" if on_left else "left",
+            va="center",
+            fontsize=6.5 if len(names) > 20 else 9,
+            color="black" if is_joined else "0.6",
+            parse_math=False,
+        )
+
+
+def label_sets(data: Dataset, p: int = 1, figure: Any = None) -> Any:
+    """How often each label set occurs, with the cut at p."""
+    figure = figure or new_figure(5, 4)
+    counts = np.sort(count_label_sets(_known_labels(data)).counts)[::-1]
+    kept, edges = int((counts > p).sum()), np.arange(len(counts) + 1)
+    panel = figure.subplots()
+    panel.stairs(counts[:kept], edges[: kept + 1], fill=True, label=f"{kept} sets kept")
+    pruned = f"{len(counts) - kept} sets pruned"
+    panel.stairs(counts[kept:], edges[kept:], fill=True, color="0.7", label=pruned)
+    panel.axhline(p + 0.5, color="C3", linestyle="--", label=f"cut at p = {p}")
+    panel.set(yscale="log", ylim=(0.6, None), xlabel="Label sets, by frequency", ylabel="Rows")
+    panel.set_title("Label-set frequencies", fontsize="medium")
+    panel.legend()
+    return figure
+
+
+def pruning(data: Dataset, strategy: str = "A", b: int = 2, figure: Any = None) -> Any:
+    """The classes and the rows that pruning keeps, against p."""
+    check_pruning(0, strategy, b)
+    figure = figure or new_figure(5, 4)
+    Y = _known_labels(data)
+    cuts = range(min(11, count_label_sets(Y).counts.max()))
+    facts: list[Any] = [pruned_sets(Y, p, strategy, b).pruning for p in cuts]
+    classes, rows = figure.subplots(2, sharex=True)
+    classes.plot(cuts, [fact.sets_kept for fact in facts], "o-")
+    classes.set(ylabel="Classes", ylim=(0, None))
+    classes.set_title(f"Pruning with strategy {strategy}{b}", fontsize="medium")
+    whole = np.array([fact.rows_kept for fact in facts])
+    rows.plot(cuts, whole + [fact.rows_decomposed for fact in facts], "o-", label="or decomposed")
+    rows.plot(cuts, whole, "s-", label="whole")
+    rows.set(xlabel="p", xticks=cuts, ylabel="Rows kept", ylim=(0, 1.08 * len(Y)))
+    rows.legend(reverse=True, ncols=2, loc="lower left")
+    return figure
+
+
+def thresholds(data: Dataset, estimator: Any = None, figure: Any = None) -> Any:
+    """The measures against the threshold, on the test half of one split. By default for EPS."""
+    figure = figure or new_figure(5, 4)
+    data = labelled(data)
+    train, test = (data.take(rows) for rows in holdout(len(data.Y))[0])
+    fold = evaluate_fold(estimator or EnsemblePrunedSets(), train, test)
+    cuts = np.linspace(0, fold.scores.max(), 101)[:-1]
+    values = [measures(test.Y, decide(fold.scores, cut, fold.model._vote.keep_top)) for cut in cuts]
+    panel = figure.subplots()
+    for name in ("accuracy", "f1_micro", "exact_match", "hamming_loss"):
+        panel.plot(cuts, [value[name] for value in values], label=TITLES[name])
+    if isinstance(chosen := fold.model.threshold_, float):
+        panel.axvline(chosen, color="0.4", linestyle="--", label=f"chosen: {chosen:.2f}")
+    panel.set(xlabel="Threshold", ylim=(0, 1))
+    panel.set_title(f"{type(fold.model).__name__} on held-out rows", fontsize="medium")
+    panel.legend(fontsize="small")
+    return figure
+
+
+def overview(data: Dataset, p: int = 1, strategy: str = "A", b: int = 2) -> Any:
+    """All four pictures on one page."""
+    figure = new_figure(15, 9.6)
+    top, bottom = figure.subfigures(2, height_ratios=(5.3, 4))
+    left, middle, right = bottom.subfigures(1, 3)
+    cooccurrence(data, figure=top)
+    label_sets(data, p, left)
+    pruning(data, strategy, b, middle)
+    thresholds(data, EnsemblePrunedSets(p, strategy, b), right)
+    figure.suptitle(data.name, parse_math=False)
+    return figure

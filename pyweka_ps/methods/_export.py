@@ -1,0 +1,42 @@
+"""A method's single-label problems as ARFF files."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .._table import Column, Table
+from ..data import Dataset
+from ..data._writing import write_arff
+from ._base import Method
+from ._checks import generator
+from ._inputs import read_examples
+from ._problem import Problem
+
+
+def write_problems(method: Method, data: Dataset, path: Path) -> list[dict[str, Any]]:
+    """Returns each file's name, its size and what pruning did."""
+    examples = read_examples(data, None, None)
+    problems = method._problems(examples.Y, generator(method.random_state))
+    written = []
+    for number, problem in enumerate(problems, start=1):
+        target = path.with_stem(f"{path.stem}-{number}") if len(problems) > 1 else path
+        weights = None if examples.weights is None else examples.weights[problem.rows]
+        table = _with_class(examples.table, problem, data.label_names)
+        write_arff(target, f"{data.name}-{method._name}", table, weights)
+        facts = {"file": str(target), "rows": len(problem.rows), "classes": len(problem.table)}
+        written.append(facts | (problem.pruning._asdict() if problem.pruning else {}))
+    return written
+
+
+def _with_class(features: Table, problem: Problem, label_names: list[str]) -> Table:
+    names = ["+".join(label_names[j] for j in problem.labels[row]) or "none" for row in problem.table]
+    if len(set(names)) < len(names):  # Labels named "a+b" or "none" can do that.
+        names = [f"{number}:{name}" for number, name in enumerate(names)]
+    column = "class"
+    while column in features.names:
+        column += "_"
+    parts = features.values[problem.rows], problem.classes[:, np.newaxis].astype(float)
+    values = sparse.hstack(parts, format="csr") if sparse.issparse(parts[0]) else np.hstack(parts)
+    return Table(values, (*features.header, Column(column, "nominal", tuple(names))))
