@@ -1,6 +1,7 @@
 """The errors and the warning that users see."""
 
 import difflib
+import sys
 import warnings
 from collections.abc import Iterable
 
@@ -31,6 +32,11 @@ class PywekaWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, PywekaWarning, stacklevel=3)
+
+
+def show_warning(message: object, *_: object, **__: object) -> None:
+    """A ``warnings.showwarning`` for commands: the message without its line of source."""
+    print(f"Warning: {message}", file=sys.stderr, flush=True)
 
 
 def listed(names: Iterable[object], most: int = 5) -> str:

@@ -1,8 +1,9 @@
 """The only code that touches the JVM. Internal."""
 
-from ._jvm import CORE_JAR, JDK_ADVICE, heap_megabytes, java_class, run, weka_jars, weka_version
+from ._jvm import CORE_JAR, JDK_ADVICE, heap_megabytes, weka_version
 from ._learning import Learner, Trained, command_line, predict
-from ._transfer import JavaTable, is_instances, java_header, parse_arff, read_instances
+from ._predictor import pack_predictor
+from ._transfer import JavaTable, is_instances, parse_arff, read_instances, read_packed_table
 
 __all__ = [
     "CORE_JAR",
@@ -13,12 +14,10 @@ __all__ = [
     "command_line",
     "heap_megabytes",
     "is_instances",
-    "java_class",
-    "java_header",
+    "pack_predictor",
     "parse_arff",
     "predict",
     "read_instances",
-    "run",
-    "weka_jars",
+    "read_packed_table",
     "weka_version",
 ]

@@ -58,6 +58,10 @@ class Learner:
             raise explain(fault) from None
         self.uses_weights = bool(self._java.usesWeights())
 
+    def full_command(self) -> str:
+        """The command line with the full class name and every option."""
+        return str(self._java.commandLine())
+
     def train(
         self, table: JavaTable, problems: Sequence[tuple[Array, Array, int]], fast: bool, jobs: int
     ) -> list[Trained]:

@@ -88,6 +88,15 @@ def read_instances(instances: Any) -> tuple[Table, Array, str]:
         java = java_class("Table").of(instances)
     except jpype.JException as fault:
         raise explain(fault) from None
+    return *_python_table(java), str(instances.relationName())
+
+
+def read_packed_table(data: bytes) -> tuple[Table, Array]:
+    """The table and the row weights that Java's Table.toBytes wrote."""
+    return _python_table(java_class("Table").fromBytes(java_bytes(data)))
+
+
+def _python_table(java: Any) -> tuple[Table, Array]:
     header = _python_header(java.header)
     weights = to_numpy(java.weights)
     shape = len(weights), len(header)
@@ -97,7 +106,7 @@ def read_instances(instances: Any) -> tuple[Table, Array, str]:
     else:
         values = sparse.csr_matrix((values, to_numpy(java.columns), to_numpy(java.starts)), shape)
         values.eliminate_zeros()
-    return Table(values, header), weights, str(instances.relationName())
+    return Table(values, header), weights
 
 
 def _python_header(java: Any) -> Header:

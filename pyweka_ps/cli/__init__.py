@@ -1,12 +1,11 @@
 """The ``pyweka-ps`` command. Each command imports the library itself, so that --help is quick."""
 
-import sys
 import warnings
 from typing import Any
 
 import click
 
-from .._errors import PywekaError
+from .._errors import PywekaError, PywekaWarning, show_warning
 from .._version import __version__
 from ._evaluate import evaluate
 from ._info import info
@@ -18,14 +17,11 @@ from ._transform import transform
 __all__ = ["main"]
 
 
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    click.echo(f"Warning: {message}", file=sys.stderr)
-
-
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         with warnings.catch_warnings():
-            warnings.showwarning = _show_warning
+            warnings.showwarning = show_warning
+            warnings.simplefilter("default", PywekaWarning)
             try:
                 return super().invoke(ctx)
             except PywekaError as fault:

@@ -6,8 +6,14 @@ from typing import Any
 import click
 
 from .._errors import InputError
-from ._options import check_output, data_options, json_option, learning_options
-from ._options import make_estimator, take_reading
+from ._options import (
+    check_output,
+    data_options,
+    json_option,
+    learning_options,
+    make_estimator,
+    take_reading,
+)
 from ._output import print_json, print_table, progress_bar, tuning_lines, tuning_record
 
 
@@ -63,7 +69,9 @@ def evaluate(
                 estimator, train_data.take(train_rows), test_data.take(test_rows)
             )
             records.append(_fold_record(fold))
-            outputs.append((fold.predicted, fold.scores, test_rows, [len(records)] * len(test_rows)))
+            outputs.append(
+                (fold.predicted, fold.scores, test_rows, [len(records)] * len(test_rows))
+            )
             del fold  # Its model would share the heap with the next.
     predicted, all_scores, tested, fold_numbers = map(np.concatenate, zip(*outputs, strict=True))
 
@@ -81,7 +89,9 @@ def evaluate(
         "fit_seconds": sum(record["fit_seconds"] for record in records),
         "predict_seconds": sum(record["predict_seconds"] for record in records),
         "per_fold": records,
-        "per_label": {n: {k: v[i].item() for k, v in by_label.items()} for i, n in enumerate(names)},
+        "per_label": {
+            n: {k: v[i].item() for k, v in by_label.items()} for i, n in enumerate(names)
+        },
     }
     if as_json:
         print_json(result)

@@ -55,4 +55,6 @@ def _print_facts(facts: dict[str, Any], kinds: list[str]) -> None:
         rows.append(("Rows with missing labels", facts["rows_with_missing_labels"]))
     print_table(None, rows)
     click.echo()
-    print_table(("Label", "Rows"), list(zip(facts["label_names"], facts["label_counts"], strict=True)))
+    print_table(
+        ("Label", "Rows"), list(zip(facts["label_names"], facts["label_counts"], strict=True))
+    )

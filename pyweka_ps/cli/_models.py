@@ -4,8 +4,14 @@ from typing import Any
 
 import click
 
-from ._options import check_output, data_options, jobs_option, learning_options
-from ._options import make_estimator, take_reading
+from ._options import (
+    check_output,
+    data_options,
+    jobs_option,
+    learning_options,
+    make_estimator,
+    take_reading,
+)
 from ._output import progress_bar, tuning_lines, tuning_record
 
 allow_option = click.option(
@@ -37,7 +43,9 @@ def train(source: str, output: str, **options: Any) -> None:
 @click.command()
 @click.argument("model_file", metavar="MODEL")
 @click.argument("source", metavar="DATA")
-@click.option("-o", "--output", metavar="FILE", help="CSV, or ARFF by its ending.  [default: stdout]")
+@click.option(
+    "-o", "--output", metavar="FILE", help="CSV, or ARFF by its ending.  [default: stdout]"
+)
 @click.option("--scores", is_flag=True, help="Add each label's score.")
 @allow_option
 @jobs_option

@@ -44,7 +44,9 @@ data_options = _together(
     csv_options,
 )
 pruning_options = _together(
-    click.option("-p", type=int, help="Keep label sets that occur more than p times.  [default: 1]"),
+    click.option(
+        "-p", type=int, help="Keep label sets that occur more than p times.  [default: 1]"
+    ),
     click.option(
         "--strategy",
         type=click.Choice(["A", "B"], case_sensitive=False),

@@ -57,5 +57,7 @@ def tuning_lines(record: dict[str, Any]) -> list[str]:
         lines[0] += f" ({len(record['trials']) - len(left_out)} tried, {len(left_out)} left out)"
     for reason in dict.fromkeys(trial["left_out"] for trial in left_out):
         first, *more = (trial["params"] for trial in left_out if trial["left_out"] == reason)
-        lines.append(f"  left out {spell(first)}{f' and {len(more)} more' if more else ''}: {reason}")
+        lines.append(
+            f"  left out {spell(first)}{f' and {len(more)} more' if more else ''}: {reason}"
+        )
     return lines

@@ -5,8 +5,14 @@ from typing import Any
 
 import click
 
-from ._options import check_output, data_options, json_option, make_estimator, take_reading
-from ._options import transformation_options
+from ._options import (
+    check_output,
+    data_options,
+    json_option,
+    make_estimator,
+    take_reading,
+    transformation_options,
+)
 from ._output import print_json
 
 

@@ -91,7 +91,9 @@ def _header_index(rows: list[Row]) -> int:
     """Titles and notes fill fewer cells than the table below them."""
     filled = [sum(map(bool, cells)) for _, cells in rows[:_ROWS_TO_SNIFF]]
     fullest = max(filled)
-    return next(i for i, count in enumerate(filled) if count > fullest // 2 and count >= fullest - 1)
+    return next(
+        i for i, count in enumerate(filled) if count > fullest // 2 and count >= fullest - 1
+    )
 
 
 def _named_columns(

@@ -71,7 +71,9 @@ def _with_columns(values: Any, changed: dict[int, Array]) -> Any:
         return values
     order = np.arange(values.shape[1])
     order[list(changed)] = values.shape[1] + np.arange(len(changed))
-    return sparse.hstack([values, sparse.csr_matrix(block)], format="csr")[:, order].sorted_indices()
+    return sparse.hstack([values, sparse.csr_matrix(block)], format="csr")[
+        :, order
+    ].sorted_indices()
 
 
 def match_labels(Y: Any, header: Header) -> Array:

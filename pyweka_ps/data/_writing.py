@@ -45,7 +45,9 @@ def write_arff(path: PathLike, relation: str, table: Table, weights: Array | Non
         file.write(b"\n@data\n")
         for index, row in enumerate(_rows(table)):
             weight = 1 if weights is None else weights[index]
-            file.write((f"{row}\n" if weight == 1 else f"{row},{{{number_text(weight)}}}\n").encode())
+            file.write(
+                (f"{row}\n" if weight == 1 else f"{row},{{{number_text(weight)}}}\n").encode()
+            )
 
 
 def _quoted(text: str) -> str:

@@ -62,4 +62,6 @@ def evaluate_fold(estimator: Any, train: Dataset, test: Dataset) -> FoldResult:
     predicted = model._decide(scores).astype(int)
     seconds = trained - started, time.perf_counter() - trained
     tuning = None if model is fitted else fitted
-    return FoldResult(model, tuning, predicted, scores, measures(test.Y, predicted, scores), *seconds)
+    return FoldResult(
+        model, tuning, predicted, scores, measures(test.Y, predicted, scores), *seconds
+    )

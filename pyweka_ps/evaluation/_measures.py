@@ -78,7 +78,9 @@ def _ranking_measures(true: Array, scores: Array) -> dict[str, Any]:
     return {
         "ranking_loss": _share(misordered, on * off, empty=0).mean(),
         "one_error": 1 - true[np.arange(len(true)), scores.argmax(axis=1)].mean(),
-        "average_precision": _share((rank_among_true / rank * true).sum(axis=1), on, empty=1).mean(),
+        "average_precision": _share(
+            (rank_among_true / rank * true).sum(axis=1), on, empty=1
+        ).mean(),
     }
 
 

@@ -1,0 +1,21 @@
+"""Working with MEKA: exporting models to it. The ``meka`` commands install and start it."""
+
+from typing import TYPE_CHECKING
+
+from .._files import PathLike
+
+if TYPE_CHECKING:
+    from ..evaluation import TunedCV
+    from ..methods._base import Method
+
+__all__ = ["export_model"]
+
+
+def export_model(model: "Method | TunedCV", path: PathLike) -> None:
+    """Write a fitted estimator as a ``.model`` file for a MEKA that has the plugin.
+
+    This needs MEKA's classes: those in ``MEKA_HOME``, or else the pinned release, fetched once.
+    """
+    from ._export import write_meka_model  # The other commands need no scikit-learn.
+
+    write_meka_model(getattr(model, "best_estimator_", model), path)

@@ -21,5 +21,7 @@ def describe(model: Method) -> str:
     ]
     if "threshold" in settings:
         threshold = model.threshold_
-        lines.append(f"Threshold: {threshold if isinstance(threshold, str) else f'{threshold:.4g}'}")
+        lines.append(
+            f"Threshold: {threshold if isinstance(threshold, str) else f'{threshold:.4g}'}"
+        )
     return "\n".join(lines)

@@ -91,7 +91,9 @@ class EnsemblePrunedSets(Method):
         check_pruning(self.p, self.strategy, self.b)
         check_count("n_estimators", self.n_estimators, least=1)
         if not (isinstance(self.max_samples, Real) and 0 < float(self.max_samples) <= 1):
-            raise InputError(f"max_samples must be above 0 and at most 1, not {self.max_samples!r}.")
+            raise InputError(
+                f"max_samples must be above 0 and at most 1, not {self.max_samples!r}."
+            )
 
     def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         size = max(1, round(self.max_samples * len(Y)))

@@ -31,7 +31,9 @@ def write_problems(method: Method, data: Dataset, path: Path) -> list[dict[str, 
 
 
 def _with_class(features: Table, problem: Problem, label_names: list[str]) -> Table:
-    names = ["+".join(label_names[j] for j in problem.labels[row]) or "none" for row in problem.table]
+    names = [
+        "+".join(label_names[j] for j in problem.labels[row]) or "none" for row in problem.table
+    ]
     if len(set(names)) < len(names):  # Labels named "a+b" or "none" can do that.
         names = [f"{number}:{name}" for number, name in enumerate(names)]
     column = "class"

@@ -61,7 +61,9 @@ def read_examples(X: Any, y: Any, sample_weight: Any) -> Examples:
         weights = weights[rows]
     features = tuple(c._replace(values=()) if c.kind == "string" else c for c in table.header)
     schema = Schema(features, labels, named, dtype, binary_classes)
-    return Examples(table if len(rows) == len(Y) else table.take(rows), Y[rows] == 1, weights, schema)
+    return Examples(
+        table if len(rows) == len(Y) else table.take(rows), Y[rows] == 1, weights, schema
+    )
 
 
 def read_for_prediction(X: Any, schema: Schema, estimator_name: str) -> Table:
@@ -144,7 +146,9 @@ def _check_codes(table: Table, header: Header) -> None:
 def _read_frame(frame: Any) -> tuple[Any, Header]:
     pandas = sys.modules["pandas"]
     names = _frame_names(frame) or [column.name for column in _numbered(frame.shape[1])]
-    if names and all(isinstance(dtype, pandas.SparseDtype) and dtype.fill_value == 0 for dtype in frame.dtypes):
+    if names and all(
+        isinstance(dtype, pandas.SparseDtype) and dtype.fill_value == 0 for dtype in frame.dtypes
+    ):
         return frame.sparse.to_coo(), tuple(map(Column, names))
     values = np.empty(frame.shape)
     header = []

@@ -16,8 +16,10 @@ from ._checks import check_count
 from ._problem import Problem
 from ._pruning import check_pruning, pruned_sets
 
-_MOST_GROWTH = 20
+_HARMLESS_GROWTH = 3
+_MOST_GROWTH = 50
 _ALWAYS_ALLOWED_ROWS = 10_000
+_MOST_WORK = 30_000_000  # Rows times classes: about how many examples SMO's pairs hold in all.
 
 
 class LabelClustering(Method):
@@ -76,25 +78,29 @@ class LabelClustering(Method):
             check_count("max_cluster_size", self.max_cluster_size, least=1)
 
     def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
-        rows, enriched = self._enrich(Y, random)
-        return [pruned_sets(enriched, self.p, self.strategy, self.b).on(rows)]
-
-    def _enrich(self, Y: Array, random: np.random.RandomState) -> tuple[Array, Array]:
         largest = self.max_cluster_size or Y.shape[1]
         seed = random.randint(2**31 - 1)
         clusters = _remembered_clusters(np.packbits(Y).tobytes(), Y.shape, largest, seed)
         size = enriched_size(Y, clusters, self.min_size)
         if size > max(_ALWAYS_ALLOWED_ROWS, _MOST_GROWTH * len(Y)):
-            raise UnusableSettingError(
-                f"AlgL would grow {len(Y):,} rows to {size:,}, more than {_MOST_GROWTH} times as "
-                f"many. Lower max_cluster_size (now {self.max_cluster_size}) or raise min_size "
-                f"(now {self.min_size})."
-            )
-        return add_subsets(Y, clusters, self.min_size)
+            raise self._explosion(len(Y), f"{size:,} rows")
+        rows, enriched = add_subsets(Y, clusters, self.min_size)
+        problem = pruned_sets(enriched, self.p, self.strategy, self.b).on(rows)
+        if size > _HARMLESS_GROWTH * len(Y) and size * len(problem.table) > _MOST_WORK:
+            raise self._explosion(len(Y), f"{size:,} rows in {len(problem.table):,} classes")
+        return [problem]
+
+    def _explosion(self, n_rows: int, size: str) -> UnusableSettingError:
+        return UnusableSettingError(
+            f"AlgL would grow {n_rows:,} rows to {size}. Lower max_cluster_size (now "
+            f"{self.max_cluster_size}) or raise min_size (now {self.min_size})."
+        )
 
 
 @lru_cache(maxsize=10)
-def _remembered_clusters(bits: bytes, shape: tuple[int, int], largest: int, seed: int) -> list[Array]:
+def _remembered_clusters(
+    bits: bytes, shape: tuple[int, int], largest: int, seed: int
+) -> list[Array]:
     """Tuning asks for each fold's clusters once for every candidate."""
     Y = np.unpackbits(np.frombuffer(bits, np.uint8), count=shape[0] * shape[1]).reshape(shape)
     return cluster_labels(Y.astype(bool), largest, np.random.RandomState(seed))

@@ -46,7 +46,9 @@ def jaccard(shared: Array, either: Array) -> Array:
     return np.where(either > 0, shared / np.maximum(either, 1), 1.0)
 
 
-def learn_threshold(rule: str, scores: Array, Y: Array, cardinality: float, keep_top: bool) -> float:
+def learn_threshold(
+    rule: str, scores: Array, Y: Array, cardinality: float, keep_top: bool
+) -> float:
     """The best threshold on held-out scores, found by lowering it past one score at a time."""
     order = _best_first(scores)
     ranked = np.take_along_axis(scores, order, axis=1)

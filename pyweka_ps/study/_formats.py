@@ -37,7 +37,12 @@ def markdown(report: Report) -> str:
     lines = [f"# {text(report.title)}", "", text(report.introduction)]
     for table in report.tables:
         rows = [table.header, ["---"] * len(table.header), *table.rows]
-        lines += ["", f"## {text(table.title)}", "", *([text(table.note), ""] if table.note else [])]
+        lines += [
+            "",
+            f"## {text(table.title)}",
+            "",
+            *([text(table.note), ""] if table.note else []),
+        ]
         lines += ["| " + " | ".join(map(text, row)) + " |" for row in rows]
     return "\n".join(lines) + "\n"
 
@@ -69,7 +74,10 @@ def web_page(report: Report) -> str:
     def row(cell_tag: str, cells: list[str]) -> str:
         return "<tr>" + "".join(tag(cell_tag, cell) for cell in cells) + "</tr>"
 
-    lines = ['<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">', tag("title", report.title)]
+    lines = [
+        '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">',
+        tag("title", report.title),
+    ]
     lines += [f"<style>{_STYLE}</style>", tag("h1", report.title), tag("p", report.introduction)]
     for caption, png in report.pictures.items():
         source = "data:image/png;base64," + base64.b64encode(png).decode()

@@ -85,7 +85,9 @@ def read_study(path: Path) -> Study:
             raise InputError(f"this is not valid TOML: {fault}.") from None
         _check_keys(spec, _STUDY_KEYS)
         if not (spec.get("datasets") and spec.get("methods")):
-            raise InputError("a study needs a [datasets.NAME] and a [methods.NAME] table. Add them.")
+            raise InputError(
+                "a study needs a [datasets.NAME] and a [methods.NAME] table. Add them."
+            )
         if "cv" in spec and "split" in spec:
             raise InputError("both cv and split are given. Keep one.")
         if spec.get("t_test", "corrected") not in ("corrected", "plain"):
@@ -95,7 +97,9 @@ def read_study(path: Path) -> Study:
         recipes = {}
         for name, table in spec["methods"].items():
             with naming(f"[methods.{name}]"):
-                recipes |= {(data, name): each for data, each in _recipes(name, table, spec).items()}
+                recipes |= {
+                    (data, name): each for data, each in _recipes(name, table, spec).items()
+                }
         datasets = {}
         for name, table in spec["datasets"].items():
             with naming(f"[datasets.{name}]"):

@@ -48,7 +48,9 @@ class Summary:
                 "Mean seconds to train the final model, without tuning." + self._published_note(),
                 lambda d, m: self._mean(d, m, "build_seconds", ".2f"),
             ),
-            self._grid("Parameters", "The most frequent ones, and the mean threshold.", self._chosen),
+            self._grid(
+                "Parameters", "The most frequent ones, and the mean threshold.", self._chosen
+            ),
             self._grid(
                 "Rows made",
                 "Mean rows in all single-label problems, and classes in the largest.",
@@ -77,7 +79,10 @@ class Summary:
 
     def _grid(self, title: str, note: str, text: Callable[[str, str], str]) -> TextTable:
         def cell(dataset: str, method: str) -> str:
-            done, total = len(self._folds[dataset, method]), len(self.study.datasets[dataset].splits)
+            done, total = (
+                len(self._folds[dataset, method]),
+                len(self.study.datasets[dataset].splits),
+            )
             partly = "" if done == total else f" [{done} of {total} folds]"
             return text(dataset, method) + partly if done else "failed"
 

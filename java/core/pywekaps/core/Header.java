@@ -5,8 +5,9 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import weka.core.Attribute;
 import weka.core.Instances;
 
@@ -22,7 +23,7 @@ public final class Header {
   public final String[] texts;
 
   private final int[] starts;
-  private Instances attributes;
+  private final Map<Integer, Instances> problems = new HashMap<>();
 
   public Header(int[] kinds, int[] counts, String[] texts) {
     this.kinds = kinds;
@@ -77,22 +78,21 @@ public final class Header {
 
   /** An empty single-label data set: these columns, then a class whose values count from 0. */
   synchronized Instances withClass(int classCount) {
-    if (attributes == null) {
-      attributes = toInstances("problem");
+    Instances problem = problems.get(classCount);
+    if (problem == null) {
+      problem = toInstances("problem");
+      String name = "class";
+      while (problem.attribute(name) != null) {
+        name += "_";
+      }
+      problem.insertAttributeAt(numberedClass(name, classCount), width());
+      problem.setClassIndex(width());
+      // Filters write to a string attribute's pool, so such a header cannot be shared.
+      if (!problem.checkForStringAttributes()) {
+        problems.put(classCount, problem);
+      }
     }
-    String name = "class";
-    while (attributes.attribute(name) != null) {
-      name += "_";
-    }
-    ArrayList<Attribute> columns = new ArrayList<>();
-    for (Attribute attribute : Collections.list(attributes.enumerateAttributes())) {
-      // Filters write to a string attribute's pool, so each data set needs its own.
-      columns.add(attribute.isString() ? attribute(attribute.index()) : attribute);
-    }
-    columns.add(numberedClass(name, classCount));
-    Instances problem = new Instances("problem", columns, 0);
-    problem.setClassIndex(width());
-    return problem;
+    return new Instances(problem, 0);
   }
 
   static Attribute numberedClass(String name, int classCount) {
@@ -118,7 +118,7 @@ public final class Header {
     }
   }
 
-  public void write(DataOutputStream out) throws IOException {
+  void write(DataOutputStream out) throws IOException {
     Wire.writeInts(out, kinds);
     Wire.writeInts(out, counts);
     Wire.writeTexts(out, texts);

@@ -94,6 +94,10 @@ public final class Learner {
     }
   }
 
+  public String commandLine() {
+    return Utils.toCommandLine(template);
+  }
+
   public boolean usesWeights() {
     return template instanceof WeightedInstancesHandler;
   }

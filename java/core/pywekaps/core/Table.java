@@ -1,5 +1,10 @@
 package pywekaps.core;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.util.Arrays;
 import weka.core.DenseInstance;
 import weka.core.Instance;
@@ -54,6 +59,30 @@ public final class Table {
       }
     }
     return new Table(Header.of(rows), starts, columns, values, weights);
+  }
+
+  public byte[] toBytes() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    DataOutputStream out = new DataOutputStream(bytes);
+    header.write(out);
+    Wire.writeInts(out, starts);
+    out.writeBoolean(columns != null);
+    if (columns != null) {
+      Wire.writeInts(out, columns);
+    }
+    Wire.writeDoubles(out, values);
+    Wire.writeDoubles(out, weights);
+    return bytes.toByteArray();
+  }
+
+  public static Table fromBytes(byte[] bytes) throws IOException {
+    DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+    return new Table(
+        Header.read(in),
+        Wire.readInts(in),
+        in.readBoolean() ? Wire.readInts(in) : null,
+        Wire.readDoubles(in),
+        Wire.readDoubles(in));
   }
 
   int column(int row, int entry) {

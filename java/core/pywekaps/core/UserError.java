@@ -5,6 +5,12 @@ public final class UserError extends Exception {
   private static final long serialVersionUID = 1L;
 
   public UserError(String message) {
-    super(message);
+    super(message, null, false, false);
+  }
+
+  /** MEKA shows this, so it is the message alone. */
+  @Override
+  public String toString() {
+    return getMessage();
   }
 }

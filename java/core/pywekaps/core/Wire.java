@@ -16,21 +16,21 @@ public final class Wire {
     out.write(bytes);
   }
 
-  public static void writeInts(DataOutputStream out, int[] items) throws IOException {
+  static void writeInts(DataOutputStream out, int[] items) throws IOException {
     ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(items.length, Integer.BYTES));
     bytes.asIntBuffer().put(items);
     out.writeInt(items.length);
     out.write(bytes.array());
   }
 
-  public static void writeDoubles(DataOutputStream out, double[] items) throws IOException {
+  static void writeDoubles(DataOutputStream out, double[] items) throws IOException {
     ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(items.length, Double.BYTES));
     bytes.asDoubleBuffer().put(items);
     out.writeInt(items.length);
     out.write(bytes.array());
   }
 
-  public static void writeTexts(DataOutputStream out, String... texts) throws IOException {
+  static void writeTexts(DataOutputStream out, String... texts) throws IOException {
     out.writeInt(texts.length);
     for (String text : texts) {
       writeBytes(out, text.getBytes(StandardCharsets.UTF_8));

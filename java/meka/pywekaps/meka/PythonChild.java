@@ -1,0 +1,144 @@
+package pywekaps.meka;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import pywekaps.core.Predictor;
+import pywekaps.core.Table;
+import pywekaps.core.UserError;
+import pywekaps.core.Wire;
+
+/**
+ * One training run in a Python process. The rows go down its input and the model comes up its
+ * output, so there is no file to clean up; it ends when its input closes, so it dies with MEKA.
+ */
+final class PythonChild {
+  /** The working folder is taken off the path, so that no file there can pose as a module. */
+  private static final String PROGRAM =
+      "import sys; sys.path = [p for p in sys.path if p];"
+          + " from pyweka_ps.meka._child import main; main()";
+
+  private static final int MODEL = 0x50795053;
+  private static final int REFUSAL = 0x50794552;
+  private static final int SECONDS_TO_END = 2;
+  private static final String CURE =
+      " Run `pyweka-ps meka install` again, or set PYWEKA_PS_PYTHON to a Python that has pyweka_ps.";
+
+  private final String python;
+  private final Process process;
+  private volatile String lastWords = "";
+
+  private PythonChild() throws IOException, UserError {
+    python = System.getenv().getOrDefault("PYWEKA_PS_PYTHON", recorded("python.txt"));
+    ProcessBuilder builder = new ProcessBuilder(python, "-c", PROGRAM, recorded("version.txt"));
+    builder.environment().put("PYTHONIOENCODING", "utf-8");
+    try {
+      process = builder.start();
+    } catch (IOException fault) {
+      throw new UserError("Training needs Python, and none was found at " + python + "." + CURE);
+    }
+  }
+
+  static Predictor train(List<String> settings, Table table) throws Exception {
+    byte[] rows = table.toBytes();
+    PythonChild child = new PythonChild();
+    try {
+      return Predictor.fromBytes(child.exchange(String.join("\0", settings), rows));
+    } finally {
+      child.process.descendants().forEach(ProcessHandle::destroyForcibly);
+      child.process.destroyForcibly();
+    }
+  }
+
+  /** Pipes are served by other threads, since Stop cannot free a thread that waits on one. */
+  private byte[] exchange(String settings, byte[] rows) throws Exception {
+    Future<?> messages = inBackground(this::relayMessages);
+    inBackground(
+        () -> {
+          DataOutputStream out = new DataOutputStream(process.getOutputStream());
+          Wire.writeBytes(out, settings.getBytes(StandardCharsets.UTF_8));
+          Wire.writeBytes(out, rows);
+          out.flush();
+          return null;
+        });
+    try {
+      return inBackground(this::reply).get();
+    } catch (InterruptedException stopped) {
+      throw new InterruptedException("Training was stopped.");
+    } catch (ExecutionException failed) {
+      if (failed.getCause() instanceof UserError) {
+        throw (UserError) failed.getCause();
+      }
+      if (failed.getCause() instanceof OutOfMemoryError) {
+        throw new UserError("The model does not fit in MEKA's heap. Start MEKA with a larger -Xmx.");
+      }
+      throw obituary(messages);
+    }
+  }
+
+  private byte[] reply() throws IOException, UserError {
+    DataInputStream in = new DataInputStream(new BufferedInputStream(process.getInputStream()));
+    int kind = in.readInt();
+    if (kind == REFUSAL) {
+      throw new UserError(new String(Wire.readBytes(in), StandardCharsets.UTF_8));
+    }
+    if (kind != MODEL) {
+      throw new IOException("not a reply");
+    }
+    return Wire.readBytes(in);
+  }
+
+  private Void relayMessages() throws IOException {
+    BufferedReader lines =
+        new BufferedReader(new InputStreamReader(process.getErrorStream(), StandardCharsets.UTF_8));
+    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      if (line.startsWith("Warning: ")) {
+        System.err.println(line);
+      } else if (!line.isBlank()) {
+        lastWords = line.strip();
+      }
+    }
+    return null;
+  }
+
+  private UserError obituary(Future<?> messages) throws InterruptedException {
+    try {
+      messages.get(SECONDS_TO_END, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException unfinished) {
+      // What it has said so far will do.
+    }
+    boolean ended = process.waitFor(SECONDS_TO_END, TimeUnit.SECONDS);
+    return new UserError(
+        "Python (" + python + ") ended without a model"
+            + (ended ? ", with exit code " + process.exitValue() : "")
+            + (lastWords.isEmpty() ? "." : ": " + lastWords + ".")
+            + (ended && process.exitValue() > 128 ? " It was killed; memory may be short." : CURE));
+  }
+
+  private static <T> Future<T> inBackground(Callable<T> work) {
+    FutureTask<T> task = new FutureTask<>(work);
+    Thread thread = new Thread(task, "pyweka-ps pipe");
+    thread.setDaemon(true);
+    thread.start();
+    return task;
+  }
+
+  /** What `pyweka-ps meka install` wrote into the plugin's jar. */
+  private static String recorded(String name) throws IOException {
+    try (InputStream in = PythonChild.class.getResourceAsStream(name)) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    }
+  }
+}

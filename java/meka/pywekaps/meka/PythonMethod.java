@@ -1,0 +1,201 @@
+package pywekaps.meka;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeMap;
+import meka.classifiers.multilabel.ProblemTransformationMethod;
+import pywekaps.core.Predictor;
+import pywekaps.core.Table;
+import pywekaps.core.UserError;
+import weka.classifiers.AbstractClassifier;
+import weka.classifiers.functions.SMO;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.OptionMetadata;
+import weka.core.Randomizable;
+import weka.core.TechnicalInformation;
+import weka.core.TechnicalInformationHandler;
+import weka.core.Utils;
+import weka.core.WeightedInstancesHandler;
+
+/** A MEKA classifier that Python trains, and that then predicts inside MEKA's JVM. */
+public abstract class PythonMethod extends ProblemTransformationMethod
+    implements Randomizable, TechnicalInformationHandler, WeightedInstancesHandler {
+  private static final long serialVersionUID = 1L;
+
+  private static final String TUNE_TIP =
+      "Choose the parameters and the threshold by the paper's protocol, on the training "
+          + "data. CM and BM have nothing to tune.";
+  private static final String OUTPUT_SCORES_TIP =
+      "Output scores in place of 0/1 decisions, for ranking measures. MEKA's own threshold "
+          + "then decides the other measures.";
+  private static final String SEED_TIP = "The random seed (default 0).";
+  private static final String ENGINE_TIP =
+      "fast gives stock SMO's answers sooner; stock runs the classifier untouched.";
+  private static final String NUM_THREADS_TIP =
+      "Threads for training; -1, the default, is one for each core.";
+
+  protected static final String NONE = "None";
+
+  public enum Engine { fast, stock }
+
+  private final String method;
+
+  /** By their names in Python. What is not here has its default. */
+  private final TreeMap<String, String> settings = new TreeMap<>();
+
+  private boolean outputScores;
+  private Predictor predictor;
+
+  protected PythonMethod(String method) {
+    this.method = method;
+    m_Classifier = new SMO();
+  }
+
+  protected abstract String description();
+
+  @Override
+  protected String defaultClassifierString() {
+    return SMO.class.getName();
+  }
+
+  @Override
+  public String globalInfo() {
+    return description() + " Trained by pyweka_ps.\n\nSee:\n" + getTechnicalInformation();
+  }
+
+  @Override
+  public TechnicalInformation getTechnicalInformation() {
+    return Papers.prunedSets();
+  }
+
+  @Override
+  public void buildClassifier(Instances data) throws Exception {
+    predictor = null;
+    List<String> request = new ArrayList<>();
+    request.add("method=" + method);
+    request.add("labels=" + data.classIndex());
+    request.add("learner=" + Utils.toCommandLine(m_Classifier));
+    settings.forEach((name, value) -> request.add(name + "=" + value));
+    predictor = PythonChild.train(request, Table.of(data));
+  }
+
+  @Override
+  public double[] distributionForInstance(Instance instance) throws Exception {
+    if (predictor == null) {
+      throw new UserError("The classifier is not trained. Build it first.");
+    }
+    return predictor.predict(instance, outputScores);
+  }
+
+  /** Becomes a model that was trained in Python, with these NAME=VALUE settings. */
+  final void adopt(String[] named, Predictor trained) throws Exception {
+    for (String setting : named) {
+      String[] parts = setting.split("=", 2);
+      settings.put(parts[0], parts[1]);
+    }
+    String[] learner = Utils.splitOptions(settings.remove("learner"));
+    m_Classifier =
+        AbstractClassifier.forName(learner[0], Arrays.copyOfRange(learner, 1, learner.length));
+    predictor = trained;
+  }
+
+  @Override
+  public String getModel() {
+    return toString();
+  }
+
+  @Override
+  public String toString() {
+    return predictor == null ? "No model built yet." : predictor.toString();
+  }
+
+  protected final void set(String name, Object value) {
+    settings.put(name, String.valueOf(value));
+  }
+
+  protected final String get(String name, String fallback) {
+    return settings.getOrDefault(name, fallback);
+  }
+
+  /** A whole-number setting, with 0 for Python's None. */
+  protected final int count(String name, int fallback) {
+    String value = get(name, Integer.toString(fallback));
+    return value.equals(NONE) ? 0 : Long.valueOf(value).intValue();
+  }
+
+  @OptionMetadata(displayName = "tune", description = TUNE_TIP, displayOrder = 20,
+      commandLineParamName = "tune", commandLineParamSynopsis = "-tune",
+      commandLineParamIsFlag = true)
+  public void setTune(boolean value) {
+    set("tune", value);
+  }
+
+  public boolean getTune() {
+    return Boolean.parseBoolean(get("tune", "false"));
+  }
+
+  public String tuneTipText() {
+    return TUNE_TIP;
+  }
+
+  @OptionMetadata(displayName = "outputScores", description = OUTPUT_SCORES_TIP, displayOrder = 21,
+      commandLineParamName = "scores", commandLineParamSynopsis = "-scores",
+      commandLineParamIsFlag = true)
+  public void setOutputScores(boolean value) {
+    outputScores = value;
+  }
+
+  public boolean getOutputScores() {
+    return outputScores;
+  }
+
+  public String outputScoresTipText() {
+    return OUTPUT_SCORES_TIP;
+  }
+
+  @Override
+  @OptionMetadata(displayName = "seed", description = SEED_TIP, displayOrder = 22,
+      commandLineParamName = "S", commandLineParamSynopsis = "-S <number>")
+  public void setSeed(int value) {
+    set("random_state", value);
+  }
+
+  @Override
+  public int getSeed() {
+    return count("random_state", 0);
+  }
+
+  public String seedTipText() {
+    return SEED_TIP;
+  }
+
+  @OptionMetadata(displayName = "engine", description = ENGINE_TIP, displayOrder = 23,
+      commandLineParamName = "engine", commandLineParamSynopsis = "-engine <fast|stock>")
+  public void setEngine(Engine value) {
+    set("engine", value);
+  }
+
+  public Engine getEngine() {
+    return Engine.valueOf(get("engine", "fast"));
+  }
+
+  public String engineTipText() {
+    return ENGINE_TIP;
+  }
+
+  @OptionMetadata(displayName = "numThreads", description = NUM_THREADS_TIP, displayOrder = 24,
+      commandLineParamName = "threads", commandLineParamSynopsis = "-threads <number>")
+  public void setNumThreads(int value) {
+    set("n_jobs", value);
+  }
+
+  public int getNumThreads() {
+    return count("n_jobs", -1);
+  }
+
+  public String numThreadsTipText() {
+    return NUM_THREADS_TIP;
+  }
+}

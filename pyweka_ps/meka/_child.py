@@ -1,0 +1,71 @@
+"""The process that the plugin starts: rows in on stdin, a model or a refusal out on stdout."""
+
+import os
+import sys
+import threading
+import warnings
+from typing import Any
+
+from .._errors import PywekaError, SetupError, show_warning
+from .._version import __version__
+from ._wire import block, decode_settings, read_block
+
+_MODEL = b"PyPS"
+_REFUSAL = b"PyER"
+
+
+def main() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a learner prints must not reach the reply.
+    warnings.showwarning = show_warning
+    try:
+        replies.write(_MODEL + block(_serve(plugin_version=sys.argv[1])))
+    except PywekaError as fault:
+        replies.write(_REFUSAL + block(str(fault).encode()))
+    replies.close()
+    os._exit(0)
+
+
+def _serve(plugin_version: str) -> bytes:
+    if plugin_version != __version__:
+        raise SetupError(
+            f"The MEKA plugin has version {plugin_version}, but {sys.executable} has pyweka_ps "
+            f"{__version__}. Run `pyweka-ps meka install` again, and restart MEKA."
+        )
+    settings, rows = read_block(sys.stdin.buffer), read_block(sys.stdin.buffer)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    return _train(decode_settings(settings), rows)
+
+
+def _end_with_parent() -> None:
+    os.read(0, 1)  # Returns when MEKA's end of the pipe closes, however MEKA ended.
+    os._exit(1)
+
+
+def _train(settings: dict[str, Any], rows: bytes) -> bytes:
+    # These take a second to import, and by now a dead parent would be noticed.
+    from .. import bridge
+    from .._table import Table
+    from ..data._labels import label_value, split_table
+    from ..evaluation import TunedCV
+    from ..methods._registry import make_method
+    from ._export import predictor_bytes
+
+    name, n_labels = settings.pop("method"), settings.pop("labels")
+    tune, max_k = settings.pop("tune", False), settings.pop("max_k", None)
+    model = make_method(name, settings)
+    table, weights = bridge.read_packed_table(rows)
+    header = list(table.header)
+    for index, label in enumerate(header[: max(n_labels, 0)]):
+        if len(label.values) == 2 and None in map(label_value, label.values):
+            header[index] = label._replace(values=("0", "1"))  # To MEKA, the second value is on.
+    data = split_table(
+        "MEKA's data", Table(table.values, tuple(header)), weights, max(n_labels, 0), ()
+    )
+    if tune:
+        model = (
+            TunedCV(model, max_k=max_k, random_state=model.random_state).fit(data).best_estimator_
+        )
+    else:
+        model.fit(data)
+    return predictor_bytes(model, data.Y.header)

@@ -1,0 +1,32 @@
+"""What Python and the plugin send each other: blocks of bytes, each after its length."""
+
+import struct
+from collections.abc import Mapping
+from typing import Any, BinaryIO
+
+
+def block(data: bytes) -> bytes:
+    return struct.pack(">i", len(data)) + data
+
+
+def read_block(stream: BinaryIO) -> bytes:
+    (size,) = struct.unpack(">i", stream.read(4))
+    return stream.read(size)
+
+
+def encode_settings(settings: Mapping[str, Any]) -> bytes:
+    return "\0".join(f"{name}={value}" for name, value in settings.items()).encode()
+
+
+def decode_settings(data: bytes) -> dict[str, Any]:
+    pairs = (item.split("=", 1) for item in data.decode().split("\0"))
+    return {name: _value(text) for name, text in pairs}
+
+
+def _value(text: str) -> Any:
+    for number in (int, float):
+        try:
+            return number(text)
+        except ValueError:
+            continue
+    return {"true": True, "false": False, "None": None}.get(text, text)
