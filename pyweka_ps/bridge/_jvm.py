@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import jpype
-import jpype.config
 
 from .._errors import HeapError, InputError, SetupError
 
@@ -129,7 +128,6 @@ def _start(jars: list[str]) -> None:
         )
     except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException, OSError, RuntimeError):
         raise SetupError(f"No usable Java was found. {JDK_ADVICE}") from None
-    jpype.config.destroy_jvm = False  # Destroying it waits for every thread that a learner left.
     if threading.current_thread() is not threading.main_thread():
         thread = jpype.JClass("java.lang.Thread")
         thread.detach()

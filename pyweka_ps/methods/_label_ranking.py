@@ -53,6 +53,8 @@ class LabelRanking(Method):
     def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         rows, labels = np.nonzero(Y)
         if not len(rows):
-            raise UnusableSettingError("No row has a label, so RM has nothing to rank. Check Y.")
+            raise UnusableSettingError(
+                f"None of the {len(Y)} sample(s) has a label, so RM has no class. Check Y."
+            )
         present, classes = np.unique(labels, return_inverse=True)
         return [Problem(rows, classes, np.eye(len(present), dtype=bool), present)]

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from .. import bridge
-from .._errors import InputError, warn
+from .._errors import InputError
 from .._table import Array
 from ._checks import thread_count
 from ._inputs import Examples
@@ -27,9 +25,12 @@ class Trainer:
         self._jobs = thread_count(n_jobs)
         self._learner = bridge.Learner(learner)
         self._table = bridge.JavaTable(examples.table, examples.weights)
-        weighted = examples.weights is not None and np.ptp(examples.weights) > 0
+        weighted = examples.weights is not None and (examples.weights != 1).any()
         if weighted and not self._learner.uses_weights:
-            warn(f"The learner '{bridge.command_line(learner)}' ignores the rows' weights.")
+            raise InputError(
+                f"The learner '{bridge.command_line(learner)}' cannot use row weights. Remove "
+                "them, or wrap it in Weka's WeightedInstancesHandlerWrapper."
+            )
 
     def learn(self, problems: Sequence[Problem]) -> list[Member]:
         plain = [(problem.rows, problem.classes, len(problem.table)) for problem in problems]

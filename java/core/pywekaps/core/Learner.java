@@ -15,10 +15,13 @@ import weka.core.WekaPackageManager;
 
 /** A Weka classifier, made from its command line, that trains members. */
 public final class Learner {
-  /** Trying these first spares a short name Weka's slow scan of the class path. */
+  /** Weka's own search for a short name is slow, and finds PolyKernel in NormalizedPolyKernel. */
   private static final String[] FAMILIES = {
-    "functions", "trees", "bayes", "lazy", "rules", "meta", "misc"
+    "functions", "trees", "bayes", "lazy", "rules", "meta", "misc", "functions.supportVector"
   };
+
+  /** The options whose value is another classifier's or a kernel's command line. */
+  private static final List<String> NESTING = List.of("-W", "-B", "-K", "-calibrator");
 
   private final Classifier template;
 
@@ -29,7 +32,7 @@ public final class Learner {
   public static Learner parse(String commandLine) throws UserError {
     String[] words;
     try {
-      words = Utils.splitOptions(commandLine);
+      words = withFullNames(commandLine);
     } catch (Exception fault) {
       throw new UserError("The learner '" + commandLine + "' has a quote that is not closed.");
     }
@@ -52,8 +55,29 @@ public final class Learner {
     return new Learner(classifier);
   }
 
+  private static String[] withFullNames(String commandLine) throws Exception {
+    String[] words = Utils.splitOptions(commandLine);
+    for (int i = 0; i < FAMILIES.length && words.length > 0 && !words[0].contains("."); i++) {
+      String full = "weka.classifiers." + FAMILIES[i] + "." + words[0];
+      words[0] = find(full) == null ? words[0] : full;
+    }
+    for (int i = 2; i < words.length; i++) {
+      if (NESTING.contains(words[i - 1]) && words[i].matches("[A-Za-z].*")) {
+        words[i] = Utils.joinOptions(withFullNames(words[i]));
+      }
+    }
+    return words;
+  }
+
+  /** Offline, or Weka would first go to the network for its list of packages. */
   static synchronized void loadPackages() {
-    WekaPackageManager.loadPackages(false, false, false);
+    boolean wasOffline = WekaPackageManager.m_offline;
+    WekaPackageManager.m_offline = true;
+    try {
+      WekaPackageManager.loadPackages(false, false, false);
+    } finally {
+      WekaPackageManager.m_offline = wasOffline;
+    }
   }
 
   private static void loadPackagesNamedIn(String commandLine) {
@@ -65,10 +89,7 @@ public final class Learner {
   }
 
   private static Classifier instantiate(String name) throws UserError {
-    Class<?> type = name.contains(".") ? find(name) : null;
-    for (int i = 0; type == null && i < FAMILIES.length; i++) {
-      type = find("weka.classifiers." + FAMILIES[i] + "." + name);
-    }
+    Class<?> type = find(name);
     if (type == null && !name.isEmpty()) {
       loadPackages();
       List<String> matches = Run.findSchemeMatch(Classifier.class, name, false, true);

@@ -1,0 +1,184 @@
+"""Times pyweka_ps beside stock SMO, LIBSVM and MEKA, and fails if the two engines disagree.
+
+python experiments/benchmark.py [ps] [cm] [bm] [rakel] [meka] [tuning]
+"""
+
+import json
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+import numpy as np
+from measure import Measured, in_child, machine, print_table, repeat, whole_process
+from scipy import sparse
+from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler
+from sklearn.svm import SVC
+
+from pyweka_ps import Dataset, PrunedSets, TunedCV, load_dataset
+from pyweka_ps._table import Table
+from pyweka_ps.data._arrays import plain
+from pyweka_ps.data._writing import write_arff
+from pyweka_ps.evaluation import accuracy, cross_validation, holdout
+from pyweka_ps.evaluation._tuning import candidates
+from pyweka_ps.meka._release import meka_library
+from pyweka_ps.methods._registry import make_method
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+SETS = ("Scene", "Medical", "Yeast", "Enron", "Reuters")
+PUBLISHED = tomllib.loads(Path(__file__).with_name("read2008.toml").read_text())["methods"]
+PROCESS_RUNS = 3
+
+
+def halves(name: str) -> list[Dataset]:
+    data = load_dataset(name)
+    return [data.take(rows) for rows in holdout(len(data.Y))[0]]
+
+
+def published(method: str, name: str) -> dict[str, Any]:
+    table = dict(PUBLISHED[method])
+    return table.pop("on", {}).get(name, {}) | table
+
+
+def work_of(method: str, name: str, contender: str, n_jobs: int) -> Callable[[], Any]:
+    train, test = halves(name)
+    PrunedSets(p=0).fit(train.take(slice(2)))  # No contender is timed on the JVM's start.
+    if contender == "tuning":
+        return lambda: TunedCV(PrunedSets(n_jobs=n_jobs)).fit(train).best_params_
+    if contender == "separate fits":
+        return lambda: search_by_hand(train, n_jobs)
+    settings = published(method, name) | {"engine": contender, "n_jobs": n_jobs}
+    model = make_method(method.lower(), settings)
+    return lambda: model.fit(train.X, train.Y).predict_proba(test.X)
+
+
+def libsvm_work(name: str) -> Callable[[], Any]:
+    """It gets the transformed and scaled problem for free."""
+    train, test = halves(name)
+    method = PrunedSets(**published("PS", name))
+    (problem,) = method._problems(np.asarray(train.Y) == 1, np.random.RandomState(0))
+    scaler = MaxAbsScaler() if sparse.issparse(train.X) else MinMaxScaler()
+    X, X_test = scaler.fit_transform(plain(train.X)[problem.rows]), scaler.transform(plain(test.X))
+    return lambda: SVC(kernel="linear").fit(X, problem.classes).predict(X_test)
+
+
+def search_by_hand(data: Dataset, n_jobs: int) -> dict[str, Any]:
+    folds = [(data.take(a), data.take(b)) for a, b in cross_validation(len(data.Y), 5)]
+
+    def merit(settings: dict[str, Any]) -> float:
+        model = PrunedSets(**settings, n_jobs=n_jobs)
+        return sum(accuracy(test.Y, model.fit(train).predict(test.X)) for train, test in folds)
+
+    best = max(candidates(PrunedSets(), data.Y.shape[1], None), key=merit)
+    PrunedSets(**best, n_jobs=n_jobs).fit(data)
+    return best
+
+
+def agree(*results: Measured) -> None:
+    if any(result.answer != results[0].answer for result in results):
+        sys.exit("The contenders' answers differ.")
+
+
+def against_stock(method: str, names: tuple[str, ...]) -> None:
+    rows, ratios, peer_rows = [], [], []
+    for name in names:
+        stock, one, every = (
+            in_child(__file__, method, name, engine, n_jobs)
+            for engine, n_jobs in (("stock", 1), ("fast", 1), ("fast", -1))
+        )
+        agree(stock, one, every)
+        ratios.append([stock.seconds / each for each in (one.seconds, every.seconds)])
+        first = f"{stock.runs[0] / every.runs[0]:.1f}x"
+        rows.append([name, stock, one, every, *(f"{r:.1f}x" for r in ratios[-1]), first])
+        if method == "PS":
+            peer = in_child(__file__, method, name, "libsvm", 1)
+            peer_rows.append(
+                [name, peer, *(f"{peer.seconds / r.seconds:.2f}x" for r in (one, every))]
+            )
+    if len(names) > 1:
+        means = (f"{geometric_mean(column):.1f}x" for column in zip(*ratios, strict=True))
+        rows.append(["Geometric mean", "", "", "", *means, ""])
+    gains = "Gain, 1 thread", "Gain, all"
+    header = "Data", "Stock SMO", "Fast, 1 thread", "Fast, all", *gains, "First run, all"
+    print_table(f"{method} against stock SMO", header, rows)
+    if peer_rows:
+        print_table("PS against LIBSVM", ("Data", "LIBSVM", *gains), peer_rows)
+
+
+def median_process(command: list[object]) -> Measured:
+    """A long process is run once."""
+    runs = [whole_process(command)]
+    while len(runs) < PROCESS_RUNS and runs[0].seconds < 30:
+        runs.append(whole_process(command))
+    return Measured([r.seconds for r in runs], max(r.megabytes for r in runs), runs[0].answer)
+
+
+def against_meka(folder: Path) -> None:
+    rows = []
+    for name in ("Yeast", "Enron"):
+        train, test = folder / "train.arff", folder / "test.arff"
+        for path, data in zip((train, test), halves(name), strict=True):
+            parts = np.asarray(data.Y, dtype=float), plain(data.X)
+            values = sparse.hstack(parts, "csr") if sparse.issparse(data.X) else np.hstack(parts)
+            table = Table(values, data.Y.header + data.X.header)
+            write_arff(path, f"{name}: -C {data.Y.shape[1]}", table)
+        p, package = published("EPS", name)["p"], "meka.classifiers.multilabel"
+        meka = median_process(
+            [
+                *("java", "-cp", f"{meka_library()}{os.sep}*", f"{package}.meta.EnsembleML"),
+                *("-t", train, "-T", test, "-I", 10, "-P", 63, "-W", f"{package}.PS", "--"),
+                *("-P", p, "-N", 2, "-W", "weka.classifiers.functions.SMO"),
+            ]
+        )
+        ours = [sys.executable, "-m", "pyweka_ps", "evaluate", train, "--test", test, "-p", p]
+        one, every = (median_process([*ours, "--json", "--jobs", n]) for n in (1, -1))
+        theirs = re.findall(r"^Accuracy +(\S+)", meka.answer, re.MULTILINE)[0]
+        accuracies = f"{theirs} / {json.loads(every.answer)['metrics']['accuracy']:.3f}"
+        gains = (f"{meka.seconds / each.seconds:.1f}x" for each in (one, every))
+        rows.append([name, meka, one, every, *gains, accuracies])
+    header = "Data", "MEKA", "Ours, 1 thread", "Ours, all", "Gain, 1 thread", "Gain, all"
+    print_table("EPS against MEKA, whole process", (*header, "Accuracy, MEKA / ours"), rows)
+
+
+def tuning() -> None:
+    rows = []
+    for threads, n_jobs in (("1", 1), ("all", -1)):
+        apart, tuned = (
+            in_child(__file__, "PS", "Enron", way, n_jobs) for way in ("separate fits", "tuning")
+        )
+        agree(apart, tuned)
+        rows.append([threads, apart, tuned, f"{apart.seconds / tuned.seconds:.2f}x"])
+    print_table("Tuning PS on Enron", ("Threads", "Separate fast fits", "TunedCV", "Gain"), rows)
+
+
+def main(chosen: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        parts: dict[str, Callable[[], None]] = {
+            "ps": lambda: against_stock("PS", SETS),
+            "cm": lambda: against_stock("CM", ("Enron",)),
+            "bm": lambda: against_stock("BM", SETS),
+            "rakel": lambda: against_stock("RAkEL", SETS),
+            "meka": lambda: against_meka(Path(folder)),
+            "tuning": tuning,
+        }
+        if not set(chosen) <= set(parts):
+            sys.exit(__doc__)
+        print(f"Measured on {machine()}.")
+        for part in chosen or parts:
+            parts[part]()
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--child"]:
+        job = json.loads(sys.argv[2])
+        repeat(libsvm_work(job[1]) if job[2] == "libsvm" else work_of(*job))
+    else:
+        main(sys.argv[1:])

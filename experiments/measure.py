@@ -1,0 +1,85 @@
+"""Running a piece of work in a process of its own, for its time and its peak memory."""
+
+import hashlib
+import json
+import os
+import platform
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+MOST_RUNS = 31
+SECONDS_OF_RUNS = 6
+
+
+@dataclass(frozen=True)
+class Measured:
+    runs: list[float]
+    megabytes: float
+    answer: Any
+
+    @property
+    def seconds(self) -> float:
+        return median(self.runs)
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s, {self.megabytes:.0f} MB"
+
+
+def whole_process(command: Sequence[object], **env: str) -> Measured:
+    started = time.perf_counter()
+    words = [str(word) for word in command]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, env=os.environ | env) as child:
+        assert child.stdout is not None
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode:
+        sys.exit(f"This failed: {' '.join(words)}")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Measured([time.perf_counter() - started], megabytes, output)
+
+
+def in_child(script: str, *args: object, **env: str) -> Measured:
+    """Have the script call ``repeat`` in a new process."""
+    process = whole_process([sys.executable, script, "--child", json.dumps(args)], **env)
+    runs, answer = json.loads(process.answer)
+    measured = Measured(runs, process.megabytes, answer)
+    print(*args, f"({len(runs)} runs):", measured, file=sys.stderr)
+    return measured
+
+
+def repeat(work: Callable[[], Any], most_runs: int = MOST_RUNS) -> None:
+    """Run the work for a few seconds, at least once, and print the times and its answer."""
+    runs: list[float] = []
+    while len(runs) < most_runs and sum(runs) < SECONDS_OF_RUNS:
+        started = time.perf_counter()
+        answer = work()
+        runs.append(time.perf_counter() - started)
+    if isinstance(answer, np.ndarray):
+        answer = hashlib.sha256(answer.tobytes()).hexdigest()
+    print(json.dumps([runs, answer]))
+
+
+def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    print(f"\n### {title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def machine() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    names = [line.split(":")[1].strip() for line in lines if line.startswith("model name")]
+    java = subprocess.run(["java", "--version"], capture_output=True, text=True, check=True)
+    return (
+        f"{os.cpu_count()} cores ({names[0] if names else platform.machine()}), {platform.system()}, "
+        f"Python {platform.python_version()}, {java.stdout.splitlines()[0]}"
+    )

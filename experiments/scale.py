@@ -1,0 +1,89 @@
+"""Time and memory as data grows, and the largest jobs in a fixed heap.
+
+python experiments/scale.py
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import psutil
+from measure import in_child, machine, print_table, repeat
+
+from pyweka_ps import PrunedSets, PywekaError, load_dataset
+from pyweka_ps.methods._registry import make_method
+
+GROWTH = (1, 3, 10)
+
+
+def fit_and_predict(method: str, name: str, n_rows: int, n_labels: int, n_asked: int) -> Any:
+    """Learns the commonest labels of some random rows, then predicts n_asked rows."""
+    data = load_dataset(name)
+    random = np.random.RandomState(0)
+    rows = np.sort(random.permutation(len(data.Y))[:n_rows])
+    labels = np.sort(np.argsort(-data.Y.sum(axis=0), kind="stable")[:n_labels])
+    asked = data.X[np.resize(rows, n_asked)]
+
+    def work() -> str:
+        try:
+            model = make_method(method, {}).fit(data.X[rows], data.Y[rows][:, labels])
+        except PywekaError as refusal:
+            return f"Refused: {refusal}"
+        model.predict(asked)
+        classes = [len(member.table) for member in model.members_]
+        return f"{max(classes):,} classes, {sum(k * (k - 1) // 2 for k in classes):,} pairs"
+
+    return work
+
+
+def many_fits() -> Callable[[], str]:
+    data = load_dataset("medical")
+
+    def work() -> str:
+        sizes = []
+        for _ in range(4):
+            for _ in range(50):
+                PrunedSets().fit(data).predict(data.X)
+            sizes.append(f"{psutil.Process().memory_info().rss / 2**20:.0f}")
+        return f"{', '.join(sizes)} MB after 50, 100, 150 and 200 fits"
+
+    return work
+
+
+def main() -> None:
+    print(f"Measured on {machine()}.")
+    jobs = [
+        *(
+            (f"PS, Ohsumed, {1393 * n:,} rows", "", ("ps", "ohsumed", 1393 * n, 23, 1393 * n))
+            for n in GROWTH
+        ),
+        *(
+            (f"PS, Reuters, {10 * n} labels", "", ("ps", "reuters", 3000, 10 * n, 3000))
+            for n in GROWTH
+        ),
+        ("EPS, all of Ohsumed", "2g", ("eps", "ohsumed", 13929, 23, 13929)),
+        ("CM, all of Reuters", "4g", ("cm", "reuters", 6000, 103, 6000)),
+        ("CM, Corel5k", "4g", ("cm", "corel5k-train", 4500, 374, 500)),
+        ("CM, Corel5k", "1g", ("cm", "corel5k-train", 4500, 374, 500)),
+        (
+            "PS, half of Reuters, predicting 100,000 rows",
+            "512m",
+            ("ps", "reuters", 3000, 103, 100_000),
+        ),
+        ("PS, Medical, 200 fits", "", ()),
+    ]
+    rows = []
+    for title, heap, args in jobs:
+        result = in_child(__file__, *args, PYWEKA_PS_HEAP=heap)
+        rows.append([title, heap or "default", result, result.answer])
+    print_table("Scale", ("Work", "Heap", "Time, peak memory", "Outcome"), rows)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--child"]:
+        job = json.loads(sys.argv[2])
+        repeat(fit_and_predict(*job) if job else many_fits(), most_runs=5)
+    else:
+        main()

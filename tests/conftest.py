@@ -1,0 +1,19 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from pyweka_ps import load_dataset
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+pytest.register_assert_rewrite("helpers")
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return load_dataset("sample")

@@ -1,0 +1,80 @@
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from textwrap import dedent
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from pyweka_ps import load_dataset
+from pyweka_ps.cli import main
+from pyweka_ps.evaluation import holdout
+
+TESTS = Path(__file__).parent
+ROOT = TESTS.parent
+INPUTS = TESTS / "inputs"
+METHODS = ["cm", "bm", "rm", "ps", "eps", "rakel", "algl"]
+COMMAND = [sys.executable, "-m", "pyweka_ps"]
+
+
+def require(available, reason):
+    """Skip on a user's machine; in CI every test must run."""
+    if not available:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def data_file(name):
+    path = Path(os.environ.get("PYWEKA_PS_DATA", ""), name).absolute()
+    require(path.is_file(), "needs the benchmark files in the folder that PYWEKA_PS_DATA names")
+    return path
+
+
+@cache
+def real(name):
+    data_file("Music.arff")
+    return load_dataset(name)
+
+
+def halves(data, rows=None):
+    if rows:
+        data = data.take(np.random.RandomState(0).permutation(len(data.Y))[:rows])
+    return [data.take(part) for part in holdout(len(data.Y))[0]]
+
+
+def sets(*rows, labels="abcde"):
+    """sets("ab", "", "c") as a boolean matrix."""
+    return np.array([[label in row for label in labels] for row in rows])
+
+
+def cli(*args, ok=True):
+    """The command in this process."""
+    result = CliRunner().invoke(main, [str(arg) for arg in args], catch_exceptions=False)
+    assert (result.exit_code == 0) == ok, result.output
+    return result
+
+
+def environment(**changes):
+    merged = os.environ | {name: value and str(value) for name, value in changes.items()}
+    return {name: value for name, value in merged.items() if value is not None}
+
+
+def process(*args, ok=True, cwd=None, **env):
+    done = subprocess.run(
+        [str(arg) for arg in args],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=400,
+        cwd=cwd,
+        env=environment(**env),
+        check=False,
+    )
+    assert ok is None or (done.returncode == 0) == ok, done.stdout + done.stderr
+    return done
+
+
+def python(code, *args, **options):
+    return process(sys.executable, "-c", dedent(code), *args, **options)

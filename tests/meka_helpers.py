@@ -1,0 +1,26 @@
+import re
+from functools import cache
+
+from helpers import COMMAND, process, require
+
+from pyweka_ps import PywekaError
+from pyweka_ps.meka._release import meka_library
+
+PACKAGE = "meka.classifiers.multilabel."
+
+
+@cache
+def library():
+    try:
+        return meka_library()
+    except PywekaError as fault:
+        require(False, f"needs MEKA: {fault}")
+
+
+def meka(*args, **options):
+    library()
+    return process(*COMMAND, "meka", "run", *args, **options)
+
+
+def reported_accuracy(output):
+    return float(re.search(r"^Accuracy +(\S+)", output, re.MULTILINE)[1])

@@ -1,0 +1,61 @@
+import pytest
+from helpers import data_file, real
+from servers import serving
+
+from pyweka_ps import PywekaError, load_dataset
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("scene", (2407, 294, 6, 1.0740, 0.0062)),
+        ("yeast", (2417, 103, 14, 4.2371, 0.0819)),
+        ("medical", (978, 1449, 45, 1.2454, 0.0961)),
+        ("enron", (1702, 1001, 53, 3.3784, 0.4424)),
+        ("reuters", (6000, 500, 103, 1.4622, 0.1352)),
+        ("corel5k", (5000, 499, 374, 3.5220, 0.6350)),
+        ("flags", (194, 19, 7, 3.3918, 0.2784)),
+    ],
+)
+def test_statistics(name, expected):
+    facts = real(name).statistics()
+    keys = "rows", "features", "labels", "cardinality", "distinct_proportion"
+    assert tuple(round(facts[key], 4) for key in keys) == expected
+
+
+@pytest.fixture
+def music(monkeypatch, tmp_path):
+    content = data_file("Music.arff").read_bytes()
+    monkeypatch.delenv("PYWEKA_PS_DATA")
+    monkeypatch.setenv("PYWEKA_PS_CACHE", str(tmp_path))
+    return content
+
+
+def test_a_set_is_downloaded_once(music, monkeypatch):
+    with serving(lambda path: music) as (address, asked):
+        monkeypatch.setenv("PYWEKA_PS_MIRROR", address)
+        assert [len(load_dataset("Music").Y) for _ in range(2)] == [592, 592]
+    assert len(asked) == 1
+    assert asked[0].startswith("/Waikato/meka/f9ffe231")
+
+
+def test_a_bad_download_leaves_no_cache_and_offline_says_what_to_do(music, monkeypatch, tmp_path):
+    with serving(lambda path: music[:-1]) as (address, _):
+        monkeypatch.setenv("PYWEKA_PS_MIRROR", address)
+        with pytest.raises(PywekaError, match="SHA-256 differs"):
+            load_dataset("music")
+    assert not list((tmp_path / "data").iterdir())
+    with pytest.raises(PywekaError, match=f"Music.arff.*{address}/Waikato.*put it in {tmp_path}"):
+        load_dataset("music")
+
+
+def test_a_changed_local_file_is_refused(monkeypatch, tmp_path):
+    (tmp_path / "Music.arff").write_text("something else")
+    monkeypatch.setenv("PYWEKA_PS_DATA", str(tmp_path))
+    with pytest.raises(PywekaError, match="not the catalogue's file"):
+        load_dataset("music")
+
+
+def test_an_unknown_name():
+    with pytest.raises(PywekaError, match="Did you mean 'yeast'"):
+        load_dataset("yaest")

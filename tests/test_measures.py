@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from helpers import sets
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy import stats
+from sklearn import metrics
+
+from pyweka_ps import PywekaError, PywekaWarning
+from pyweka_ps.bridge._jvm import java_class
+from pyweka_ps.evaluation import (
+    accuracy,
+    cross_validation,
+    holdout,
+    measures,
+    paired_t_test,
+    per_label,
+)
+
+
+def test_a_worked_example():
+    true, predicted = sets("ab", "c", labels="abc"), sets("a", "bc", labels="abc")
+    assert measures(true, predicted, [[0.9, 0.1, 0.3], [0.0, 0.8, 0.6]]) == pytest.approx(
+        {
+            "accuracy": 1 / 2,
+            "f1_micro": 4 / 6,
+            "hamming_loss": 2 / 6,
+            "exact_match": 0,
+            "f1_example": 2 / 3,
+            "f1_macro": 2 / 3,
+            "ranking_loss": 1 / 2,
+            "one_error": 1 / 2,
+            "average_precision": ((1 + 2 / 3) / 2 + 1 / 2) / 2,
+        }
+    )
+
+
+@given(arrays(bool, (6, 4)), arrays(bool, (6, 4)), arrays(int, (6, 4), elements=st.integers(0, 4)))
+def test_measures_equal_scikit_learns(true, predicted, scores):
+    ours = measures(true, predicted, scores / 4)
+    del ours["one_error"]
+    assert ours == pytest.approx(
+        {
+            "accuracy": metrics.jaccard_score(true, predicted, average="samples", zero_division=1),
+            "f1_micro": metrics.f1_score(true, predicted, average="micro", zero_division=1),
+            "f1_example": metrics.f1_score(true, predicted, average="samples", zero_division=1),
+            "f1_macro": metrics.f1_score(true, predicted, average="macro", zero_division=0),
+            "hamming_loss": metrics.hamming_loss(true, predicted),
+            "exact_match": metrics.accuracy_score(true, predicted),
+            "ranking_loss": metrics.label_ranking_loss(true, scores),
+            "average_precision": metrics.label_ranking_average_precision_score(true, scores),
+        }
+    )
+    precision, recall, _, _ = metrics.precision_recall_fscore_support(
+        true, predicted, zero_division=0
+    )
+    assert per_label(true, predicted)["precision"] == pytest.approx(precision)
+    assert per_label(true, predicted)["recall"] == pytest.approx(recall)
+
+
+def test_rows_with_missing_labels_are_not_scored():
+    with pytest.warns(PywekaWarning, match="Left out 1 of 2 rows"):
+        assert accuracy([[1, 0], [np.nan, 1]], [[1, 0], [0, 0]]) == 1
+
+
+def test_t_tests_equal_scipys_and_wekas():
+    first, second = np.random.RandomState(0).rand(2, 10)
+    assert paired_t_test(first, second) == pytest.approx(tuple(stats.ttest_rel(first, second)))
+    weka = java_class("weka.experiment.PairedStatsCorrected")(0.05, 1 / 9)
+    for pair in zip(first.tolist(), second.tolist(), strict=True):
+        weka.add(*pair)
+    weka.calculateDerived()
+    assert paired_t_test(first, second, 1 / 9)[1] == pytest.approx(weka.differencesProbability)
+
+
+def test_t_test_without_variance():
+    assert paired_t_test([1, 2], [1, 2]) == (0, 1)
+    assert paired_t_test([2, 3], [1, 2]) == (np.inf, 0)
+
+
+def test_five_by_two_tests_each_row_five_times():
+    splits = cross_validation(11, "5x2")
+    assert np.bincount(np.concatenate([test for _, test in splits])).tolist() == [5] * 11
+    assert all(sorted([*train, *test]) == list(range(11)) for train, test in splits)
+
+
+@pytest.mark.parametrize(
+    ("split", "setting", "message"),
+    [
+        (cross_validation, 10, "4 rows are too few for 10 folds"),
+        (cross_validation, 1, "2 or more folds"),
+        (cross_validation, "five", "such as 10"),
+        (holdout, 50, "between 0 and 1"),
+        (holdout, 0.01, "empty"),
+    ],
+)
+def test_impossible_splits(split, setting, message):
+    with pytest.raises(PywekaError, match=message):
+        split(4, setting)

@@ -1,0 +1,161 @@
+"""The plugin's answers and options, in real MEKA."""
+
+import bz2
+import shlex
+
+import numpy as np
+import pytest
+from helpers import INPUTS, METHODS, TESTS, cli, data_file, halves, real
+from meka_helpers import PACKAGE, library, meka, reported_accuracy
+
+from pyweka_ps import EnsemblePrunedSets, PrunedSets, TunedCV, load_arff, load_model
+from pyweka_ps._table import Table
+from pyweka_ps.data._writing import write_arff
+from pyweka_ps.evaluation import measures
+from pyweka_ps.meka import export_model
+from pyweka_ps.methods._registry import make_method
+
+CLASSES = dict(
+    zip(METHODS, ["PyCM", "PyBM", "PyRM", "PyPS", "PyEPS", "PyRAkEL", "PyAlgL"], strict=True)
+)
+CHANGED = {
+    "cm": ("-W weka.classifiers.trees.J48 -- -M 3", {"learner": "J48 -M 3"}),
+    "bm": (
+        "-vote-threshold 0.3 -W weka.classifiers.functions.SMO -- -M",
+        {"threshold": 0.3, "learner": "SMO -M"},
+    ),
+    "rm": ("-vote-threshold top-3 -engine stock", {"threshold": "top-3"}),
+    "ps": ("-P 2 -strategy B -N 1 -threads 1", {"p": 2, "strategy": "B", "b": 1}),
+    "eps": (
+        "-I 4 -max-samples 0.8 -S 5",
+        {"n_estimators": 4, "max_samples": 0.8, "random_state": 5},
+    ),
+    "rakel": ("-k 4 -sampling random -S 2", {"k": 4, "sampling": "random", "random_state": 2}),
+    "algl": ("-min-size 2 -max-cluster-size 0", {"min_size": 2, "max_cluster_size": None}),
+}
+NO_PYTHON = {"PYWEKA_PS_PYTHON": "/no/python"}
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    """Flags with missing values, weights, labels last, and differences past the sixth decimal."""
+    folder, random = tmp_path_factory.mktemp("café au lait"), np.random.RandomState(0)
+    for name, data in zip(("train", "test"), halves(real("flags")), strict=True):
+        X = np.array(data.X)
+        X[:, 2] = 1 + X[:, 2] * 1e-12
+        X[random.rand(*X.shape) < 0.05] = np.nan
+        labels = (data.Y.header[0]._replace(values=("1", "0")), *data.Y.header[1:])
+        table = Table(np.c_[X, 1 - data.Y[:, :1], data.Y[:, 1:]], data.X.header + labels)
+        write_arff(folder / f"{name}.arff", "flags: -C -7", table, random.uniform(0.2, 3, len(X)))
+    return folder / "train.arff", folder / "test.arff"
+
+
+def predicted(name, *args, folder, labels=7, **options):
+    output = folder / "predicted.arff"
+    done = meka(PACKAGE + name, "-predictions", output, *args, **options)
+    assert output.exists(), done.stderr
+    return load_arff(output, labels).Y.tolist()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_meka_predicts_what_python_predicts(method, awkward, tmp_path):
+    (train, test), (options, settings) = awkward, CHANGED[method]
+    expected = make_method(method, settings).fit(load_arff(train)).predict(load_arff(test).X)
+    args = "-t", train, "-T", test, *options.split()
+    assert predicted(CLASSES[method], *args, folder=tmp_path) == expected.tolist()
+
+
+def test_tuning_on_sparse_data(tmp_path):
+    path = tmp_path / "d.arff"
+    header, rows = data_file("medical-train.arff").read_text().split("@data")
+    path.write_text(
+        "@relation 'm: -C -45'\n" + header[header.index("@attribute") :] + "@data" + rows
+    )
+    data = load_arff(path)
+    expected = TunedCV(PrunedSets()).fit(data).predict(data.X).tolist()
+    assert (
+        predicted("PyPS", "-t", path, "-T", path, "-tune", folder=tmp_path, labels=45) == expected
+    )
+
+
+def test_text_columns(tmp_path):
+    path = tmp_path / "d.arff"
+    rows = "yes,no,'budget meeting'\nno,yes,'family dinner'\nyes,yes,'family budget'\n" * 3
+    columns = "@attribute a {no,yes}\n@attribute b {no,yes}\n@attribute text string\n"
+    path.write_text(f"@relation 'm: -C 2'\n{columns}@data\n{rows}")
+    learner = "weka.classifiers.meta.FilteredClassifier -- -F weka.filters.unsupervised.attribute.StringToWordVector -W SMO"
+    args = "-t", path, "-T", path, "-W", *learner.split()
+    assert predicted("PyPS", *args, folder=tmp_path, labels=2) == load_arff(path).Y.tolist()
+
+
+def test_scores_on_request():
+    path, data = data_file("Music.arff"), real("music")
+    output = meka(PACKAGE + "PyEPS", "-t", path, "-T", path, "-scores", "-verbosity", 3).stdout
+    model = EnsemblePrunedSets().fit(data)
+    ours = measures(data.Y, model.predict(data.X), model.predict_proba(data.X))
+    assert f"One error {ours['one_error']:.3f}" in " ".join(output.split())
+
+
+def test_options_round_trip_and_default_as_in_python():
+    changed = [f"{PACKAGE}{CLASSES[m]} -tune -scores {CHANGED[m][0]}" for m in METHODS]
+    plain = [PACKAGE + CLASSES[method] for method in METHODS]
+    lines = meka(TESTS / "java" / "DescribeOptions.java", *changed, *plain).stdout.splitlines()
+    assert [line.split()[0] for line in lines] == ["true"] * 14
+    for method, line in zip(METHODS, lines, strict=False):
+        words = [*CHANGED[method][0].replace("-- ", "").split(), "-tune", "-scores"]
+        assert all(f" {word} " in f"{line} " for word in words)
+    flags = {"p": "P", "b": "N", "n_estimators": "I", "random_state": "S", "n_jobs": "threads"}
+    flags |= {"threshold": "vote-threshold", "learner": "W"}
+    for method, line in zip(METHODS, lines[7:], strict=True):
+        words = shlex.split(line)
+        for name, default in make_method(method, {}).get_params().items():
+            flag = "-" + flags.get(name, name.replace("_", "-"))
+            assert words[words.index(flag) + 1] == str(default or 0)
+
+
+def test_eps_under_cross_validation_on_yeast(tmp_path):
+    (tmp_path / "y.arff").write_bytes(bz2.decompress(data_file("Yeast.arff.bz2").read_bytes()))
+    assert (
+        reported_accuracy(meka(PACKAGE + "PyEPS", "-t", tmp_path / "y.arff", "-x", 2).stdout) > 0.52
+    )
+
+
+def test_the_experimenter_runs_folds_in_parallel():
+    methods = PACKAGE + "PyEPS -I 3", PACKAGE + "PS -P 1 -N 2 -W weka.classifiers.functions.SMO"
+    output = meka(TESTS / "java" / "RunExperiment.java", data_file("Music.arff"), *methods).stdout
+    folds = [line.split()[1:] for line in output.splitlines() if line.startswith("fold ")]
+    assert sorted(name for name, _ in folds) == ["PS"] * 3 + ["PyEPS"] * 3
+    assert min(float(accuracy) for _, accuracy in folds) > 0.45
+
+
+def test_inside_mekas_ensemble():
+    args = "-t", data_file("Music.arff"), "-I", 2, "-W", PACKAGE + "PyPS", "--", "-P", 2
+    assert reported_accuracy(meka(PACKAGE + "meta.EnsembleML", *args).stdout) > 0.45
+
+
+def test_saved_and_exported_models_need_no_python(awkward, tmp_path):
+    train, test = awkward
+    meka(PACKAGE + "PyEPS", "-t", train, "-T", test, "-d", tmp_path / "saved.model")
+    cli("train", train, "-o", tmp_path / "own.model")
+    cli("meka", "export", tmp_path / "own.model", "-o", tmp_path / "exported.model")
+    expected = load_model(tmp_path / "own.model").predict(load_arff(test).X).tolist()
+    for name in ("saved.model", "exported.model"):
+        args = "-l", tmp_path / name, "-T", test, "-threshold", 0.5
+        assert predicted("PyEPS", *args, folder=tmp_path, **NO_PYTHON) == expected
+
+
+def test_export_from_python_matches_columns_by_name(tmp_path):
+    library()
+    data = load_arff(INPUTS / "stale-relation.arff")
+    model = make_method("rakel", {"learner": "IBk"}).fit(data)
+    export_model(model, tmp_path / "m.model")
+    args = "-l", tmp_path / "m.model", "-T", INPUTS / "sparse.arff", "-threshold", 0.5
+    answer = predicted("PyRAkEL", *args, folder=tmp_path, labels=3, **NO_PYTHON)
+    assert answer == model.predict(data.X).tolist()
+
+
+@pytest.mark.parametrize("path", sorted((TESTS / "stored").glob("v*.model")), ids=lambda p: p.name)
+def test_meka_models_of_every_format_version_keep_opening(path, tmp_path):
+    expected = load_model(path.with_suffix(".pyweka")).predict(load_arff(INPUTS / "clean.arff").X)
+    args = "-l", path, "-T", INPUTS / "clean.arff", "-threshold", 0.5
+    assert predicted("PyPS", *args, folder=tmp_path, labels=3, **NO_PYTHON) == expected.tolist()

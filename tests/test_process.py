@@ -1,0 +1,131 @@
+"""The JVM's life in a process. Each test needs a new one."""
+
+import signal
+import subprocess
+import sys
+from textwrap import dedent
+
+import pytest
+from helpers import COMMAND, process, python
+
+FIT = "import pyweka_ps as ps; data = ps.load_dataset('sample'); m = ps.PrunedSets().fit(data)\n"
+WRAPPER = "import weka.core.jvm as jvm; jvm.start(logging_level=40)\n"
+USE_WRAPPER = "from weka.classifiers import Classifier; Classifier('weka.classifiers.trees.J48')\n"
+
+
+def test_import_and_help_are_light():
+    code = """
+        import sys, pyweka_ps
+        from pyweka_ps.cli import main
+        for args in (["--help"], ["evaluate", "--help"], ["meka", "--help"]):
+            main(args, standalone_mode=False)
+        assert not {"sklearn", "jpype", "numpy"} & set(sys.modules)
+        pyweka_ps.EnsemblePrunedSets(), pyweka_ps.load_dataset("sample")
+        assert not sys.modules["jpype"].isJVMStarted()
+    """
+    assert "evaluate" in python(code).stdout
+
+
+def test_the_start_is_quiet_and_leaves_logging_alone():
+    check = "ps.PrunedSets(learner='ClassificationViaRegression').fit(data)\n"
+    done = python(FIT + check + "import logging; assert not logging.root.handlers")
+    assert (done.stdout, done.stderr) == ("", "")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        WRAPPER + FIT + USE_WRAPPER,
+        FIT + WRAPPER + USE_WRAPPER,
+        WRAPPER.replace("start(", "start(max_heap_size='300m', packages=True, ") + FIT,
+        "import jpype; jpype.startJVM()\n" + FIT,
+    ],
+    ids=["theirs first", "ours first", "with options", "bare JPype"],
+)
+def test_either_side_may_start_the_jvm(code):
+    assert python(code + "print(m.engine_, m.score(data.X, data.Y) > 0.7)").stdout == "fast True\n"
+
+
+def test_a_stopped_jvm_is_explained():
+    assert (
+        "cannot start again" in python(WRAPPER + FIT + "jvm.stop(); m.fit(data)", ok=False).stderr
+    )
+
+
+def test_a_start_off_the_main_thread_lets_the_process_exit():
+    code = f"import threading; t = threading.Thread(target=exec, args=({FIT!r} + 'print(1)', {{}}))"
+    assert python(code + "; t.start(); t.join()").stdout == "1\n"
+
+
+def test_a_forked_child_gets_an_error():
+    code = """
+        import os
+        if not os.fork():
+            try:
+                m.predict(data.X)
+            except ps.PywekaError as fault:
+                print(fault, flush=True)
+            os._exit(0)
+        os.wait()
+    """
+    assert '"spawn"' in python(FIT + dedent(code)).stdout
+
+
+@pytest.mark.parametrize(("start", "engine"), [("", "fast"), ("", "stock"), (WRAPPER, "fast")])
+def test_ctrl_c_stops_java_and_leaves_the_session_usable(start, engine):
+    code = f"""
+        import jpype, numpy as np, signal, threading
+        random = np.random.RandomState(0)
+        X, Y = random.rand(2000, 30), random.randint(2, size=(2000, 2))
+        def workers():
+            threads = jpype.JClass("java.lang.Thread").getAllStackTraces().keySet()
+            return sum(thread.getName() == "pyweka-ps" for thread in threads)
+        def announce():
+            while workers() < 2:
+                pass
+            print("training", flush=True)
+        threading.Thread(target=announce, daemon=True).start()
+        try:  # Hours of work.
+            ps.BinaryRelevance(learner="SMO -C 1e9", engine="{engine}", n_jobs=2).fit(X, Y)
+        except KeyboardInterrupt:
+            print(workers(), m.fit(data).engine_)
+    """
+    command = [sys.executable, "-c", start + FIT + dedent(code)]
+
+    def hear_ctrl_c():  # Background jobs inherit an ignored SIGINT.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c
+    ) as child:
+        try:
+            assert child.stdout.readline() == "training\n"
+            child.send_signal(signal.SIGINT)
+            assert child.communicate(timeout=60)[0] == "0 fast\n"
+        finally:
+            child.kill()
+
+
+def test_running_out_of_heap_says_how_to_raise_it():
+    code = """
+        import numpy as np
+        try:
+            ps.PrunedSets().fit(np.random.rand(4000, 1000), np.tile(data.Y, (10, 1)))
+        except MemoryError as fault:
+            print(fault)
+        print(m.fit(data).engine_)
+    """
+    assert python(FIT + dedent(code), PYWEKA_PS_HEAP="64m").stdout.count("PYWEKA_PS_HEAP=1g") == 1
+
+
+@pytest.mark.parametrize("heap", ["4096", "lots", "1k"])
+def test_a_bad_heap_size_is_refused(heap):
+    done = process(*COMMAND, "evaluate", "sample", ok=False, PYWEKA_PS_HEAP=heap)
+    assert done.stderr.startswith(f"Error: PYWEKA_PS_HEAP is '{heap}'")
+
+
+def test_a_missing_java_says_what_to_install(tmp_path):
+    code = (
+        f"import jpype; jpype._core.getDefaultJVMPath = lambda: {str(tmp_path / 'libjvm.so')!r}\n"
+    )
+    assert "No usable Java was found. Install a JDK" in python(code + FIT, ok=False).stderr

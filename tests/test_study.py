@@ -1,0 +1,203 @@
+import csv
+import json
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+from helpers import COMMAND, INPUTS, ROOT, TESTS, cli, data_file
+
+from pyweka_ps import EnsemblePrunedSets, PywekaError, PywekaWarning, TunedCV
+from pyweka_ps.evaluation import accuracy, cross_validation
+from pyweka_ps.study import run_study
+from pyweka_ps.study._spec import read_study
+
+SMALL = 'cv = "3x2"\n[datasets.sample]\n[methods.PS]\n[methods.EPS]\nn_estimators = 4\n'
+
+
+@pytest.fixture
+def study(tmp_path):
+    def write(text=SMALL):
+        (tmp_path / "study.toml").write_text(text, encoding="utf-8")
+        return tmp_path / "study.toml"
+
+    return write
+
+
+def results(folder):
+    """results.csv without its timings."""
+    rows = csv.DictReader((folder / "results.csv").read_text(encoding="utf-8").splitlines())
+    return [{k: v for k, v in row.items() if not k.endswith("_seconds")} for row in rows]
+
+
+def stored(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.glob("cells/*.json")}
+
+
+def wait_for_folds(folder, count):
+    for _ in range(6000):
+        if len(stored(folder)) >= count:
+            return
+        time.sleep(0.02)
+    pytest.fail("no fold was stored")
+
+
+def test_the_quick_study(tmp_path):
+    data_file("Music.arff")
+    cli("run", ROOT / "experiments" / "quick.toml", "--out", tmp_path)
+    rows = results(tmp_path)
+    assert len(rows) == 32
+    assert min(float(row["accuracy"]) for row in rows) > 0.45
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert page.count('src="data:image/png') == page.count("src=") == 2
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "experiments").glob("*.toml")), ids=lambda p: p.name
+)
+def test_the_papers_studies_are_valid(path):
+    data_file("Music.arff")
+    spec = read_study(path)
+    assert {key[:2] for key in spec.published} <= set(spec.recipes)
+
+
+def test_a_shared_search_gives_what_tuning_alone_gives(study, sample, tmp_path):
+    text = "split = 0.3\n[datasets.sample]\n[methods]\nPS = {tune = true}\nEPS = {tune = true}\n"
+    row = run_study(study(text), tmp_path / "out").rows[1]
+    train, test = (
+        sample.take(rows) for rows in read_study(study(text)).datasets["sample"].splits[0]
+    )
+    alone = TunedCV(EnsemblePrunedSets()).fit(train)
+    assert row["accuracy"] == accuracy(test.Y, alone.predict(test.X))
+    assert row.items() >= alone.best_params_.items()
+
+
+def test_a_killed_run_resumes(study, tmp_path):
+    path = study(SMALL.replace("3x2", "15x2"))
+    with subprocess.Popen([*COMMAND, "run", path, "--out", tmp_path / "a"]) as run:
+        wait_for_folds(tmp_path / "a", 3)
+        run.kill()
+    before = stored(tmp_path / "a")
+    assert len(before) < 60
+    run_study(path, tmp_path / "a")
+    run_study(path, tmp_path / "b")
+    assert stored(tmp_path / "a").items() > before.items()
+    assert results(tmp_path / "a") == results(tmp_path / "b")
+
+
+def test_changed_settings_and_data_are_never_mixed_in(study, tmp_path):
+    data = tmp_path / "d.arff"
+    text = 'cv = 2\n[datasets.d]\ndata = "d.arff"\n[methods.CM]\nlearner = "IBk"\n'
+    shutil.copy(INPUTS / "clean.arff", data)
+    for number, change in enumerate(["", "seed", "learner", "data"], start=1):
+        if change == "data":
+            data.write_bytes(data.read_bytes().replace(b"2.7", b"0.1"))
+        text = {"seed": "seed = 1\n" + text, "learner": text.replace("IBk", "ZeroR")}.get(
+            change, text
+        )
+        run_study(study(text), tmp_path / "out")
+        run_study(study(text), tmp_path / f"fresh{number}")
+        assert len(stored(tmp_path / "out")) == 2 * number
+        assert results(tmp_path / "out") == results(tmp_path / f"fresh{number}")
+
+
+def test_a_damaged_fold_runs_again(study, tmp_path):
+    expected = [row["accuracy"] for row in run_study(study(), tmp_path).rows]
+    next(iter(stored(tmp_path))).write_text("{")
+    with pytest.warns(PywekaWarning, match="damaged"):
+        assert [row["accuracy"] for row in run_study(study(), tmp_path).rows] == expected
+
+
+@pytest.mark.parametrize(
+    "folder", sorted((TESTS / "stored").glob("v*-study")), ids=lambda p: p.name
+)
+def test_results_of_every_format_version_keep_opening(folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "out")
+    before = stored(copy)
+    (row,) = run_study(copy / "study.toml", copy).rows
+    assert stored(copy) == before
+    assert row["accuracy"] == json.loads(next(iter(before)).read_text())["metrics"]["accuracy"]
+
+
+def test_a_failing_cell_does_not_stop_the_rest(study, tmp_path):
+    path = study(SMALL.replace("[methods.PS]", "[methods.PS]\np = 999"))
+    assert "6 folds failed" in cli("run", path, "--out", tmp_path, ok=False).stderr
+    assert [row["method"] for row in results(tmp_path)] == ["EPS"] * 6
+    report = (tmp_path / "report.md").read_text(encoding="utf-8")
+    assert "PS on sample, fold 6: p=999 prunes" in report
+    assert "| PS | failed |" in report
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (SMALL + "n_estimator = 3", r"\[methods.EPS\].*Did you mean 'n_estimators'"),
+        (SMALL + 'learner = "Magic"', "Unknown learner"),
+        (SMALL + "on.simple = {p = 2}", "Did you mean 'sample'"),
+        (SMALL + "max_k = 2", "tune must be"),
+        (SMALL + "[methods.XGB]", "no method 'xgb'"),
+        (SMALL + '[datasets.b]\ndata = "absent.arff"', r"\[datasets.b\].*absent.arff"),
+        (SMALL + "p = ", "not valid TOML"),
+        (SMALL.replace("3x2", "500"), "too few"),
+        ('seed = "a"\n' + SMALL, "type int"),
+        ('baselines = ["CM"]\n' + SMALL, "'CM'"),
+        ('published = "none.csv"\n' + SMALL, "none.csv"),
+        ("", "empty"),
+    ],
+    ids=range(12),
+)
+def test_the_whole_study_is_checked_first(text, message, study, tmp_path):
+    with pytest.raises(PywekaError, match=f"study.toml: .*{message}"):
+        run_study(study(text), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_reports_mark_compare_and_escape(study, sample, tmp_path):
+    name = "=<b>&|_50%$"
+    (tmp_path / "p.csv").write_text(
+        "dataset,method,measure,mean\nsample,PS,accuracy_percent,77.7\n"
+    )
+    text = f'published = "p.csv"\n[datasets.sample]\n[methods.PS]\n[methods."{name}"]\n'
+    rows = run_study(study(text + 'method = "cm"\nlearner = "ZeroR"'), tmp_path).rows
+    assert len(rows) == 2 * len(cross_validation(len(sample.Y)))
+    md, tex, html = ((tmp_path / f"report.{e}").read_text("utf-8") for e in ("md", "tex", "html"))
+    assert (md.count("(77.70)"), md.count("▼ |")) == (1, 9)
+    assert r"| =\<b\>\&\|_50%\$ |" in md.replace(r"\_", "_")
+    assert r"=<b>\&|\_50\%\$ &" in tex
+    assert "<td>=&lt;b&gt;&amp;|_50%$</td>" in html
+    assert results(tmp_path)[-1]["method"] == "'" + name
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_results(study, tmp_path):
+    shutil.copy(INPUTS / "clean.arff", tmp_path / "own.arff")
+    own = '[datasets.own]\ndata = "own.arff"\ntest = "own.arff"\n'
+    path = study(SMALL.replace("3x2", "10x2") + "p = 0\n[methods.CM]\n" + own)
+    address_file = tmp_path / "scheduler.json"
+    common = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+    common += "--scheduler-file", str(address_file)
+
+    def start(role, *args):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *common, *args]
+        return subprocess.Popen(command, stderr=subprocess.DEVNULL)
+
+    nodes = [start("scheduler", "--port", "0")]
+    nodes += [start("worker", "--no-nanny", "--nthreads", "1") for _ in range(2)]
+    try:
+        for _ in range(600):
+            if address_file.exists() and address_file.read_text().rstrip().endswith("}"):
+                break
+            time.sleep(0.1)
+        address = json.loads(address_file.read_text())["address"]
+        command = [*COMMAND, "run", path, "--out", tmp_path / "far", "--scheduler", address]
+        nodes.append(subprocess.Popen(command))
+        wait_for_folds(tmp_path / "far", 6)
+        nodes[1].kill()
+        assert len(stored(tmp_path / "far")) < 60
+        assert nodes[-1].wait(timeout=300) == 0
+    finally:
+        for node in nodes:
+            node.kill()
+            node.wait()
+    run_study(path, tmp_path / "near")
+    assert results(tmp_path / "far") == results(tmp_path / "near")
