@@ -6,9 +6,25 @@ from helpers import COMMAND, data_file, process, python
 def test_pairs_that_cannot_fit_are_refused_before_training(tmp_path):
     data_file("Corel5k.xml")
     args = "train", "corel5k-train", "--method", "cm", "-o", tmp_path / "m"
-    done = process(*COMMAND, *args, ok=False, PYWEKA_PS_HEAP="512m")
+    done = process(*COMMAND, *args, ok=False, PYWEKA_PS_HEAP="256m")
     assert "2,925 classes" in done.stderr
     assert "GB. Prune" in done.stderr
+
+
+def test_weights_that_outgrow_the_heap_change_nothing_and_leave_no_file(tmp_path):
+    data_file("Enron.arff.bz2")
+    code = """
+        import psutil, pyweka_ps as ps
+        data = ps.load_dataset("enron")
+        model = ps.LabelPowerset().fit(data.take(slice(900)))
+        print(model.predict(data.X[-200:]).tolist())
+        print(any(".weights" in mapping.path for mapping in psutil.Process().memory_maps()))
+    """
+    in_folder = f"-Djava.io.tmpdir={tmp_path}"
+    small = python(code, PYWEKA_PS_HEAP="160m", JAVA_TOOL_OPTIONS=in_folder).stdout.splitlines()
+    large = python(code, PYWEKA_PS_HEAP="2g").stdout.splitlines()
+    assert (small[1], large[1], small[0]) == ("True", "False", large[0])
+    assert not list(tmp_path.iterdir())
 
 
 def test_prediction_takes_memory_for_a_batch():

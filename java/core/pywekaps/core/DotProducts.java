@@ -55,14 +55,18 @@ final class DotProducts {
     }
 
     private double fetch(int i, int j) {
+      if (hasRow(i)) {
+        return rowOf[i][pointOf[j]];
+      }
+      return hasRow(j) ? rowOf[j][pointOf[i]] : points.dot(pointOf[j], spread(pointOf[i]));
+    }
+
+    private boolean hasRow(int i) {
       if (rowOf[i] == null) {
         double[] row = row(pointOf[i]);
         rowOf[i] = row == null ? absent : row;
       }
-      if (rowOf[i] != absent) {
-        return rowOf[i][pointOf[j]];
-      }
-      return points.dot(pointOf[j], spread(pointOf[i]));
+      return rowOf[i] != absent;
     }
 
     /** A step alternates between two points, so two stay spread out. */

@@ -54,8 +54,7 @@ public final class FittedSmo extends AbstractClassifier {
     forEachPair(
         (first, second, pair) -> {
           if (pair instanceof LinearPair) {
-            weights[first][second] = new double[((LinearPair) pair).size()];
-            Arrays.setAll(weights[first][second], ((LinearPair) pair)::weight);
+            weights[first][second] = ((LinearPair) pair).weights();
           }
         });
     return weights;
@@ -84,9 +83,9 @@ public final class FittedSmo extends AbstractClassifier {
           text.append("\nClassifier for classes: " + first + ", " + second + "\n");
           if (pair instanceof LinearPair) {
             int[] axes = ((LinearPair) pair).axes();
+            double[] weights = ((LinearPair) pair).weights();
             for (int rank = 0; rank < axes.length; rank++) {
-              text.append(number(((LinearPair) pair).weight(rank)));
-              text.append(" * " + names[features[axes[rank]]] + "\n");
+              text.append(number(weights[rank]) + " * " + names[features[axes[rank]]] + "\n");
             }
           } else {
             text.append("  " + ((KernelPair) pair).supports.length + " support vectors\n");

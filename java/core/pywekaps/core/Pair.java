@@ -13,7 +13,7 @@ abstract class Pair {
 
   abstract double output(Vector x);
 
-  /** About how much heap this holds. */
+  /** About how much memory this holds. */
   abstract long bytes();
 
   abstract void write(DataOutputStream out) throws IOException;

@@ -50,7 +50,7 @@ final class PairOptimiser extends SMO {
             ? new SharedKernels.Linear(dots)
             : new SharedKernels.Curved(formula, dots, points, data);
     weights = new double[points.axisCount];
-    packer = new LinearPair.Packer(points.axisCount, points.binary);
+    packer = new LinearPair.Packer(points.axisCount);
   }
 
   /** Trains on these rows of the problem, in this order, with {@code first} as the first class. */

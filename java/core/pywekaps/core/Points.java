@@ -17,10 +17,10 @@ final class Points {
   final double[] squaredNorms;
 
   /** Whether every value is 0 or 1. */
-  final boolean binary;
+  private final boolean binary;
 
   /** Dense points hold a value for every axis, so that their loops compile to SIMD. */
-  final boolean dense;
+  private final boolean dense;
 
   final int[][] axes;
   final double[][] values;

@@ -16,7 +16,7 @@ final class SmoDriver {
   /** Past this, products may overflow, and a 0 times infinity is no longer a harmless term. */
   private static final double LARGEST_VALUE = 1e100;
 
-  private static final double USABLE_HEAP = 0.8;
+  private static final double USABLE_HEAP = 0.7;
   private static final int SAMPLED_PAIRS = 200;
   private static final int CALIBRATOR_BYTES = 4000;
   private static final int PAIRS_TO_OCCUPY_A_THREAD = 16;
@@ -110,7 +110,8 @@ final class SmoDriver {
     long features = table.header.texts.length;
     long extra = settings.getBuildCalibrationModels() ? CALIBRATOR_BYTES : 0;
     double worst = 100 + extra + (formula.isLinear() ? 9.0 * features : 12.0 * largest.rows.length);
-    if (pairs <= SAMPLED_PAIRS || pairs * worst < USABLE_HEAP * heap) {
+    double room = formula.isLinear() && extra == 0 ? Shelf.capacityBytes() : USABLE_HEAP * heap;
+    if (pairs <= SAMPLED_PAIRS || pairs * worst < room) {
       return null;
     }
     PairOptimiser optimiser = new PairOptimiser(settings, space(largest, 0), largest);
@@ -120,7 +121,7 @@ final class SmoDriver {
       PairQueue.Task task = queue.sample();
       bytes += (optimiser.train(task.rows, task.first).bytes() + extra) * pairs / SAMPLED_PAIRS;
     }
-    if (bytes <= USABLE_HEAP * heap) {
+    if (bytes <= room) {
       return null;
     }
     double gigabytes = bytes / (1 << 30);

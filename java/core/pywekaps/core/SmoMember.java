@@ -166,10 +166,11 @@ final class SmoMember implements Member {
     Points supports = formula.isLinear() ? null : Points.read(in, scaling.axisCount);
     Pair[] pairs = new Pair[Wire.readCount(in)];
     Wire.require(classCount > 1 && pairs.length == (long) classCount * (classCount - 1) / 2);
+    Shelf shelf = new Shelf();
     for (int index = 0; index < pairs.length; index++) {
       pairs[index] =
           supports == null
-              ? LinearPair.read(in, scaling.axisCount)
+              ? LinearPair.read(in, scaling.axisCount, shelf)
               : KernelPair.read(in, supports.count);
     }
     Calibration[] calibrations = in.readBoolean() ? new Calibration[pairs.length] : null;

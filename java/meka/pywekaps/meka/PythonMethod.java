@@ -103,12 +103,12 @@ public abstract class PythonMethod extends ProblemTransformationMethod
 
   @Override
   public String getModel() {
-    return toString();
+    return predictor == null ? "No model built yet." : predictor.toString();
   }
 
   @Override
   public String toString() {
-    return predictor == null ? "No model built yet." : predictor.toString();
+    return getModel().lines().findFirst().get(); // MEKA prints both.
   }
 
   protected final void set(String name, Object value) {
