@@ -80,6 +80,6 @@ def machine() -> str:
     names = [line.split(":")[1].strip() for line in lines if line.startswith("model name")]
     java = subprocess.run(["java", "--version"], capture_output=True, text=True, check=True)
     return (
-        f"{os.cpu_count()} cores ({names[0] if names else platform.machine()}), {platform.system()}, "
-        f"Python {platform.python_version()}, {java.stdout.splitlines()[0]}"
+        f"{os.cpu_count()} cores ({names[0] if names else platform.machine()}), "
+        f"{platform.system()}, Python {platform.python_version()}, {java.stdout.splitlines()[0]}"
     )

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @contextmanager
 def serving(answer):
-    """A loopback server. answer(path) gives bytes or None. Yields its address and the paths asked."""
+    """answer(path) gives bytes or None. Yields a loopback address and the paths asked."""
     asked = []
 
     class Handler(BaseHTTPRequestHandler):

@@ -84,7 +84,8 @@ def model(tmp_path):
         ("new.csv", "work,size,colour\n?,0.5,green\n,2.7,red\n"),
         (
             "new.arff",
-            "@relation r\n@attribute colour {green,pink,red}\n@attribute size real\n@data\n{1 0.5}\n{0 red,1 2.7}",
+            "@relation r\n@attribute colour {green,pink,red}\n"
+            "@attribute size real\n@data\n{1 0.5}\n{0 red,1 2.7}",
         ),
     ],
 )

@@ -99,7 +99,8 @@ def test_a_column_of_tags(load):
 
 
 def test_types_are_guessed(load):
-    content = "a,when,odd,note\n1,2024-01-02,01/02/2024,call me back today\n0,1970-01-02,3/2/2024,see you at the zoo"
+    content = "a,when,odd,note\n1,2024-01-02,01/02/2024,call me back today\n"
+    content += "0,1970-01-02,3/2/2024,see you at the zoo"
     data = load(content, 1)
     assert [column.kind for column in data.X.header] == ["date", "string", "string"]
     assert data.X[1, 0] == 86_400_000

@@ -83,7 +83,8 @@ def test_text_columns(tmp_path):
     rows = "yes,no,'budget meeting'\nno,yes,'family dinner'\nyes,yes,'family budget'\n" * 3
     columns = "@attribute a {no,yes}\n@attribute b {no,yes}\n@attribute text string\n"
     path.write_text(f"@relation 'm: -C 2'\n{columns}@data\n{rows}")
-    learner = "weka.classifiers.meta.FilteredClassifier -- -F weka.filters.unsupervised.attribute.StringToWordVector -W SMO"
+    learner = "weka.classifiers.meta.FilteredClassifier -- "
+    learner += "-F weka.filters.unsupervised.attribute.StringToWordVector -W SMO"
     args = "-t", path, "-T", path, "-W", *learner.split()
     assert predicted("PyPS", *args, folder=tmp_path, labels=2) == load_arff(path).Y.tolist()
 

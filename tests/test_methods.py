@@ -57,7 +57,7 @@ def test_odd_labels_work(name, case, sample):
 def test_no_label_anywhere(name, sample):
     model, X, Y = make_method(name, {}), sample.X[:20], np.zeros((20, 3), int)
     if name == "rm":
-        with pytest.raises(PywekaError, match="None of the 20 .* has a label"):
+        with pytest.raises(PywekaError, match=r"None of the 20 .* has a label"):
             model.fit(X, Y)
     else:
         assert not model.fit(X, Y).predict(X).any()

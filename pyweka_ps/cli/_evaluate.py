@@ -61,7 +61,8 @@ def evaluate(
         folds = evaluation.cross_validation(len(rows), "5x2" if cv is None else cv, seed)
         splits = [(rows[a], rows[b]) for a, b in folds]
 
-    records, outputs = [], []
+    records: list[dict[str, Any]] = []
+    outputs = []
     with progress_bar("Folds") as show:
         for train_rows, test_rows in splits:
             show(len(records), len(splits))

@@ -190,7 +190,7 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
         self.best_estimator_ = method.set_params(**self.best_params_)._fit(trainer)
         self.refit_seconds_ = time.perf_counter() - started
         for name in ("classes_", "n_features_in_", "feature_names_in_", "label_names_"):
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
             if hasattr(method, name):
                 setattr(self, name, getattr(method, name))
         return self

@@ -45,7 +45,7 @@ def _labels_as_meka_names_them(model: Method) -> Header:
     return tuple(label._replace(name=label.name + "-" * last) for label in labels)
 
 
-def write_meka_model(model: Method, path: PathLike) -> None:
+def write_meka_model(model: object, path: PathLike) -> None:
     if not isinstance(model, Method):
         raise InputError("Only a fitted pyweka_ps estimator can be exported, without a Pipeline.")
     check_is_fitted(model)

@@ -134,7 +134,7 @@ class Method(MultiLabelClassifier):
         binary = schema.binary_classes
         self.classes_ = np.arange(len(schema.labels)) if binary is None else binary
         self.n_features_in_ = len(schema.features)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if schema.named:
             self.feature_names_in_ = np.array([c.name for c in schema.features], dtype=object)
         return self

@@ -111,7 +111,7 @@ def cluster_labels(Y: Array, largest: int, random: np.random.RandomState) -> lis
     from sklearn.cluster import KMeans  # Slow to import, and only AlgL needs it.
 
     vectors = sparse.csr_matrix(Y.T, dtype=float)
-    clusters = []
+    clusters: list[Array] = []
     pending = [np.arange(Y.shape[1])] if Y.shape[1] > 1 else []
     # Threads would sum in another order on another machine.
     with threadpool_limits(1, user_api="openmp"):

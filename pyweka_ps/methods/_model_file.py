@@ -133,7 +133,7 @@ def _entry(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
 
 
 def _header(columns: list[dict[str, Any]]) -> Header:
-    return tuple(Column(**column | {"values": tuple(column["values"])}) for column in columns)
+    return tuple(Column(**column)._replace(values=tuple(column["values"])) for column in columns)
 
 
 def _member(entry: dict[str, Any], data: bytes, schema: Schema, allow: Sequence[str]) -> Member:

@@ -14,11 +14,12 @@ _LATEX = str.maketrans(
     | {BETTER: r"$\nearrow$", WORSE: r"$\searrow$"}
 )
 _STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 72em; margin: 2em auto; padding: 0 1em; }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 84em; margin: 2em auto; padding: 0 1em; }
 h2 { margin: 1.8em 0 0; font-size: 1.2em; } p { margin: .3em 0 .6em; color: #444; }
 div { overflow-x: auto; } img { max-width: 100%; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: .25em .9em; text-align: left; white-space: nowrap; border-bottom: 1px solid #ddd; }
+th, td { padding: .25em .9em; text-align: left; white-space: nowrap; }
+tr { border-bottom: 1px solid #ddd; }
 """
 
 

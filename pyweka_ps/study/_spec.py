@@ -94,7 +94,7 @@ def read_study(path: Path) -> Study:
             raise InputError("t_test must be 'corrected' or 'plain'.")
         methods = list(spec["methods"])
         _check_names("baselines", spec.get("baselines", []), methods)
-        recipes = {}
+        recipes: dict[tuple[str, str], Recipe] = {}
         for name, table in spec["methods"].items():
             with naming(f"[methods.{name}]"):
                 recipes |= {

@@ -54,9 +54,7 @@ class Summary:
             self._grid(
                 "Rows made",
                 "Mean rows in all single-label problems, and classes in the largest.",
-                lambda d, m: (
-                    f"{self._mean(d, m, 'rows_made', ',.0f')} / {self._mean(d, m, 'classes', '.0f')}"
-                ),
+                self._size,
             ),
             *(self._measure(measure, baselines[0]) for measure in others),
         ]
@@ -130,6 +128,10 @@ class Summary:
     def _published_note(self, measure: str = "build_seconds") -> str:
         given = any(key[2] == measure for key in self.study.published)
         return " Published values are in parentheses." if given else ""
+
+    def _size(self, dataset: str, method: str) -> str:
+        rows = self._mean(dataset, method, "rows_made", ",.0f")
+        return f"{rows} / {self._mean(dataset, method, 'classes', '.0f')}"
 
     def _chosen(self, dataset: str, method: str) -> str:
         def spelled(row: Row) -> str:
