@@ -32,6 +32,16 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"Cannot write {path}: permission denied. Choose another place.")
 
 
+def check_output(output: PathLike | None, *inputs: str | None) -> None:
+    """As check_writable, and never over one of a command's own inputs."""
+    if output is None:
+        return
+    check_writable(output)
+    for source in filter(None, inputs):
+        if Path(output).is_file() and Path(source).exists() and Path(output).samefile(source):
+            raise InputError(f"Cannot write {output}: it is an input too. Choose another name.")
+
+
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     check_writable(path)

@@ -20,6 +20,7 @@ class Column(NamedTuple):
     values: tuple[str, ...] = ()
     date_format: str = "yyyy-MM-dd'T'HH:mm:ss"
     position: int = -1  # In the file that it came from.
+    decimal: str = ""  # That file's decimal mark, if it was a sheet that showed one.
 
 
 Header = tuple[Column, ...]

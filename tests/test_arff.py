@@ -140,6 +140,12 @@ def test_an_omitted_sparse_label_is_its_first_declared_value(load):
     assert sparse.issparse(data.X)
 
 
+def test_an_omitted_sparse_string_is_refused(load):
+    header = "@relation 'r: -C 1'\n@attribute a {0,1}\n@attribute x string\n@data\n"
+    with pytest.raises(PywekaError, match=r"line 6: .* string column 'x'"):
+        load(header + "{1 hello}\n{0 1}")
+
+
 def test_rows_with_missing_labels_are_kept_but_not_learned(load):
     data = load(CLEAN.replace("1,1,1,2", "1,?,1,2"))
     with pytest.warns(PywekaWarning, match="Left out 1 of 8 rows"):

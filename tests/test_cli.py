@@ -94,6 +94,26 @@ def test_predict_matches_columns_and_values_by_name(model, name, content, tmp_pa
     assert cli("predict", model, tmp_path / name).stdout == "work,home,café\n0,0,1\n1,0,0\n"
 
 
+def test_a_sheet_to_predict_is_read_as_the_training_sheet_was(tmp_path):
+    train, new = tmp_path / "a.csv", tmp_path / "b.csv"
+    train.write_text("big;x;id\n1;1500,5;a\n0;1,5;b\n")
+    options = "--labels", 1, "--ignore", "id", "--method", "cm"
+    cli("train", train, *options, "-o", tmp_path / "m")
+    new.write_text("x\n1.500\n\n1,500\n")
+    result = cli("predict", tmp_path / "m", new)
+    assert result.stdout == "big\n1\n0\n"
+    assert "Empty rows get no prediction: lines '3'" in result.stderr
+    new.write_text("x;big\n1,500;0\n")
+    tested = json.loads(cli("evaluate", train, *options, "--test", new, "--json").stdout)
+    assert tested["metrics"]["exact_match"] == 1
+
+
+def test_transform_never_writes_over_its_input(tmp_path):
+    (tmp_path / "q-2.arff").write_bytes(CLEAN.read_bytes())
+    cli("transform", tmp_path / "q-2.arff", "--method", "bm", "-o", tmp_path / "q.arff", ok=False)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [CLEAN.read_bytes()]
+
+
 def test_predictions_as_arff(model, tmp_path):
     cli("predict", model, CLEAN, "-o", tmp_path / "p.arff", "--scores")
     written = load_arff(tmp_path / "p.arff")

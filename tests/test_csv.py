@@ -35,11 +35,12 @@ FORMS = {
     "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "Windows-1252": CLEAN.encode("cp1252"),
-    "title": "Notes, 2024\n\n" + CLEAN,
+    "title": "Notes of 2024\n\n" + CLEAN,
     "padded title": "My notes;;;\n;;;\n" + GERMAN,
     "sep line": "sep=;\n" + GERMAN,
     "empty rows": CLEAN.replace("red\n", "red\n\n,,,\n"),
     "empty columns": CLEAN.replace("\n", ",,\n"),
+    "combining accents": CLEAN.replace("é", "e\u0301"),
     "NA": CLEAN.replace(",,", ",NA,"),
     "words": CLEAN.replace("\n1,", "\nTRUE,").replace("\n0,", "\nno,"),
     "floats": CLEAN.replace("\n1,", "\n1.0,"),
@@ -75,10 +76,13 @@ def test_forms_of_one_sheet(form, load):
         (CLEAN + CLEAN, "line 6: the header is repeated"),
         ("1,1,0.5\n0,1,0.7\n", "Add a header row"),
         ("a,b,x\nx,,1\n,x,2\n", "could mean off or unknown"),
+        ("a,b,x\nx,-,1\n-,x,2\n", "'-' could mean off or unknown"),
+        ("1.5,2.5,1,0\n2.5,3.5,0,1\n", "Add a header row"),
+        ("a,,,b,x\n1,k,1,0,red\n", "column 2 has no name"),
         ("a,b,x\n", "no rows"),
         (b"PK\x03\x04", "workbook"),
     ],
-    ids=range(15),
+    ids=range(18),
 )
 def test_faults_and_ambiguities_are_named(content, message, load):
     with pytest.raises(PywekaError, match=f"data.csv: .*{message}"):
@@ -98,12 +102,41 @@ def test_a_column_of_tags(load):
     np.testing.assert_array_equal(data.Y, [[1, 1], [0, 0], [1, 0], [np.nan, np.nan]])
 
 
+def test_tags_as_pandas_writes_lists(load):
+    data = load("""x,t\n1,"['a', 'b c']"\n2,[]\n3,NA\n4,['a']\n""", None, tags="t")
+    assert data.label_names == ["a", "b c"]
+    np.testing.assert_array_equal(data.Y, [[1, 1], [0, 0], [np.nan, np.nan], [1, 0]])
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("a;x;y\n1;0.5;1,250\n", {"labels": 1}, "'1,250' in column 'y' is read as thousands"),
+        ("Notes, 2024\n" + CLEAN, {}, "Took line 2 for the header"),
+        ('x\ta\n"so\t1\nit is 5"\t0\n', {"labels": -1}, "joins lines 2 to 3"),
+        ('x,t\n1,"a,b"\n2,a;b\n', {"labels": None, "tags": "t"}, "'a,b' each count as one tag"),
+    ],
+)
+def test_guesses_that_could_be_wrong_get_a_warning(content, options, message, load):
+    with pytest.warns(PywekaWarning, match=message):
+        load(content, **options)
+
+
 def test_types_are_guessed(load):
     content = "a,when,odd,note\n1,2024-01-02,01/02/2024,call me back today\n"
     content += "0,1970-01-02,3/2/2024,see you at the zoo"
     data = load(content, 1)
     assert [column.kind for column in data.X.header] == ["date", "string", "string"]
     assert data.X[1, 0] == 86_400_000
+
+
+def test_dates_with_month_names_are_not_categories(load):
+    assert load("a,when\n1,5 Jan 2024\n0,17-Feb-24\n", 1).X.header[0].kind == "string"
+
+
+def test_values_that_differ_only_in_case_get_a_warning(load):
+    with pytest.warns(PywekaWarning, match="'colour' holds both 'RED' and 'red'"):
+        load(CLEAN.replace("red", "RED", 1))
 
 
 def test_the_index_that_pandas_writes_is_left_out(load):

@@ -5,6 +5,7 @@ import zipfile
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import INPUTS, METHODS, TESTS, halves, python, real
 
@@ -26,7 +27,7 @@ LEARNERS = [
     *("NaiveBayes", "NaiveBayes -K", "BayesNet", "IBk", "KStar", "LWL", "Logistic", "JRip", "PART"),
     *("OneR", "DecisionTable", "MultilayerPerceptron -N 3", "HoeffdingTree", "SimpleLogistic"),
     *("AdaBoostM1", "Bagging", "LogitBoost", "RandomSubSpace", "AttributeSelectedClassifier"),
-    *("FilteredClassifier", "MultiClassClassifier -W SGD", "ClassificationViaRegression", "Vote"),
+    *("FilteredClassifier", "MultiClassClassifier -W SGD", "ClassificationViaRegression"),
 ]
 
 
@@ -115,6 +116,8 @@ def test_a_newer_format_is_refused(saved):
         "java.util.PriorityQueue",
         "weka.classifiers.misc.SerializedClassifier",
         "weka.core.converters.CSVLoader",
+        "weka.classifiers.meta.Vote",
+        "weka.filters.unsupervised.attribute.MathExpression",
     ],
 )
 def test_java_objects_off_the_allow_list_are_refused(saved, name):
@@ -125,6 +128,15 @@ def test_java_objects_off_the_allow_list_are_refused(saved, name):
     rewrite(saved, "members/0", lambda _: member)
     with pytest.raises(PywekaError, match=f"{name}, which is not on the allow-list"):
         load_model(saved)
+
+
+def test_paths_in_a_model_are_blanked(tmp_path):
+    learner = f'FilteredClassifier -F "StringToWordVector -dictionary {tmp_path}/words" -W SMO'
+    X = pd.DataFrame({"text": ["one word", "two words"]})
+    PrunedSets(p=0, learner=learner).fit(X, [[0], [1]]).save(tmp_path / "m")
+    loaded = load_model(tmp_path / "m")
+    assert str(loaded.members_[0].classifier.jobject.getFilter().getDictionaryFileToSaveTo()) == ""
+    assert loaded.predict(X).tolist() == [[0], [1]]
 
 
 def test_a_failed_save_leaves_the_old_file(saved, sample, monkeypatch):

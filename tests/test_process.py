@@ -6,7 +6,7 @@ import sys
 from textwrap import dedent
 
 import pytest
-from helpers import COMMAND, process, python
+from helpers import COMMAND, INPUTS, process, python
 
 FIT = "import pyweka_ps as ps; data = ps.load_dataset('sample'); m = ps.PrunedSets().fit(data)\n"
 WRAPPER = "import weka.core.jvm as jvm; jvm.start(logging_level=40)\n"
@@ -24,6 +24,11 @@ def test_import_and_help_are_light():
         assert not sys.modules["jpype"].isJVMStarted()
     """
     assert "evaluate" in python(code).stdout
+
+
+def test_accents_under_an_ascii_locale():
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert "caf\\xe9" in process(*COMMAND, "info", INPUTS / "clean.arff", **ascii_only).stdout
 
 
 def test_the_start_is_quiet_and_leaves_logging_alone():

@@ -6,7 +6,7 @@ import pytest
 from helpers import METHODS, real
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.metrics import make_scorer
+from sklearn.metrics import get_scorer, make_scorer
 from sklearn.model_selection import (
     GridSearchCV,
     cross_val_predict,
@@ -19,10 +19,12 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from pyweka_ps import (
     BinaryRelevance,
     EnsemblePrunedSets,
+    LabelClustering,
     LabelPowerset,
     LabelRanking,
     PrunedSets,
     PywekaError,
+    PywekaWarning,
     TunedCV,
     load_model,
 )
@@ -31,20 +33,19 @@ from pyweka_ps.methods._registry import make_method
 
 
 def expected_failures(estimator):
-    weights = "SMO stops within a tolerance, and pruning counts rows: a weight is not a repeat."
     failures = {
-        "check_sample_weight_equivalence_on_dense_data": weights,
-        "check_sample_weight_equivalence_on_sparse_data": weights,
-        "check_classifiers_multilabel_output_format_predict_proba": "Votes may be exactly 0 or 1.",
+        "classifiers_multilabel_output_format_predict_proba": "Votes may be exactly 0 or 1."
     }
+    if isinstance(estimator, PrunedSets | LabelClustering | TunedCV):
+        for form in ("dense", "sparse"):
+            failures[f"sample_weight_equivalence_on_{form}_data"] = "Pruning and folds count rows."
     if isinstance(estimator, EnsemblePrunedSets | LabelRanking):
-        failures["check_classifier_multioutput"] = "Scores sum to 1, so 0.5 is not their threshold."
+        failures["classifier_multioutput"] = "Scores sum to 1, so 0.5 is not their threshold."
     if isinstance(estimator, LabelRanking):
-        one_label = "RM always predicts its top label, so it cannot learn a lone binary label."
-        failures |= dict.fromkeys(
-            [f"check_classifiers_{name}" for name in ("train", "classes", "one_label")], one_label
+        failures["classifiers_train"] = (
+            "RM always predicts its top label, so a lone one is always on."
         )
-    return failures
+    return {f"check_{name}": reason for name, reason in failures.items()}
 
 
 @pytest.mark.filterwarnings("ignore::pyweka_ps.PywekaWarning")
@@ -128,12 +129,29 @@ def test_categoricals_are_nominal_and_matched_by_name(frame):
         model.predict([[7, 1]])
 
 
+def test_scores_of_two_named_labels(frame):
+    X, Y = frame
+    model = BinaryRelevance().fit(X, Y)
+    assert model.score(X, Y[["stop", "go"]]) == get_scorer("roc_auc")(model, X, Y) == 1
+    assert accuracy(Y.astype("Int64"), model.predict(X)) == 1
+
+
+def test_numbers_as_categories_and_durations():
+    X = pd.DataFrame({"n": pd.Categorical([1, 2] * 4), "t": pd.to_timedelta([1, 1, 9, 9] * 2, "s")})
+    Y = np.c_[X["n"] == 1, X["t"].dt.seconds > 5]
+    model = BinaryRelevance().fit(X, Y)
+    assert model.score(X.astype({"n": float, "t": "timedelta64[ms]"}), Y) == 1
+    assert model.score(X.astype({"n": float}).astype({"n": "category"}), Y) == 1
+    with pytest.warns(PywekaWarning, match="indices"):
+        model.predict([[1, 0]])
+
+
 def test_text_needs_a_learner_that_takes_it(frame, tmp_path):
     X, Y = frame
-    X = X.assign(colour=[f"a {colour} light" for colour in X["colour"]])
+    X = X.assign(colour=[f"a {colour} light" + " that shines" * 30 for colour in X["colour"]])
     with pytest.raises(PywekaError, match=r"'colour' holds text.*--ignore 'colour'"):
         PrunedSets().fit(X, Y)
-    learner = "FilteredClassifier -F weka.filters.unsupervised.attribute.StringToWordVector -W SMO"
+    learner = "FilteredClassifier -F StringToWordVector -W SMO"
     PrunedSets(learner=learner).fit(X, Y).save(tmp_path / "m")
     other = pd.DataFrame({"colour": ["so red", "very green"], "size": 1})
     assert load_model(tmp_path / "m").predict(other).tolist() == [[0, 1], [1, 0]]

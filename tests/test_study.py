@@ -143,9 +143,10 @@ def test_a_failing_cell_does_not_stop_the_rest(study, tmp_path):
         ('seed = "a"\n' + SMALL, "type int"),
         ('baselines = ["CM"]\n' + SMALL, "'CM'"),
         ('published = "none.csv"\n' + SMALL, "none.csv"),
+        (SMALL + "[methods.RAkEL]\nk = 7", "on sample: k=7 is above"),
         ("", "empty"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_the_whole_study_is_checked_first(text, message, study, tmp_path):
     with pytest.raises(PywekaError, match=f"study.toml: .*{message}"):

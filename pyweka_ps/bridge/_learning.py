@@ -62,6 +62,12 @@ class Learner:
         """The command line with the full class name and every option."""
         return str(self._java.commandLine())
 
+    def check_columns(self, header: Header) -> None:
+        try:
+            self._java.checkColumns(java_header(header))
+        except jpype.JException as fault:
+            raise explain(fault) from None
+
     def train(
         self, table: JavaTable, problems: Sequence[tuple[Array, Array, int]], fast: bool, jobs: int
     ) -> list[Trained]:

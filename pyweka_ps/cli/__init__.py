@@ -1,5 +1,7 @@
 """The ``pyweka-ps`` command. Each command imports the library itself, so that --help is quick."""
 
+import io
+import sys
 import warnings
 from typing import Any
 
@@ -19,6 +21,8 @@ __all__ = ["main"]
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the terminal's encoding.
+            sys.stdout.reconfigure(errors="backslashreplace")
         with warnings.catch_warnings():
             warnings.showwarning = show_warning
             warnings.simplefilter("default", PywekaWarning)

@@ -1,13 +1,15 @@
 """pyweka-ps evaluate"""
 
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from statistics import mean, stdev
 from typing import Any
 
 import click
 
 from .._errors import InputError
+from .._files import check_output
 from ._options import (
-    check_output,
     data_options,
     json_option,
     learning_options,
@@ -45,13 +47,19 @@ def evaluate(
     check_output(predictions, source, test)
     import numpy as np
 
-    from .. import evaluation
     from ..data._dataset import labelled_rows
     from ..data._predictions import write_predictions
 
     reading = take_reading(options)
+    with ThreadPoolExecutor(
+        1
+    ) as aside:  # scikit-learn takes a second to import; Java reads meanwhile.
+        importing = aside.submit(import_module, "pyweka_ps.evaluation")
+        train_data, test_data = (
+            reading.load_pair(source, test) if test else [reading.load(source)] * 2
+        )
+    evaluation = importing.result()
     estimator = make_estimator(options)
-    train_data, test_data = reading.load_pair(source, test) if test else [reading.load(source)] * 2
     rows, seed = labelled_rows(train_data.Y, source), options["random_state"]
     if test:
         splits = [(rows, labelled_rows(test_data.Y, test))]

@@ -9,8 +9,8 @@ from pathlib import Path
 import click
 
 from .._errors import InputError
+from .._files import check_output
 from ._models import allow_option
-from ._options import check_output
 from ._output import progress_bar
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from .._files import check_output
 from ._options import (
-    check_output,
     data_options,
     jobs_option,
     learning_options,

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from .._errors import InputError, warn
-from .._files import check_writable
 
 if TYPE_CHECKING:
     from ..data._sources import Reading
@@ -116,12 +114,3 @@ def make_estimator(options: dict[str, Any]) -> Any:
             warn(f"{parameter.opts[0]} has no effect on {name}{' with --tune' if tune else ''}.")
     method = make_method(name, {key: given[key] for key in given.keys() & usable})
     return TunedCV(method, random_state=method.random_state, **tuning) if tune else method
-
-
-def check_output(output: str | None, *inputs: str | None) -> None:
-    if output is None:
-        return
-    check_writable(output)
-    for source in filter(None, inputs):
-        if Path(output).is_file() and Path(source).exists() and Path(output).samefile(source):
-            raise InputError(f"Cannot write {output}: it is an input too. Choose another name.")

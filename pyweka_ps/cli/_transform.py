@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from .._files import check_output
 from ._options import (
-    check_output,
     data_options,
     json_option,
     make_estimator,
@@ -31,7 +31,7 @@ def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
     from ..methods._export import write_problems
 
     reading = take_reading(options)
-    written = write_problems(make_estimator(options), reading.load(source), Path(output))
+    written = write_problems(make_estimator(options), reading.load(source), Path(output), source)
     if as_json:
         print_json(written)
         return

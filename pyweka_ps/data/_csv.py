@@ -1,15 +1,17 @@
 """Reading CSV and TSV files as multi-label data."""
 
+import ast
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
-from .._errors import InputError
+from .._errors import InputError, listed, warn
 from .._files import PathLike
 from .._table import Array, Header
-from ._csv_cells import NOT_AVAILABLE, read_features
+from ._csv_cells import NOT_AVAILABLE, UNKNOWN, read_features, warn_of_lookalikes
 from ._csv_rows import Sheet, read_sheet
 from ._dataset import Dataset, make_dataset
 from ._labels import (
@@ -25,6 +27,7 @@ from ._labels import (
 )
 from ._text import bare_name, naming, read_text
 
+_OFF_OR_UNKNOWN = NOT_AVAILABLE - UNKNOWN
 _HOW_TO_NAME_TAGS = "For one column of tags such as work;home, use --tags (in Python, tags=)."
 
 
@@ -58,26 +61,32 @@ def load_csv(
     with naming(path):
         sheet = read_sheet(read_text(path), separator)
         find_columns(list(types or ()), sheet.names, "--type")
-        if tags is not None and labels is not None:
-            raise InputError("both --labels and --tags are given. Give one.")
-        if tags is not None:
-            chosen = find_columns([tags], sheet.names, "--tags")
-            Y, header = _read_tags(sheet, chosen[0])
-        else:
-            labels = xml_beside(path) if labels is None else labels
-            if labels is None:
-                raise InputError(
-                    f"nothing says which columns are labels. {HOW_TO_NAME_LABELS} "
-                    + _HOW_TO_NAME_TAGS
-                )
-            chosen = label_columns(labels, sheet.names)
-            Y, header = _read_labels(sheet, chosen)
+        if labels is None and tags is None:
+            labels = xml_beside(path)
+        Y, header, chosen = read_labels(sheet, labels, tags)
         wanted = feature_columns(sheet.names, chosen, ignore)
         features = read_features(sheet, wanted, types or {}, decimal)
         return make_dataset(bare_name(path).stem, features, Y, header)
 
 
-def _read_labels(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
+def read_labels(
+    sheet: Sheet, labels: Labels | None, tags: str | None
+) -> tuple[Array, Header, list[int]]:
+    """Y, its columns, and the sheet's columns that it came from."""
+    if tags is not None and labels is not None:
+        raise InputError("both --labels and --tags are given. Give one.")
+    if tags is not None:
+        chosen = find_columns([tags], sheet.names, "--tags")
+        return *_read_tags(sheet, chosen[0]), chosen
+    if labels is None:
+        raise InputError(
+            f"nothing says which columns are labels. {HOW_TO_NAME_LABELS} {_HOW_TO_NAME_TAGS}"
+        )
+    chosen = label_columns(labels, sheet.names)
+    return *_read_columns(sheet, chosen), chosen
+
+
+def _read_columns(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
     Y = np.empty((len(sheet.lines), len(chosen)))
     for place, index in enumerate(chosen):
         cells = sheet.columns[index]
@@ -90,10 +99,11 @@ def _read_labels(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
                     f"it, or check --labels. {_HOW_TO_NAME_TAGS}"
                 )
         Y[:, place] = np.array([meaning[cell] for cell in cells], dtype=float)
-    if (Y == 1).any() and not (Y == 0).any() and any("" in sheet.columns[i] for i in chosen):
+    unclear = {cell.lower() for i in chosen for cell in set(sheet.columns[i])} & _OFF_OR_UNKNOWN
+    if unclear and (Y == 1).any() and not (Y == 0).any():
         raise InputError(
-            "the label columns hold only marks and empty cells, and an empty cell could mean off "
-            "or unknown. Fill them with 0 for off, or ? for unknown."
+            f"no label is marked as off, and {listed(sorted(unclear))} could mean off or unknown. "
+            "Write 0 for off, or ? for unknown."
         )
     return Y, tuple(binary_column(sheet.names[index], index) for index in chosen)
 
@@ -101,8 +111,13 @@ def _read_labels(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
 def _read_tags(sheet: Sheet, index: int) -> tuple[Array, Header]:
     cells = sheet.columns[index]
     mark = next((mark for mark in ";|," if any(mark in cell for cell in cells)), ";")
-    rows = [{tag.strip() for tag in re.split(f"[{mark}\n]", cell)} - {""} for cell in cells]
+    rows = [{"?"} if cell.lower() in UNKNOWN else _tags(cell, mark) for cell in cells]
     names = sorted(set().union(*rows) - {"?"})
+    if unsplit := [name for name in names if re.search("[|,]", name)]:
+        warn(
+            f"Tags are split at '{mark}' in this file, so {listed(unsplit)} each count as one tag."
+        )
+    warn_of_lookalikes(sheet.names[index], names)
     check_label_cells(len(rows), len(names))
     place = {name: number for number, name in enumerate(names)}
     Y = np.zeros((len(rows), len(names)))
@@ -112,3 +127,10 @@ def _read_tags(sheet: Sheet, index: int) -> tuple[Array, Header]:
         else:
             Y[row, [place[tag] for tag in tags]] = 1
     return Y, tuple(map(binary_column, names))
+
+
+def _tags(cell: str, mark: str) -> set[str]:
+    if re.fullmatch(r"""\[(['"].*['"])?\]""", cell):  # A list, as pandas or JSON writes it.
+        with suppress(ValueError, SyntaxError, RecursionError):
+            return set(map(str, ast.literal_eval(cell)))
+    return {tag.strip() for tag in re.split(f"[{mark}\n]", cell)} - {""}

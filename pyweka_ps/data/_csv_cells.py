@@ -1,20 +1,26 @@
 """What a spreadsheet's cells mean: numbers, categories, dates or text."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timezone
 
 import numpy as np
 
-from .._errors import InputError
+from .._errors import InputError, warn
 from .._table import Array, Column, Table
 from ._csv_rows import Sheet
 
 BLANKS = frozenset({"", "?"})
-NOT_AVAILABLE = BLANKS | {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
+UNKNOWN = frozenset({"?", "na", "n/a", "#n/a", "nan", "null"})
+NOT_AVAILABLE = BLANKS | UNKNOWN | {"none", "-"}
 _KINDS = ("numeric", "nominal", "string", "date")
 _MOST_CATEGORIES = 20  # Beyond this, a column of mostly distinct values is text.
-_DATE_LIKE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}([ T].*)?")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE_LIKE = re.compile(
+    rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]|\d\d?[- ]{_MONTH}[- ]|{_MONTH} \d\d?, )\d{{2,4}}(?:[ T].*)?",
+    re.IGNORECASE,
+)
 
 
 def _number_pattern(decimal: str) -> re.Pattern[str]:
@@ -28,12 +34,17 @@ _NUMBER = {decimal: _number_pattern(decimal) for decimal in ".,"}
 
 
 def read_features(
-    sheet: Sheet, wanted: Sequence[int], types: Mapping[str, str], decimal: str | None
+    sheet: Sheet,
+    wanted: Sequence[int],
+    types: Mapping[str, str],
+    decimal: str | None,
+    usual_decimal: str = "",
 ) -> Table:
     if decimal not in (None, ".", ","):
         raise InputError(f"the decimal mark is '{decimal}'. Give '.' or ','.")
     kinds = {i: types.get(sheet.names[i]) or _guess_kind(sheet.columns[i]) for i in wanted}
-    decimal = decimal or _decimal_mark(sheet, [i for i in wanted if kinds[i] == "numeric"])
+    numeric = [index for index in wanted if kinds[index] == "numeric"]
+    decimal = decimal or _decimal_mark(sheet, numeric, usual_decimal)
     values = np.empty((len(sheet.lines), len(wanted)))
     header = []
     for place, index in enumerate(wanted):
@@ -43,12 +54,26 @@ def read_features(
         texts: tuple[str, ...] = ()
         if kind in ("nominal", "string"):
             texts = tuple(sorted(set(sheet.columns[index]) - BLANKS))
+            if kind == "nominal":
+                warn_of_lookalikes(name, texts)
             code = {text: float(number) for number, text in enumerate(texts)}
             values[:, place] = [code.get(cell, np.nan) for cell in sheet.columns[index]]
         else:
-            values[:, place] = _parse(sheet, index, decimal if kind == "numeric" else None)
-        header.append(Column(name, kind, texts, position=index))  # type: ignore[arg-type]
+            values[:, place] = _parse(sheet, index, (decimal or ".") if kind == "numeric" else None)
+        header.append(Column(name, kind, texts, position=index, decimal=decimal))  # type: ignore[arg-type]
     return Table(values, tuple(header))
+
+
+def warn_of_lookalikes(column: str, values: Sequence[str]) -> None:
+    first: dict[str, str] = {}
+    for value in values:
+        plain = unicodedata.normalize("NFKC", value).casefold().rstrip(".")
+        if first.setdefault(plain, value) != value:
+            warn(
+                f"Column '{column}' holds both '{first[plain]}' and '{value}', which count as "
+                "different values. If they are one, spell them alike."
+            )
+            return
 
 
 def _present(cells: Sequence[str]) -> list[str]:
@@ -71,23 +96,28 @@ def _guess_kind(cells: Sequence[str]) -> str:
     return "string" if is_text else "nominal"
 
 
-def _decimal_mark(sheet: Sheet, numeric: Sequence[int]) -> str:
-    """The mark that the file's unambiguous numbers use."""
-    ambiguous = None
+def _marks(cell: str) -> list[str]:
+    return [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(cell)]
+
+
+def _decimal_mark(sheet: Sheet, numeric: Sequence[int], usual: str) -> str:
+    """The mark that the file's unambiguous numbers use, or else the usual one, if any."""
+    shown, doubtful = "", []
     for index in numeric:
-        for cell in _present(sheet.columns[index]):
-            marks = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(cell)]
-            if len(marks) == 1:
-                return marks[0]
-            doubtful = "," in cell or ("." in cell and sheet.separator == ";")
-            if marks and doubtful and ambiguous is None:
-                ambiguous = _place(sheet, index, cell)
-    if ambiguous:
-        raise InputError(
-            f"{ambiguous} could be a decimal or a count of thousands. Give the decimal mark with "
-            "--decimal (in Python, decimal=)."
-        )
-    return "."
+        cells = [cell for cell in _present(sheet.columns[index]) if "," in cell or "." in cell]
+        own = next((marks[0] for marks in map(_marks, cells) if len(marks) == 1), "")
+        shown = shown or own
+        doubtful += [] if own else [(index, cell) for cell in cells[:1] if _marks(cell)]
+    mark = shown or usual
+    cure = "Give the decimal mark with --decimal (in Python, decimal=)."
+    for index, cell in doubtful:
+        if not mark and ("," in cell or sheet.separator == ";"):
+            raise InputError(
+                f"{_place(sheet, index, cell)} could be a decimal or thousands. {cure}"
+            )
+        if mark and mark not in cell:
+            warn(f"{_place(sheet, index, cell)} is read as thousands, not as a decimal. {cure}")
+    return mark
 
 
 def _parse(sheet: Sheet, index: int, decimal: str | None) -> Array:
@@ -106,7 +136,7 @@ def _parse(sheet: Sheet, index: int, decimal: str | None) -> Array:
 
 def _number(cell: str, decimal: str) -> float | None:
     if not _NUMBER[decimal].fullmatch(cell):
-        return None
+        return {"true": 1.0, "false": 0.0}.get(cell.lower())
     digits = re.sub(rf"[^-+\deE{decimal}]", "", cell.replace("\u2212", "-"))
     return float(digits.replace(",", "."))
 

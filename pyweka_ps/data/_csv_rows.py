@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,10 +23,12 @@ class Sheet:
     names: list[str]
     columns: list[tuple[str, ...]]
     lines: list[int]
+    empty_lines: list[int]  # Between the rows.
     separator: str
 
 
 def read_sheet(text: str, separator: str | None) -> Sheet:
+    text = unicodedata.normalize("NFC", text)  # An accent can be spelled in two ways.
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
     if hint := re.match(r'"?sep=(.)"?\W*?\n', text, re.IGNORECASE):
         separator = separator or hint[1]
@@ -33,7 +36,8 @@ def read_sheet(text: str, separator: str | None) -> Sheet:
     separator = "\t" if separator in ("tab", "\\t") else separator or _sniff(text)
     if len(separator) != 1 or separator in '"\n':
         raise InputError(f"the separator is '{separator}'. Give one character, or 'tab'.")
-    rows = list(_rows(text, separator))
+    every_row = list(_rows(text, separator))
+    rows = [row for row in every_row if any(row[1])]
     if not rows:
         raise InputError("every row is empty. Check that the right sheet was saved.")
     (header_line, names), *body = rows[_header_index(rows) :]
@@ -53,7 +57,8 @@ def read_sheet(text: str, separator: str | None) -> Sheet:
             raise InputError(f"line {line}: the header is repeated. Remove this line.")
     columns = list(zip(*(cells[:width] for _, cells in body), strict=True))
     names, columns = _named_columns(names[:width], columns, header_line)
-    return Sheet(names, columns, [line for line, _ in body], separator)
+    empty = [n for n, cells in every_row if header_line < n < body[-1][0] and not any(cells)]
+    return Sheet(names, columns, [line for line, _ in body], empty, separator)
 
 
 def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
@@ -63,8 +68,9 @@ def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            if any(stripped := [cell.strip() for cell in cells]):
-                yield line, stripped
+            if strict and reader.line_num > line and separator == "\t" and "\t" in "".join(cells):
+                warn(f"A quote joins lines {line} to {reader.line_num} into one row. Check it.")
+            yield line, [cell.strip() for cell in cells]
             line = reader.line_num + 1
     except csv.Error:
         raise InputError(
@@ -77,7 +83,7 @@ def _sniff(text: str) -> str:
 
     def rows_that_agree(separator: str) -> int:
         sample = islice(_rows(text, separator, strict=False), _ROWS_TO_SNIFF)
-        widths = Counter(len(cells) for _, cells in sample if len(cells) > 1)
+        widths = Counter(len(cells) for _, cells in sample if len(cells) > 1 and any(cells))
         return max(widths.values(), default=0)
 
     return max(_SEPARATORS, key=rows_that_agree)
@@ -90,16 +96,19 @@ def _filled_width(cells: list[str]) -> int:
 def _header_index(rows: list[Row]) -> int:
     """Titles and notes fill fewer cells than the table below them."""
     filled = [sum(map(bool, cells)) for _, cells in rows[:_ROWS_TO_SNIFF]]
-    fullest = max(filled)
-    return next(
-        i for i, count in enumerate(filled) if count > fullest // 2 and count >= fullest - 1
-    )
+    index = next(i for i, count in enumerate(filled) if count > max(filled) // 2)
+    if max(filled[:index], default=0) > 1:
+        warn(f"Took line {rows[index][0]} for the header, and the lines above it for a title.")
+    return index
 
 
 def _named_columns(
     names: list[str], columns: list[tuple[str, ...]], line: int
 ) -> tuple[list[str], list[tuple[str, ...]]]:
-    if all(re.fullmatch(r"[-+\d.,eE?]*", name) for name in names) and len(set(names)) < len(names):
+    # Whole numbers can be names, as words in a vocabulary are, but not repeated or fractions.
+    numbers = [name for name in names if re.fullmatch(r"-?\d+([.,]\d+)?", name)]
+    are_values = len(set(numbers)) < len(numbers) or not all(map(str.isdecimal, numbers))
+    if are_values and 2 * len(numbers) > len(names):
         raise InputError(f"line {line} holds values, not names. Add a header row above it.")
     if twice := [name for name, count in Counter(names).items() if name and count > 1]:
         raise InputError(f"line {line}: more than one column is named {listed(twice)}. Rename one.")

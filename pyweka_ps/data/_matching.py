@@ -7,6 +7,8 @@ from scipy import sparse
 
 from .._errors import InputError, did_you_mean, listed
 from .._table import Array, Column, Header, Table
+from ._csv_cells import UNKNOWN
+from ._writing import number_text
 
 
 def match_by_name(table: Table, header: Header) -> Table:
@@ -40,9 +42,11 @@ def _convert(cells: Array, have: Column, want: Column) -> Array:
     if have.kind in ("nominal", "string"):
         texts = [have.values[int(code)] for code in used]
     else:
-        texts = [repr(float(number)).removesuffix(".0") for number in used]
+        texts = [number_text(number) for number in used]
     if want.kind == "nominal" and have.kind != "date":
-        code = {value: float(number) for number, value in enumerate(want.values)}
+        code = {text: np.nan for text in texts if text.lower() in UNKNOWN}
+        for spell in (_other_spelling, str):
+            code |= {spell(value): float(number) for number, value in enumerate(want.values)}
         if unknown := [text for text in texts if text not in code]:
             raise InputError(
                 f"column '{have.name}' holds {listed(unknown)}, but the model knows only "
@@ -59,6 +63,11 @@ def _convert(cells: Array, have: Column, want: Column) -> Array:
     converted = cells.copy()
     converted[known] = np.array(numbers)[which]
     return converted
+
+
+def _other_spelling(value: str) -> str:
+    """pandas makes 1.0 of the category 1 as soon as one value is missing."""
+    return f"{value}.0" if value.isdecimal() else value.removesuffix(".0")
 
 
 def _with_columns(values: Any, changed: dict[int, Array]) -> Any:

@@ -11,14 +11,15 @@ from .._table import Header, Table
 from ._arff import load_arff, read_arff
 from ._arrays import with_header
 from ._catalogue import NAMES, load_dataset
-from ._csv import load_csv
+from ._csv import load_csv, read_labels
 from ._csv_cells import read_features
-from ._csv_rows import read_sheet
+from ._csv_rows import Sheet, read_sheet
 from ._dataset import Dataset, features_of, has_all_labels, make_dataset
-from ._labels import Labels, feature_columns
+from ._labels import Labels, feature_columns, split_table
 from ._matching import match_by_name, match_labels
 from ._text import bare_name, naming, read_text
 
+_NO_SEPARATOR = "\x1f"
 _SHEET_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".ods")
 
 
@@ -50,13 +51,8 @@ class Reading:
     def load_pair(self, train_source: str, test_source: str) -> tuple[Dataset, Dataset]:
         """Training data, and test data with the same columns in the same order."""
         train = self.load(train_source)
-        reading = self
-        if _form(test_source) == "csv":
-            labels = None if self.tags else train.label_names
-            reading = replace(self, labels=labels, types=_types(train.X.header))
-        elif _form(test_source) == "arff" and _form(train_source) != "catalogue":
-            reading = Reading(train.label_names)
-        test = reading.load(test_source)
+        with naming(test_source):
+            test = self._load_test(test_source, train)
         if self.tags:
             names = {column.name: column for column in (*train.Y.header, *test.Y.header)}
             train, test = (_with_labels(data, tuple(names.values())) for data in (train, test))
@@ -64,6 +60,17 @@ class Reading:
             features = match_by_name(features_of(test), train.X.header)
             Y = match_labels(test.Y, train.Y.header)
         return train, make_dataset(test.name, features, Y, train.Y.header, test.weights)
+
+    def _load_test(self, source: str, train: Dataset) -> Dataset:
+        if _form(source) == "catalogue":
+            return load_dataset(source)
+        if _form(source) == "arff":
+            table, weights, _ = read_arff(Path(source))
+            return split_table(bare_name(source).stem, table, weights, train.label_names, ())
+        sheet = read_sheet(read_text(source), self.separator)
+        Y, labels, _ = read_labels(sheet, None if self.tags else train.label_names, self.tags)
+        features = self._sheet_features(sheet, train.X.header)
+        return make_dataset(bare_name(source).stem, features, Y, labels)
 
     def load_features(self, source: str, header: Header) -> Table:
         """The header's columns from a file, whatever else it holds."""
@@ -74,17 +81,20 @@ class Reading:
             if form == "arff":
                 table = read_arff(Path(source))[0]
             elif form == "csv":
-                sheet = read_sheet(read_text(source), self.separator)
-                types = _types(header)
-                wanted = [index for index, name in enumerate(sheet.names) if name in types]
-                if not wanted:
-                    raise InputError(f"the model needs the columns {listed(types)}. Add them.")
-                table = read_features(sheet, wanted, types, self.decimal)
+                text = read_text(source)
+                one_column = text.partition("\n")[0].strip(' "') == header[0].name
+                sheet = read_sheet(text, self.separator or (_NO_SEPARATOR if one_column else None))
+                if sheet.empty_lines:
+                    warn(f"Empty rows get no prediction: lines {listed(sheet.empty_lines)}.")
+                table = self._sheet_features(sheet, header)
             return match_by_name(table, header)
 
-
-def _types(header: Header) -> dict[str, str]:
-    return {column.name: column.kind for column in header}
+    def _sheet_features(self, sheet: Sheet, header: Header) -> Table:
+        types = {column.name: column.kind for column in header}
+        wanted = [index for index, name in enumerate(sheet.names) if name in types]
+        if not wanted:
+            raise InputError(f"the model needs the columns {listed(types)}. Add them.")
+        return read_features(sheet, wanted, types, self.decimal, header[0].decimal)
 
 
 def _with_labels(data: Dataset, header: Header) -> Dataset:

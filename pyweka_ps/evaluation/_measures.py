@@ -88,9 +88,15 @@ def _share(part: Any, whole: Any, empty: float) -> Array:
     return np.where(whole > 0, part / np.maximum(whole, 1), empty)
 
 
+def _as_array(matrix: Any) -> Array:
+    if hasattr(matrix, "to_numpy"):
+        return matrix.to_numpy(dtype=float, na_value=np.nan)
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
+
+
 def _known(*matrices: Any) -> list[Array]:
     """The rows whose true labels are all known; the first two matrices as booleans."""
-    arrays = [np.asarray(m.toarray() if sparse.issparse(m) else m) for m in matrices]
+    arrays = [_as_array(matrix) for matrix in matrices]
     if arrays[0].ndim != 2 or len({array.shape for array in arrays}) > 1:
         shapes = " and ".join(str(array.shape) for array in arrays)
         raise InputError(f"The shapes are {shapes}. Give all the shape (n_rows, n_labels).")

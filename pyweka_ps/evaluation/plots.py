@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from .._errors import SetupError
+from .._errors import InputError, SetupError
 from .._table import Array
 from ..data import Dataset
 from ..data._dataset import has_all_labels, labelled
@@ -36,6 +36,8 @@ def new_figure(width: float, height: float) -> Any:
 
 
 def _known_labels(data: Dataset) -> Array:
+    if not data.label_names:
+        raise InputError(f"{data.name} has no labels to draw. Name them with --labels.")
     return np.asarray(data.Y)[has_all_labels(data.Y)] == 1
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.metrics import accuracy_score
 from sklearn.model_selection import KFold
@@ -16,7 +15,7 @@ from .._files import PathLike
 from .._table import Array
 from ..data._dataset import labelled_rows
 from ._checks import generator, thread_count
-from ._inputs import Schema, read_examples, read_for_prediction
+from ._inputs import Schema, in_label_order, read_examples, read_for_prediction
 from ._model_file import StoredModel, write_model
 from ._problem import Problem
 from ._thresholds import LEARNED, Threshold, check_threshold, decide, learn_threshold
@@ -36,10 +35,11 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
         The paper's accuracy is ``pyweka_ps.evaluation.accuracy``.
         """
-        truth = np.asarray(y.toarray() if sparse.issparse(y) else y)
-        if truth.ndim == 1:
+        check_is_fitted(self)
+        if np.ndim(y) == 1:
             return super().score(X, y, sample_weight)
-        rows = labelled_rows(truth.astype(float), "the test data")
+        truth = in_label_order(y, self.label_names_)
+        rows = labelled_rows(truth, "the test data")
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
         predicted = self.predict(X)[rows]
         return float(accuracy_score(truth[rows] == 1, predicted == 1, sample_weight=weights))
@@ -132,7 +132,7 @@ class Method(MultiLabelClassifier):
         self.engine_ = max((m._trained.engine for m in members), key=lambda e: e != "constant")
         self.label_names_ = [label.name for label in schema.labels]
         binary = schema.binary_classes
-        self.classes_ = np.arange(len(schema.labels)) if binary is None else binary
+        self.classes_ = np.tile([0, 1], (len(schema.labels), 1)) if binary is None else binary
         self.n_features_in_ = len(schema.features)
         self.__dict__.pop("feature_names_in_", None)
         if schema.named:
@@ -168,7 +168,7 @@ class Method(MultiLabelClassifier):
         chosen = np.concatenate([self._decide(scores) for scores in self._score_batches(X)])
         if self._schema.binary_classes is None:
             return chosen.astype(self._schema.dtype)
-        return self.classes_.take(chosen[:, 0].astype(int), mode="clip")
+        return self._schema.binary_classes.take(chosen[:, 0].astype(int), mode="clip")
 
     def save(self, path: PathLike) -> None:
         """Write a model file for ``load_model``."""

@@ -9,6 +9,8 @@ from sklearn.utils import check_random_state
 
 from .._errors import InputError
 
+_MOST_THREADS = 1024
+
 
 def check_count(name: str, value: Any, least: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
@@ -20,7 +22,7 @@ def thread_count(n_jobs: int | None) -> int:
         return 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise InputError(f"n_jobs must be a number of threads, or -1 for all, not {n_jobs!r}.")
-    return int(n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs))
+    return int(min(n_jobs, _MOST_THREADS) if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs))
 
 
 def generator(random_state: Any) -> np.random.RandomState:

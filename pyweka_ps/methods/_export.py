@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from .._files import check_output
 from .._table import Column, Table
 from ..data import Dataset
 from ..data._writing import write_arff
@@ -15,13 +16,16 @@ from ._inputs import read_examples
 from ._problem import Problem
 
 
-def write_problems(method: Method, data: Dataset, path: Path) -> list[dict[str, Any]]:
+def write_problems(method: Method, data: Dataset, path: Path, source: str) -> list[dict[str, Any]]:
     """Returns each file's name, its size and what pruning did."""
     examples = read_examples(data, None, None)
     problems = method._problems(examples.Y, generator(method.random_state))
+    numbered = [path.with_stem(f"{path.stem}-{n + 1}") for n in range(len(problems))]
+    targets = numbered if len(problems) > 1 else [path]
+    for target in targets:
+        check_output(target, source)
     written = []
-    for number, problem in enumerate(problems, start=1):
-        target = path.with_stem(f"{path.stem}-{number}") if len(problems) > 1 else path
+    for target, problem in zip(targets, problems, strict=True):
         weights = None if examples.weights is None else examples.weights[problem.rows]
         table = _with_class(examples.table, problem, data.label_names)
         write_arff(target, f"{data.name}-{method._name}", table, weights)

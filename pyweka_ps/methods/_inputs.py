@@ -11,7 +11,7 @@ from sklearn.utils import check_array
 from sklearn.utils.multiclass import type_of_target
 
 from .. import bridge
-from .._errors import InputError, listed
+from .._errors import InputError, listed, warn
 from .._table import Array, Column, Header, Table
 from ..data import Dataset, from_instances
 from ..data._arrays import header_of, plain
@@ -80,7 +80,19 @@ def read_for_prediction(X: Any, schema: Schema, estimator_name: str) -> Table:
     if named or _is_frame(X):
         return recode(table, schema.features)
     _check_codes(table, schema.features)
+    for column in schema.features:
+        numbered = tuple(map(str, range(len(column.values))))
+        if column.values != numbered and column.values[0][:1].isdecimal():
+            warn(f"Column '{column.name}' is nominal, so a bare array holds indices of its values.")
+            break
     return Table(table.values, schema.features)
+
+
+def in_label_order(y: Any, names: list[str]) -> Array:
+    """y as an array; by name, if it has exactly these."""
+    Y, header, _, _ = _read_labels(y)
+    given = [column.name for column in header]
+    return Y[:, [given.index(name) for name in names]] if sorted(given) == sorted(names) else Y
 
 
 def _is_frame(value: Any) -> bool:
@@ -158,6 +170,9 @@ def _read_frame(frame: Any) -> tuple[Any, Header]:
             header.append(Column(name, "date"))
             since = cells - pandas.Timestamp(0, tz=cells.dt.tz)
             values[:, index] = since / pandas.Timedelta(milliseconds=1)
+        elif cells.dtype.kind == "m":
+            header.append(Column(name))
+            values[:, index] = cells / pandas.Timedelta(milliseconds=1)
         elif cells.dtype.kind == "O":
             is_nominal = isinstance(cells.dtype, pandas.CategoricalDtype)
             coded = (cells if is_nominal else cells.astype("string").astype("category")).cat

@@ -73,11 +73,15 @@ class RAkEL(Method):
         if self.sampling not in ("balanced", "random"):
             raise InputError(f"sampling must be 'balanced' or 'random', not {self.sampling!r}.")
 
-    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
-        n_labels = Y.shape[1]
+    def _subset_size(self, n_labels: int) -> int:
         k = self.k or min(n_labels, max(3, -(-n_labels // self.n_estimators)))
         if k > n_labels:
             raise UnusableSettingError(f"k={k} is above the {n_labels} labels. Use a lower k.")
+        return k
+
+    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+        n_labels = Y.shape[1]
+        k = self._subset_size(n_labels)
         subsets = draw_subsets(n_labels, k, self.n_estimators, self.sampling == "balanced", random)
         return [replace(combinations_as_classes(Y[:, labels]), labels=labels) for labels in subsets]
 

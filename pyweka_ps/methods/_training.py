@@ -24,6 +24,7 @@ class Trainer:
         self._fast = engine == "fast"
         self._jobs = thread_count(n_jobs)
         self._learner = bridge.Learner(learner)
+        self._learner.check_columns(examples.table.header)
         self._table = bridge.JavaTable(examples.table, examples.weights)
         weighted = examples.weights is not None and (examples.weights != 1).any()
         if weighted and not self._learner.uses_weights:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .. import bridge
-from .._errors import InputError, did_you_mean
+from .._errors import InputError, did_you_mean, listed, warn
 from ..data import Dataset
 from ..data._dataset import labelled
 from ..data._sources import Reading
@@ -18,6 +18,8 @@ from ..data._text import naming, read_text
 from ..evaluation import TunedCV, cross_validation, holdout
 from ..evaluation._folds import Split
 from ..evaluation._measures import TITLES
+from ..evaluation._tuning import tuned_settings
+from ..methods import RAkEL
 from ..methods._base import Method
 from ..methods._registry import make_method
 
@@ -104,6 +106,9 @@ def read_study(path: Path) -> Study:
         for name, table in spec["datasets"].items():
             with naming(f"[datasets.{name}]"):
                 datasets[name] = _study_data(name, table, spec, path.parent)
+        for (data, name), recipe in recipes.items():
+            with naming(f"[methods.{name}] on {data}"):
+                _check_fit(recipe, datasets[data].train)
         published = _published(path.parent / spec["published"]) if "published" in spec else {}
     return Study(
         spec.get("title", path.stem),
@@ -163,10 +168,18 @@ def _recipe(name: str, settings: dict[str, Any]) -> Recipe:
     bridge.Learner(method.learner)
     if not tune:
         return Recipe(method, None)
+    if overridden := sorted(settings.keys() & set(tuned_settings(method))):
+        warn(f"[methods.{name}]: {listed(overridden)} will be chosen by tuning, not as given.")
     # With no clock by default, a study gives the same results on any machine.
     tuning = {"time_budget": None, "random_state": method.random_state} | tuning
     TunedCV(method, **tuning)._check_settings()
     return Recipe(method, tuning)
+
+
+def _check_fit(recipe: Recipe, data: Dataset) -> None:
+    bridge.Learner(recipe.method.learner).check_columns(data.X.header)
+    if isinstance(recipe.method, RAkEL) and recipe.tuning is None:
+        recipe.method._subset_size(len(data.label_names))
 
 
 def _study_data(name: str, table: Any, spec: dict[str, Any], folder: Path) -> StudyData:

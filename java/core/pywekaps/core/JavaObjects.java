@@ -4,31 +4,50 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InvalidClassException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputFilter.Status;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import weka.core.SerializationHelper;
+import java.io.ObjectStreamClass;
+import java.util.List;
+import weka.core.WekaPackageClassLoaderManager;
 
 /** Serialised Weka classifiers, read only through an allow-list. */
 final class JavaObjects {
-  /** Parts of Weka that run scripts, open files or deserialise on their own. */
+  /** What runs scripts or expressions, calls methods by name, or opens a path held as text. */
   private static final String REFUSED =
-      "!weka.core.SerializedObject;!weka.classifiers.misc.SerializedClassifier;"
-          + "!weka.classifiers.misc.InputMappedClassifier;!weka.classifiers.scripting.**;"
-          + "!weka.classifiers.sklearn.**;!weka.classifiers.mlr.**;!weka.classifiers.pyscript.**;"
-          + "!weka.filters.pyscript.**;!weka.filters.scripting.**;"
-          + "!weka.filters.supervised.attribute.AddClassification;"
-          + "!weka.filters.unsupervised.attribute.AddCluster;"
-          + "!weka.filters.unsupervised.attribute.FixedDictionaryStringToWordVector;";
+      patterns(
+              "!weka.classifiers.",
+              "scripting.** sklearn.** mlr.** pyscript.** pmml.** evaluation.output.** Check*"
+                  + " BVDecompose* CostMatrix bayes.net.GUI* bayes.net.search.fixed.FromFile"
+                  + " meta.CostSensitiveClassifier meta.CVParameterSelection meta.Vote"
+                  + " misc.InputMappedClassifier misc.SerializedClassifier")
+          + patterns(
+              "!weka.filters.",
+              "scripting.** pyscript.** Check* supervised.attribute.AddClassification"
+                  + " unsupervised.instance.SubsetByExpression")
+          + patterns(
+              "!weka.filters.unsupervised.attribute.",
+              "AddCluster AddExpression KernelFilter MathExpression NumericTransform");
 
   private static final String ALLOWED =
-      "weka.classifiers.**;weka.filters.**;weka.estimators.**;weka.attributeSelection.**;"
-          + "weka.clusterers.**;weka.core.*;weka.core.matrix.*;weka.core.neighboursearch.**;"
-          + "weka.core.tokenizers.*;weka.core.stemmers.*;weka.core.stopwords.*;"
-          + "weka.core.expressionlanguage.**;weka.experiment.Stats;no.uib.cipr.matrix.**;"
+      patterns(
+              "weka.",
+              "classifiers.** filters.** estimators.** attributeSelection.** clusterers.**"
+                  + " experiment.Stats")
+          + patterns(
+              "weka.core.",
+              "Instances Instance AbstractInstance DenseInstance SparseInstance"
+                  + " BinarySparseInstance Attribute* NominalAttributeInfo DateAttributeInfo"
+                  + " StringLocator RelationalLocator ProtectedProperties Range SingleIndex Tag"
+                  + " SelectedTag Queue* FastVector Capabilities* DictionaryBuilder* Matrix"
+                  + " NormalizableDistance EuclideanDistance ManhattanDistance ChebyshevDistance"
+                  + " MinkowskiDistance matrix.* neighboursearch.** tokenizers.* stemmers.*"
+                  + " stopwords.*")
+          + "no.uib.cipr.matrix.**;"
           + "java.lang.Object;java.lang.String;java.lang.Number;java.lang.Double;java.lang.Float;"
           + "java.lang.Integer;java.lang.Long;java.lang.Short;java.lang.Byte;java.lang.Boolean;"
           + "java.lang.Character;java.lang.Enum;java.lang.StringBuffer;java.lang.StringBuilder;"
@@ -45,11 +64,43 @@ final class JavaObjects {
   private static final int ARRAY_SLACK = 1 << 16;
 
   private final ObjectInputFilter filter;
+  private final boolean keepsPaths;
 
   /** The patterns, in the syntax of jdk.serialFilter, allow more classes than the built-in list. */
   JavaObjects(String... allowed) {
     String extra = allowed.length == 0 ? "" : String.join(";", allowed) + ";";
     filter = ObjectInputFilter.Config.createFilter(extra + REFUSED + ALLOWED);
+    keepsPaths = List.of(allowed).contains("*") || List.of(allowed).contains("java.io.File");
+  }
+
+  private static String patterns(String prefix, String names) {
+    return prefix + names.replace(" ", ";" + prefix) + ";";
+  }
+
+  /** Finds the classes of Weka packages, and blanks paths: a trained model needs no file. */
+  private final class Input extends ObjectInputStream {
+    Input(byte[] bytes) throws IOException {
+      super(new ByteArrayInputStream(bytes));
+      enableResolveObject(!keepsPaths);
+    }
+
+    @Override
+    protected Class<?> resolveClass(ObjectStreamClass type)
+        throws IOException, ClassNotFoundException {
+      try {
+        return super.resolveClass(type);
+      } catch (ClassNotFoundException notInWekaItself) {
+        Learner.loadPackages();
+        String element = type.getName().replaceAll("^\\[+L|;$", "");
+        ClassLoader loader = WekaPackageClassLoaderManager.forName(element, false).getClassLoader();
+        return Class.forName(type.getName(), false, loader);
+      }
+    }
+
+    @Override
+    protected Object resolveObject(Object object) {
+      return object instanceof File ? new File("") : object;
+    }
   }
 
   static void write(DataOutputStream out, Object object) throws IOException {
@@ -64,11 +115,6 @@ final class JavaObjects {
     byte[] bytes = Wire.readBytes(in);
     try {
       return deserialise(bytes);
-    } catch (ClassNotFoundException notInWekaItself) {
-      Learner.loadPackages();
-    }
-    try {
-      return deserialise(bytes);
     } catch (ClassNotFoundException missing) {
       throw new UserError(
           "it needs a Java class that is not installed (" + missing.getMessage()
@@ -78,8 +124,7 @@ final class JavaObjects {
 
   private Object deserialise(byte[] bytes) throws Exception {
     Class<?>[] refused = new Class<?>[1];
-    try (ObjectInputStream in =
-        SerializationHelper.getObjectInputStream(new ByteArrayInputStream(bytes))) {
+    try (ObjectInputStream in = new Input(bytes)) {
       in.setObjectInputFilter(
           info -> {
             if (info.arrayLength() > (long) bytes.length + ARRAY_SLACK) {

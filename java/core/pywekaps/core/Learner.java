@@ -17,11 +17,17 @@ import weka.core.WekaPackageManager;
 public final class Learner {
   /** Weka's own search for a short name is slow, and finds PolyKernel in NormalizedPolyKernel. */
   private static final String[] FAMILIES = {
-    "functions", "trees", "bayes", "lazy", "rules", "meta", "misc", "functions.supportVector"
+    "classifiers.functions", "classifiers.trees", "classifiers.bayes", "classifiers.lazy",
+    "classifiers.rules", "classifiers.meta", "classifiers.misc",
+    "classifiers.functions.supportVector", "filters.unsupervised.attribute"
   };
 
-  /** The options whose value is another classifier's or a kernel's command line. */
-  private static final List<String> NESTING = List.of("-W", "-B", "-K", "-calibrator");
+  /** The options whose value is the command line of a classifier, a kernel or a filter. */
+  private static final List<String> NESTING = List.of("-W", "-B", "-K", "-F", "-calibrator");
+
+  private static final String TEXT_ADVICE =
+      ", such as 'FilteredClassifier -F StringToWordVector -W SMO'. If it holds categories, use"
+          + " --type COLUMN=nominal (in a DataFrame, astype('category')).";
 
   private final Classifier template;
 
@@ -58,7 +64,7 @@ public final class Learner {
   private static String[] withFullNames(String commandLine) throws Exception {
     String[] words = Utils.splitOptions(commandLine);
     for (int i = 0; i < FAMILIES.length && words.length > 0 && !words[0].contains("."); i++) {
-      String full = "weka.classifiers." + FAMILIES[i] + "." + words[0];
+      String full = "weka." + FAMILIES[i] + "." + words[0];
       words[0] = find(full) == null ? words[0] : full;
     }
     for (int i = 2; i < words.length; i++) {
@@ -135,7 +141,6 @@ public final class Learner {
   public Job<Member[]> train(Table table, Problem[] problems, boolean fast, int threads) {
     return new Job<>(
         () -> {
-          checkColumns(table.header);
           if (fast && SmoDriver.covers(template, table)) {
             return new SmoDriver(template, table).train(problems, threads);
           }
@@ -152,7 +157,7 @@ public final class Learner {
         });
   }
 
-  private void checkColumns(Header header) throws UserError {
+  public void checkColumns(Header header) throws UserError {
     for (int column = 0; column < header.width(); column++) {
       boolean text = header.kinds[column] == Attribute.STRING;
       if (text || header.kinds[column] == Attribute.DATE) {
@@ -164,7 +169,7 @@ public final class Learner {
                   + template.getClass().getSimpleName() + " cannot learn from. Leave it out with"
                   + " --ignore '" + name + "' (in Python, ignore=[...] when loading), or choose a"
                   + " learner that takes it"
-                  + (text ? ", such as FilteredClassifier with StringToWordVector." : "."));
+                  + (text ? TEXT_ADVICE : "."));
         }
       }
     }

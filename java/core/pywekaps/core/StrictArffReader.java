@@ -6,6 +6,7 @@ import java.io.InputStreamReader;
 import java.io.StreamTokenizer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -41,9 +42,23 @@ public final class StrictArffReader extends ArffLoader.ArffReader {
     inData = true;
     for (Instance row = readInstance(m_Data); row != null; row = readInstance(m_Data)) {
       Parallel.stopIfCancelled();
+      if (inSparseRow) {
+        requireStrings();
+      }
       m_Data.add(row);
     }
     return m_Data;
+  }
+
+  /** Weka would give an omitted string the first text in the file. */
+  private void requireStrings() throws IOException {
+    for (int column : m_stringAttIndices) {
+      if (Arrays.binarySearch(m_IndicesBuffer, 0, tokensRead - 1, column) < 0) {
+        throw fault(
+            "the sparse row leaves out the string column '" + m_Data.attribute(column).name()
+                + "'. Give its text, or ?.");
+      }
+    }
   }
 
   @Override
