@@ -1,4 +1,22 @@
+"""The program's entry point."""
+
+import os
+import sys
+from contextlib import suppress
+
 from .cli import main
 
+
+def run() -> None:
+    try:
+        main(prog_name="pyweka-ps")
+    except SystemExit as done:
+        # Every file is closed by now, and an orderly stop of the JVM takes a third of a second.
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(BrokenPipeError):
+                stream.flush()
+        os._exit(int(done.code or 0))
+
+
 if __name__ == "__main__":
-    main(prog_name="pyweka-ps")
+    run()

@@ -36,37 +36,39 @@ final class DotProducts {
 
   /** One thread's view of the table, for one pair at a time. */
   final class View {
-    private final double[] absent = new double[0];
     private final double[][] spread = new double[2][points.axisCount];
     private final int[] spreadPoint = {-1, -1};
     private int lastSlot;
     private int[] pointOf;
     private double[][] rowOf;
+    private boolean[] fetched;
 
     void select(int[] pairPoints) {
       pointOf = pairPoints;
       rowOf = new double[pairPoints.length][];
+      fetched = new boolean[pairPoints.length];
+    }
+
+    /** Looks up example i's row of the table, and says whether it has one. */
+    boolean fetch(int i) {
+      if (!fetched[i]) {
+        fetched[i] = true;
+        rowOf[i] = row(pointOf[i]);
+      }
+      return rowOf[i] != null;
     }
 
     /** The dot product of the pair's examples i and j. */
     double dot(int i, int j) {
       double[] row = rowOf[i];
-      return row != null && row != absent ? row[pointOf[j]] : fetch(i, j);
+      return row != null ? row[pointOf[j]] : withoutRow(i, j);
     }
 
-    private double fetch(int i, int j) {
-      if (hasRow(i)) {
+    private double withoutRow(int i, int j) {
+      if (fetch(i)) {
         return rowOf[i][pointOf[j]];
       }
-      return hasRow(j) ? rowOf[j][pointOf[i]] : points.dot(pointOf[j], spread(pointOf[i]));
-    }
-
-    private boolean hasRow(int i) {
-      if (rowOf[i] == null) {
-        double[] row = row(pointOf[i]);
-        rowOf[i] = row == null ? absent : row;
-      }
-      return rowOf[i] != absent;
+      return fetch(j) ? rowOf[j][pointOf[i]] : points.dot(pointOf[j], spread(pointOf[i]));
     }
 
     /** A step alternates between two points, so two stay spread out. */

@@ -107,6 +107,9 @@ final class PairOptimiser extends SMO {
     @Override
     protected boolean takeStep(int i1, int i2, double error2) throws Exception {
       Parallel.stopIfCancelled();
+      // Fetched here, the JIT leaves all of that code out of Weka's inner loop.
+      dots.fetch(i1);
+      dots.fetch(i2);
       double before1 = m_alpha[i1];
       double before2 = m_alpha[i2];
       boolean moved = super.takeStep(i1, i2, error2);
