@@ -1,4 +1,4 @@
-"""Counts how well the stored results agree with the 2008 paper, and tests its other readings.
+"""Counts how well the stored results agree with the papers, and tests their other readings.
 
 python experiments/compare.py
 """
@@ -19,6 +19,8 @@ from pyweka_ps.evaluation import (
     evaluate_fold,
     paired_t_test,
 )
+from pyweka_ps.methods._registry import make_method
+from pyweka_ps.study._spec import read_study
 
 HERE = Path(__file__).parent
 TOLERANCES = {"accuracy": 0.015, "f1_micro": 0.02}
@@ -134,6 +136,22 @@ def rakel_seeds() -> None:
     print_table("RAkEL on Medical with the published parameters", header, rows)
 
 
+def gupta_build_times() -> None:
+    """The study trains each final model once; this is the median of three."""
+    spec, times = read_study(HERE / "gupta2013.toml"), defaultdict(list)
+    for row in rows_of(HERE / "results" / "gupta2013" / "results.csv"):
+        chosen: dict[str, object] = {k: int(row[k]) for k in ("min_size", "p", "b") if row[k]}
+        chosen |= {k: row[k] for k in ("strategy", "threshold") if row[k]}
+        method, data = make_method(row["method"].lower(), chosen), spec.datasets[row["dataset"]]
+        seconds = np.median(
+            [evaluate_fold(method, data.train, data.test).fit_seconds for _ in range(3)]
+        )
+        published = spec.published.get((row["dataset"], row["method"], "build_seconds"))
+        times[row["method"]].append(f"{seconds:.2f}" + (f" ({published})" if published else ""))
+    rows = [[method, *cells] for method, cells in times.items()]
+    print_table("Build time (s) for Gupta and Anand", ("Method", *spec.datasets), rows)
+
+
 if __name__ == "__main__":
     print_table(
         "Agreement",
@@ -147,3 +165,4 @@ if __name__ == "__main__":
     top_label()
     cluster_sizes()
     rakel_seeds()
+    gupta_build_times()

@@ -56,7 +56,7 @@ def main() -> None:
     print(f"Measured on {machine()}.")
     jobs = [
         *(
-            (f"PS, Ohsumed, {1393 * n:,} rows", "", ("ps", "ohsumed", 1393 * n, 23, 1393 * n))
+            (f"PS, Ohsumed, {n * 10}% of its rows", "", ("ps", "ohsumed", 1393 * n, 23, 1393 * n))
             for n in GROWTH
         ),
         *(

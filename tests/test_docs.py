@@ -42,4 +42,6 @@ def test_links_lead_somewhere(page):
         assert target.exists(), file
         if heading:
             titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert heading in [title.lower().replace(" ", "-") for title in titles]
+            assert heading in [
+                re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles
+            ]

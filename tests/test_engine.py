@@ -148,7 +148,10 @@ def test_awkward_data(seed, c, scaling, more, threads):
     st.integers(0, 10**6), st.sampled_from(["", *KERNELS]), st.sampled_from(["", "-M", "-M -V 2"])
 )
 def test_awkward_data_with_kernels_and_calibration(seed, kernel, calibration):
-    assert_same(LabelPowerset, {"learner": f"SMO {kernel} {calibration}"}, *awkward_data(seed))
+    *data, weights = awkward_data(seed)
+    if calibration and weights is not None:
+        weights = 100 * weights  # Weka's Logistic refuses a total below 1.
+    assert_same(LabelPowerset, {"learner": f"SMO {kernel} {calibration}"}, *data, weights)
 
 
 @contextmanager

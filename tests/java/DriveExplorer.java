@@ -67,7 +67,7 @@ public final class DriveExplorer {
     JTextComponent result = await(JTextComponent.class, text -> text.getText().contains("Accuracy"));
     System.out.println(result.getText());
     onSwing(() -> {
-      result.setCaretPosition(result.getText().indexOf("Hamming loss"));
+      result.setCaretPosition(result.getText().indexOf("== Predictive"));
       return null;
     });
     shoot(folder, "result");
