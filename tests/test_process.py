@@ -77,7 +77,7 @@ def test_a_forked_child_gets_an_error():
 
 
 @pytest.mark.parametrize(("start", "engine"), [("", "fast"), ("", "stock"), (WRAPPER, "fast")])
-def test_ctrl_c_stops_java_and_leaves_the_session_usable(start, engine):
+def test_ctrl_c_stops_java_and_leaves_python_usable(start, engine):
     code = f"""
         import jpype, numpy as np, signal, threading
         random = np.random.RandomState(0)

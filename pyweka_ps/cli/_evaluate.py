@@ -51,23 +51,18 @@ def evaluate(
     from ..data._predictions import write_predictions
 
     reading = take_reading(options)
-    with ThreadPoolExecutor(
-        1
-    ) as aside:  # scikit-learn takes a second to import; Java reads meanwhile.
+    with ThreadPoolExecutor(1) as aside:  # Java reads while scikit-learn is imported.
         importing = aside.submit(import_module, "pyweka_ps.evaluation")
-        train_data, test_data = (
-            reading.load_pair(source, test) if test else [reading.load(source)] * 2
-        )
-    evaluation = importing.result()
+        data = reading.load_pair(source, test) if test else [reading.load(source)] * 2
+    evaluation, (train_data, test_data) = importing.result(), data
     estimator = make_estimator(options)
-    rows, seed = labelled_rows(train_data.Y, source), options["random_state"]
+    rows = labelled_rows(train_data.Y, source)
     if test:
         splits = [(rows, labelled_rows(test_data.Y, test))]
-    elif split is not None:
-        splits = [(rows[a], rows[b]) for a, b in evaluation.holdout(len(rows), split, seed)]
     else:
-        folds = evaluation.cross_validation(len(rows), "5x2" if cv is None else cv, seed)
-        splits = [(rows[a], rows[b]) for a, b in folds]
+        splits = [
+            (rows[a], rows[b]) for a, b in _splits(len(rows), split, cv, options["random_state"])
+        ]
 
     records: list[dict[str, Any]] = []
     outputs = []
@@ -106,6 +101,14 @@ def evaluate(
         print_json(result)
     else:
         _print_result(result, per_label)
+
+
+def _splits(n_rows: int, split: float | None, cv: str | None, seed: int) -> list[Any]:
+    from ..evaluation import cross_validation, holdout
+
+    if split is not None:
+        return holdout(n_rows, split, seed)
+    return cross_validation(n_rows, "5x2" if cv is None else cv, seed)
 
 
 def _fold_record(fold: Any) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """What users pass as X, Y and sample_weight, checked and brought to one form."""
 
-import sys
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -11,11 +10,12 @@ from sklearn.utils import check_array
 from sklearn.utils.multiclass import type_of_target
 
 from .. import bridge
-from .._errors import InputError, listed, warn
+from .._errors import InputError, warn
 from .._table import Array, Column, Header, Table
 from ..data import Dataset, from_instances
 from ..data._arrays import header_of, plain
 from ..data._dataset import labelled_rows
+from ..data._frames import frame_names, is_frame, read_frame
 from ..data._labels import binary_column, relation_hint
 from ..data._matching import match_by_name, recode
 
@@ -77,7 +77,7 @@ def read_for_prediction(X: Any, schema: Schema, estimator_name: str) -> Table:
             f"X has {len(table.header)} features, but {estimator_name} is expecting "
             f"{len(schema.features)} features as input."
         )
-    if named or _is_frame(X):
+    if named or is_frame(X):
         return recode(table, schema.features)
     _check_codes(table, schema.features)
     for column in schema.features:
@@ -95,20 +95,6 @@ def in_label_order(y: Any, names: list[str]) -> Array:
     return Y[:, [given.index(name) for name in names]] if sorted(given) == sorted(names) else Y
 
 
-def _is_frame(value: Any) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(value, pandas.DataFrame)
-
-
-def _frame_names(frame: Any) -> list[str] | None:
-    names = list(frame.columns)
-    if not all(isinstance(name, str) for name in names):
-        return None
-    if twice := frame.columns[frame.columns.duplicated()].tolist():
-        raise InputError(f"More than one column is named {listed(twice)}. Rename one.")
-    return names
-
-
 @lru_cache(maxsize=1)
 def _numbered(width: int) -> Header:
     return tuple(Column(f"x{number}") for number in range(width))
@@ -117,9 +103,9 @@ def _numbered(width: int) -> Header:
 def _read_features(X: Any) -> tuple[Table, bool]:
     header = header_of(X)
     named = header is not None
-    if _is_frame(X):
-        named = _frame_names(X) is not None
-        X, header = _read_frame(X)
+    if is_frame(X):
+        named = frame_names(X) is not None
+        X, header = read_frame(X)
     values = plain(
         check_array(X, accept_sparse="csr", dtype=np.float64, order="C", ensure_all_finite=False)
     )
@@ -155,40 +141,10 @@ def _check_codes(table: Table, header: Header) -> None:
         )
 
 
-def _read_frame(frame: Any) -> tuple[Any, Header]:
-    pandas = sys.modules["pandas"]
-    names = _frame_names(frame) or [column.name for column in _numbered(frame.shape[1])]
-    if names and all(
-        isinstance(dtype, pandas.SparseDtype) and dtype.fill_value == 0 for dtype in frame.dtypes
-    ):
-        return frame.sparse.to_coo(), tuple(map(Column, names))
-    values = np.empty(frame.shape)
-    header = []
-    for index, name in enumerate(names):
-        cells = frame.iloc[:, index].infer_objects()
-        if cells.dtype.kind == "M":
-            header.append(Column(name, "date"))
-            since = cells - pandas.Timestamp(0, tz=cells.dt.tz)
-            values[:, index] = since / pandas.Timedelta(milliseconds=1)
-        elif cells.dtype.kind == "m":
-            header.append(Column(name))
-            values[:, index] = cells / pandas.Timedelta(milliseconds=1)
-        elif cells.dtype.kind == "O":
-            is_nominal = isinstance(cells.dtype, pandas.CategoricalDtype)
-            coded = (cells if is_nominal else cells.astype("string").astype("category")).cat
-            texts = tuple(map(str, coded.categories))
-            header.append(Column(name, "nominal" if is_nominal else "string", texts))
-            values[:, index] = np.where(coded.codes < 0, np.nan, coded.codes)
-        else:
-            header.append(Column(name))
-            values[:, index] = cells.to_numpy(dtype=float, na_value=np.nan)
-    return values, tuple(header)
-
-
 def _read_labels(y: Any) -> tuple[Array, Header, str, Array | None]:
     header = header_of(y)
-    if _is_frame(y):
-        header = tuple(map(binary_column, _frame_names(y) or ())) or None
+    if is_frame(y):
+        header = tuple(map(binary_column, frame_names(y) or ())) or None
         y = y.to_numpy(dtype=float, na_value=np.nan) if y.isna().any(axis=None) else y.to_numpy()
     try:
         Y = np.asarray(y.toarray() if sparse.issparse(y) else y)

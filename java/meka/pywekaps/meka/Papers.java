@@ -32,7 +32,8 @@ public final class Papers {
         "2007");
   }
 
-  private static TechnicalInformation paper(String authors, String title, String book, String year) {
+  private static TechnicalInformation paper(
+      String authors, String title, String book, String year) {
     TechnicalInformation paper = new TechnicalInformation(Type.INPROCEEDINGS);
     paper.setValue(Field.AUTHOR, authors);
     paper.setValue(Field.TITLE, title);

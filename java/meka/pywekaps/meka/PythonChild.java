@@ -34,7 +34,8 @@ final class PythonChild {
   private static final int REFUSAL = 0x50794552;
   private static final int SECONDS_TO_END = 2;
   private static final String CURE =
-      " Run `pyweka-ps meka install` again, or set PYWEKA_PS_PYTHON to a Python that has pyweka_ps.";
+      " Run `pyweka-ps meka install` again, or set PYWEKA_PS_PYTHON to a Python that has"
+          + " pyweka_ps.";
 
   private final String python;
   private final Process process;
@@ -82,7 +83,8 @@ final class PythonChild {
         throw (UserError) failed.getCause();
       }
       if (failed.getCause() instanceof OutOfMemoryError) {
-        throw new UserError("The model does not fit in MEKA's heap. Start MEKA with a larger -Xmx.");
+        throw new UserError(
+            "The model does not fit in MEKA's heap. Start MEKA with a larger -Xmx.");
       }
       throw obituary(messages);
     }

@@ -17,7 +17,8 @@ public abstract class ScoringMethod extends PythonMethod {
     this.defaultThreshold = defaultThreshold;
   }
 
-  @OptionMetadata(displayName = "voteThreshold", description = VOTE_THRESHOLD_TIP, displayOrder = 10,
+  @OptionMetadata(displayName = "voteThreshold", description = VOTE_THRESHOLD_TIP,
+      displayOrder = 10,
       commandLineParamName = "vote-threshold", commandLineParamSynopsis = "-vote-threshold <value>")
   public void setVoteThreshold(String value) {
     set("threshold", value);

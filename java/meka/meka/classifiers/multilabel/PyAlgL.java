@@ -46,8 +46,10 @@ public class PyAlgL extends PruningMethod {
     return MIN_SIZE_TIP;
   }
 
-  @OptionMetadata(displayName = "maxClusterSize", description = MAX_CLUSTER_SIZE_TIP, displayOrder = 6,
-      commandLineParamName = "max-cluster-size", commandLineParamSynopsis = "-max-cluster-size <number>")
+  @OptionMetadata(displayName = "maxClusterSize", description = MAX_CLUSTER_SIZE_TIP,
+      displayOrder = 6,
+      commandLineParamName = "max-cluster-size",
+      commandLineParamSynopsis = "-max-cluster-size <number>")
   public void setMaxClusterSize(int value) {
     set("max_cluster_size", value == 0 ? NONE : value);
   }

@@ -55,7 +55,8 @@ public class PyEPS extends PruningMethod {
     return MAX_SAMPLES_TIP;
   }
 
-  @OptionMetadata(displayName = "voteThreshold", description = VOTE_THRESHOLD_TIP, displayOrder = 10,
+  @OptionMetadata(displayName = "voteThreshold", description = VOTE_THRESHOLD_TIP,
+      displayOrder = 10,
       commandLineParamName = "vote-threshold", commandLineParamSynopsis = "-vote-threshold <value>")
   public void setVoteThreshold(String value) {
     set("threshold", value);
