@@ -7,6 +7,8 @@ import os
 import re
 import signal
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -67,14 +69,20 @@ def run(job: Any) -> Any:
         job.cancel()
         job.finishedWithin(_CANCEL_MILLISECONDS)
         raise
-    try:
+    with explained():
         return job.result()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Raise the Python error for a Java one."""
+    try:
+        yield
     except jpype.JException as fault:
-        raise explain(fault) from None
+        raise _explain(fault) from None
 
 
-def explain(fault: Any) -> Exception:
-    """The Python error for a Java one."""
+def _explain(fault: Any) -> Exception:
     if isinstance(fault, java_class("java.lang.OutOfMemoryError")):
         megabytes = java_class("java.lang.Runtime").getRuntime().maxMemory() >> 20
         return HeapError(

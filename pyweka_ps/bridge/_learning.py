@@ -7,7 +7,7 @@ import jpype
 
 from .._errors import InputError, UnusableSettingError
 from .._table import Array, Header
-from ._jvm import explain, java_class, run
+from ._jvm import explained, java_class, run
 from ._transfer import JavaTable, ints, java_bytes, java_header, to_numpy
 
 
@@ -52,10 +52,8 @@ class Trained:
 class Learner:
     def __init__(self, learner: Any) -> None:
         text = command_line(learner)
-        try:
+        with explained():
             self._java = java_class("Learner").parse(text)
-        except jpype.JException as fault:
-            raise explain(fault) from None
         self.uses_weights = bool(self._java.usesWeights())
 
     def full_command(self) -> str:
@@ -63,10 +61,8 @@ class Learner:
         return str(self._java.commandLine())
 
     def check_columns(self, header: Header) -> None:
-        try:
+        with explained():
             self._java.checkColumns(java_header(header))
-        except jpype.JException as fault:
-            raise explain(fault) from None
 
     def train(
         self, table: JavaTable, problems: Sequence[tuple[Array, Array, int]], fast: bool, jobs: int

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from .._errors import InputError
 from .._table import Array, Column, Header, Kind, Table
-from ._jvm import explain, java_class, run
+from ._jvm import explained, java_class, run
 
 _KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date")  # In the order of Weka's codes.
 _MAX_ENTRIES = 2**31 - 16
@@ -56,7 +56,7 @@ class JavaTable:
                 f"The data has {values.size:,} stored values, and the limit is {_MAX_ENTRIES:,}. "
                 "Use fewer rows, or a sparse matrix."
             )
-        try:
+        with explained():
             if sparse.issparse(values):
                 arrays = ints(values.indptr), ints(values.indices), doubles(values.data)
             else:
@@ -64,8 +64,6 @@ class JavaTable:
                 arrays = ints(starts), None, doubles(values.ravel())
             row_weights = doubles(np.ones(self.n_rows) if weights is None else weights)
             self.java = make(java_header(self.header), *arrays, row_weights)
-        except jpype.JException as fault:
-            raise explain(fault) from None
 
 
 def is_instances(value: object) -> bool:
@@ -75,19 +73,15 @@ def is_instances(value: object) -> bool:
 
 def parse_arff(utf8: bytes) -> tuple[Table, Array, str]:
     reader = java_class("StrictArffReader")
-    try:
+    with explained():
         text = java_bytes(utf8)
-    except jpype.JException as fault:
-        raise explain(fault) from None
     return read_instances(run(reader.read(text)))
 
 
 def read_instances(instances: Any) -> tuple[Table, Array, str]:
     """The table, the row weights and the relation name of a Java Instances."""
-    try:
+    with explained():
         java = java_class("Table").of(instances)
-    except jpype.JException as fault:
-        raise explain(fault) from None
     return *_python_table(java), str(instances.relationName())
 
 

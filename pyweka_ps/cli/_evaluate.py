@@ -52,26 +52,27 @@ def evaluate(
 
     reading = take_reading(options)
     with ThreadPoolExecutor(1) as aside:  # Java reads while scikit-learn is imported.
-        importing = aside.submit(import_module, "pyweka_ps.evaluation")
+        aside.submit(import_module, "pyweka_ps.evaluation")
         data = reading.load_pair(source, test) if test else [reading.load(source)] * 2
-    evaluation, (train_data, test_data) = importing.result(), data
+    from ..evaluation import evaluate_fold
+    from ..evaluation import per_label as label_measures
+    from ..evaluation._folds import chosen_splits
+
+    train_data, test_data = data
     estimator = make_estimator(options)
     rows = labelled_rows(train_data.Y, source)
     if test:
         splits = [(rows, labelled_rows(test_data.Y, test))]
     else:
-        splits = [
-            (rows[a], rows[b]) for a, b in _splits(len(rows), split, cv, options["random_state"])
-        ]
+        folds = chosen_splits(len(rows), split, cv, options["random_state"])
+        splits = [(rows[a], rows[b]) for a, b in folds]
 
     records: list[dict[str, Any]] = []
     outputs = []
     with progress_bar("Folds") as show:
         for train_rows, test_rows in splits:
             show(len(records), len(splits))
-            fold = evaluation.evaluate_fold(
-                estimator, train_data.take(train_rows), test_data.take(test_rows)
-            )
+            fold = evaluate_fold(estimator, train_data.take(train_rows), test_data.take(test_rows))
             records.append(_fold_record(fold))
             outputs.append(
                 (fold.predicted, fold.scores, test_rows, [len(records)] * len(test_rows))
@@ -83,7 +84,7 @@ def evaluate(
     if predictions:
         extra = {"fold": fold_numbers, "row": tested + 1}
         write_predictions(predictions, names, predicted, all_scores if scores else None, extra)
-    by_label = evaluation.per_label(test_data.Y[tested], predicted)
+    by_label = label_measures(test_data.Y[tested], predicted)
     result = {
         "data": train_data.name,
         "method": options["method"],
@@ -101,14 +102,6 @@ def evaluate(
         print_json(result)
     else:
         _print_result(result, per_label)
-
-
-def _splits(n_rows: int, split: float | None, cv: str | None, seed: int) -> list[Any]:
-    from ..evaluation import cross_validation, holdout
-
-    if split is not None:
-        return holdout(n_rows, split, seed)
-    return cross_validation(n_rows, "5x2" if cv is None else cv, seed)
 
 
 def _fold_record(fold: Any) -> dict[str, Any]:

@@ -41,6 +41,13 @@ def holdout(n_rows: int, train_share: float = 0.5, seed: Any = 0) -> list[Split]
     return [(np.sort(order[:size]), np.sort(order[size:]))]
 
 
+def chosen_splits(n_rows: int, split: float | None, cv: int | str | None, seed: Any) -> list[Split]:
+    """The splits that a command or a study asks for; 5x2 when it names none."""
+    if split is not None:
+        return holdout(n_rows, split, seed)
+    return cross_validation(n_rows, "5x2" if cv is None else cv, seed)
+
+
 @dataclass(frozen=True, eq=False)
 class FoldResult:
     model: Any  # The fitted method; under tuning, the one with the chosen settings.

@@ -80,12 +80,16 @@ def read_for_prediction(X: Any, schema: Schema, estimator_name: str) -> Table:
     if named or is_frame(X):
         return recode(table, schema.features)
     _check_codes(table, schema.features)
-    for column in schema.features:
-        numbered = tuple(map(str, range(len(column.values))))
-        if column.values != numbered and column.values[0][:1].isdecimal():
-            warn(f"Column '{column.name}' is nominal, so a bare array holds indices of its values.")
-            break
+    if column := next(filter(_values_look_like_indices, schema.features), None):
+        warn(f"Column '{column.name}' is nominal, so a bare array holds indices of its values.")
     return Table(table.values, schema.features)
+
+
+def _values_look_like_indices(column: Column) -> bool:
+    """Whether its values are numbers, but not the very indices that stand for them."""
+    if not (column.values and column.values[0][:1].isdecimal()):
+        return False
+    return column.values != tuple(map(str, range(len(column.values))))
 
 
 def in_label_order(y: Any, names: list[str]) -> Array:

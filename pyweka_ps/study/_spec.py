@@ -15,8 +15,8 @@ from ..data import Dataset
 from ..data._dataset import labelled
 from ..data._sources import Reading
 from ..data._text import naming, read_text
-from ..evaluation import TunedCV, cross_validation, holdout
-from ..evaluation._folds import Split
+from ..evaluation import TunedCV
+from ..evaluation._folds import Split, chosen_splits
 from ..evaluation._measures import TITLES
 from ..evaluation._tuning import tuned_settings
 from ..methods import RAkEL
@@ -196,10 +196,9 @@ def _study_data(name: str, table: Any, spec: dict[str, Any], folder: Path) -> St
     if "test" in table:
         train, test = map(labelled, reading.load_pair(source, located(table["test"])))
         return StudyData(train, test, [(np.arange(len(train.Y)), np.arange(len(test.Y)))], plot)
-    data, seed = labelled(reading.load(source)), spec.get("seed", 0)
-    if "split" in spec:
-        return StudyData(data, data, holdout(len(data.Y), spec["split"], seed), plot)
-    return StudyData(data, data, cross_validation(len(data.Y), spec.get("cv", "5x2"), seed), plot)
+    data = labelled(reading.load(source))
+    splits = chosen_splits(len(data.Y), spec.get("split"), spec.get("cv"), spec.get("seed", 0))
+    return StudyData(data, data, splits, plot)
 
 
 def _published(path: Path) -> dict[tuple[str, str, str], float]:

@@ -36,6 +36,12 @@ public abstract class PythonMethod extends ProblemTransformationMethod
   private static final String NUM_THREADS_TIP =
       "Threads for training; -1, the default, is one for each core.";
 
+  // For options that classes on different branches share.
+  protected static final String VOTE_THRESHOLD_TIP =
+      "A number from 0 to 1, auto, cardinality, or a count such as top-3. A label is "
+          + "predicted when its score is above it.";
+  protected static final String NUM_MEMBERS_TIP = "The number of members (default 10).";
+
   protected static final String NONE = "None";
 
   public enum Engine { fast, stock }

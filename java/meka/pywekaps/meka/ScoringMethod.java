@@ -6,10 +6,6 @@ import weka.core.OptionMetadata;
 public abstract class ScoringMethod extends PythonMethod {
   private static final long serialVersionUID = 1L;
 
-  private static final String VOTE_THRESHOLD_TIP =
-      "A number from 0 to 1, auto, cardinality, or a count such as top-3. A label is "
-          + "predicted when its score is above it.";
-
   private final String defaultThreshold;
 
   protected ScoringMethod(String method, String defaultThreshold) {

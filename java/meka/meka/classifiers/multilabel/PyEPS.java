@@ -7,12 +7,8 @@ import weka.core.OptionMetadata;
 public class PyEPS extends PruningMethod {
   private static final long serialVersionUID = 1L;
 
-  private static final String NUM_MEMBERS_TIP = "The number of members (default 10).";
   private static final String MAX_SAMPLES_TIP =
       "The share of the rows that each member draws (default 0.632).";
-  private static final String VOTE_THRESHOLD_TIP =
-      "A number from 0 to 1, auto, cardinality, or a count such as top-3. A label is "
-          + "predicted when its score is above it.";
 
   public PyEPS() {
     super("eps");

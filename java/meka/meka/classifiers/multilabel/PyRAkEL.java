@@ -11,7 +11,6 @@ public class PyRAkEL extends ScoringMethod {
 
   private static final String K_TIP =
       "Labels in each subset. 0, the default, is 3, or more if needed to cover all labels.";
-  private static final String NUM_MEMBERS_TIP = "The number of members (default 10).";
   private static final String SAMPLING_TIP =
       "balanced, the default, draws the least-used labels first; random is the paper's.";
   private static final String MAX_K_TIP =
