@@ -21,12 +21,10 @@ from sklearn.svm import SVC
 
 from pyweka_ps import Dataset, PrunedSets, TunedCV, load_dataset
 from pyweka_ps._table import Table
-from pyweka_ps.data._arrays import plain
-from pyweka_ps.data._writing import write_arff
+from pyweka_ps.data import plain, write_arff
 from pyweka_ps.evaluation import accuracy, cross_validation, holdout
-from pyweka_ps.evaluation._tuning import candidates
-from pyweka_ps.meka._release import meka_library
-from pyweka_ps.methods._registry import make_method
+from pyweka_ps.meka import meka_library
+from pyweka_ps.methods import make_method
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -64,7 +62,7 @@ def libsvm_work(name: str) -> Callable[[], Any]:
     """It gets the transformed and scaled problem for free."""
     train, test = halves(name)
     method = PrunedSets(**published("PS", name))
-    (problem,) = method._problems(np.asarray(train.Y) == 1, np.random.RandomState(0))
+    (problem,) = method.make_problems(np.asarray(train.Y) == 1, np.random.RandomState(0))
     scaler = MaxAbsScaler() if sparse.issparse(train.X) else MinMaxScaler()
     X, X_test = scaler.fit_transform(plain(train.X)[problem.rows]), scaler.transform(plain(test.X))
     return lambda: SVC(kernel="linear").fit(X, problem.classes).predict(X_test)
@@ -77,7 +75,7 @@ def search_by_hand(data: Dataset, n_jobs: int) -> dict[str, Any]:
         model = PrunedSets(**settings, n_jobs=n_jobs)
         return sum(accuracy(test.Y, model.fit(train).predict(test.X)) for train, test in folds)
 
-    best = max(candidates(PrunedSets(), data.Y.shape[1], None), key=merit)
+    best = max(PrunedSets().tuning_grid(data.Y.shape[1]), key=merit)
     PrunedSets(**best, n_jobs=n_jobs).fit(data)
     return best
 
@@ -96,8 +94,8 @@ def against_stock(method: str, names: tuple[str, ...]) -> None:
         )
         agree(stock, one, every)
         ratios.append([stock.seconds / each for each in (one.seconds, every.seconds)])
-        first = f"{stock.runs[0] / every.runs[0]:.1f}x"
-        rows.append([name, stock, one, every, *(f"{r:.1f}x" for r in ratios[-1]), first])
+        ratios[-1].append(stock.runs[0] / every.runs[0])
+        rows.append([name, stock, one, every, *(f"{r:.1f}x" for r in ratios[-1])])
         if method == "PS":
             peer = in_child(__file__, method, name, "libsvm", 1)
             peer_rows.append(
@@ -105,7 +103,7 @@ def against_stock(method: str, names: tuple[str, ...]) -> None:
             )
     if len(names) > 1:
         means = (f"{geometric_mean(column):.1f}x" for column in zip(*ratios, strict=True))
-        rows.append(["Geometric mean", "", "", "", *means, ""])
+        rows.append(["Geometric mean", "", "", "", *means])
     gains = "Gain, 1 thread", "Gain, all"
     header = "Data", "Stock SMO", "Fast, 1 thread", "Fast, all", *gains, "First run, all"
     print_table(f"{method} against stock SMO", header, rows)

@@ -19,7 +19,7 @@ from pyweka_ps.evaluation import (
     evaluate_fold,
     paired_t_test,
 )
-from pyweka_ps.methods._registry import make_method
+from pyweka_ps.methods import make_method
 from pyweka_ps.study._spec import read_study
 
 HERE = Path(__file__).parent
@@ -157,7 +157,7 @@ if __name__ == "__main__":
         "Agreement",
         (
             *("Study", "Accuracy within 1.5", "Micro F1 within 0.02", "F1 by example within 0.02"),
-            *("Same marks, corrected test", "Same marks, plain test"),
+            *("Marks matched by the corrected t-test", "Marks matched by the plain t-test"),
         ),
         [agreement(study) for study in ("read2008-tuned", "read2008")],
     )

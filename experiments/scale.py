@@ -13,7 +13,7 @@ import psutil
 from measure import in_child, machine, print_table, repeat
 
 from pyweka_ps import PrunedSets, PywekaError, load_dataset
-from pyweka_ps.methods._registry import make_method
+from pyweka_ps.methods import make_method
 
 GROWTH = (1, 3, 10)
 

@@ -3,53 +3,34 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ._errors import PywekaError, PywekaWarning
-from ._version import __version__
+from ._errors import PywekaError as PywekaError, PywekaWarning as PywekaWarning
+from ._version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from .data import Dataset, from_instances, load_arff, load_csv, load_dataset
-    from .evaluation import TunedCV
-    from .methods import (
-        BinaryRelevance,
-        EnsemblePrunedSets,
-        LabelClustering,
-        LabelPowerset,
-        LabelRanking,
-        PrunedSets,
-        RAkEL,
-        load_model,
-    )
+    from .data import *  # noqa: F403
+    from .evaluation import TunedCV as TunedCV
+    from .methods import *  # noqa: F403
 
-__all__ = [
-    "BinaryRelevance",
-    "Dataset",
-    "EnsemblePrunedSets",
-    "LabelClustering",
-    "LabelPowerset",
-    "LabelRanking",
-    "PrunedSets",
-    "PywekaError",
-    "PywekaWarning",
-    "RAkEL",
-    "TunedCV",
-    "__version__",
-    "from_instances",
-    "load_arff",
-    "load_csv",
-    "load_dataset",
-    "load_model",
-]
+_PACKAGE_OF = {
+    **dict.fromkeys(("Dataset", "from_instances", "load_arff", "load_csv", "load_dataset"), "data"),
+    "load_model": "methods",
+    "TunedCV": "evaluation",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Importing on first use keeps scikit-learn out of `pyweka-ps --help`.
-    if name in __all__:
-        for package in (".data", ".methods", ".evaluation"):
-            module = import_module(package, __name__)
-            if name in module.__all__:
-                return getattr(module, name)
+    if name == "__all__":
+        return __dir__()
+    if name in _PACKAGE_OF or (name[0].isupper() and name in _estimators()):
+        return getattr(import_module(f".{_PACKAGE_OF.get(name, 'methods')}", __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted(["PywekaError", "PywekaWarning", "__version__", *_PACKAGE_OF, *_estimators()])
+
+
+def _estimators() -> list[str]:
+    methods = import_module(".methods", __name__)
+    return [name for name in methods.__all__ if getattr(getattr(methods, name), "short_name", "")]

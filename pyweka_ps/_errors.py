@@ -3,7 +3,8 @@
 import difflib
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class PywekaError(Exception):
@@ -26,8 +27,48 @@ class HeapError(PywekaError, MemoryError):
     """Java ran out of memory."""
 
 
+class FileError(PywekaError, OSError):
+    """A file cannot be opened. Each subclass is also the error that Python would raise."""
+
+    cure = "Check the path."
+
+    def __str__(self) -> str:
+        return f"{self.filename}: {self.strerror}. {self.cure}"
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    pass
+
+
+class FolderError(FileError, IsADirectoryError):
+    cure = "Name a file."
+
+
+class NoFolderError(FileError, NotADirectoryError):
+    pass
+
+
+class ForbiddenFileError(FileError, PermissionError):
+    cure = "Check who may read it."
+
+
 class PywekaWarning(UserWarning):
     """Something was left out, or may not be what the user meant."""
+
+
+@contextmanager
+def naming(source: object) -> Iterator[None]:
+    """Put a file's name before any complaint about its content, or about opening it."""
+    try:
+        yield
+    except InputError as fault:
+        raise type(fault)(f"{source}: {fault}") from None
+    except OSError as fault:
+        if fault.filename is None or isinstance(fault, FileError):
+            raise
+        twins = (kind for kind in FileError.__subclasses__() if issubclass(kind, type(fault)))
+        kind = FileError if type(fault) is OSError else next(twins, FileError)
+        raise kind(fault.errno, fault.strerror, fault.filename) from None
 
 
 def warn(message: str) -> None:

@@ -11,12 +11,13 @@ from click.testing import CliRunner
 
 from pyweka_ps import load_dataset
 from pyweka_ps.cli import main
+from pyweka_ps.cli._declared import declarations
 from pyweka_ps.evaluation import holdout
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 INPUTS = TESTS / "inputs"
-METHODS = ["cm", "bm", "rm", "ps", "eps", "rakel", "algl"]
+METHODS = list(declarations())
 COMMAND = [sys.executable, "-m", "pyweka_ps"]
 
 

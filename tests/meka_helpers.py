@@ -4,7 +4,7 @@ from functools import cache
 from helpers import COMMAND, process, require
 
 from pyweka_ps import PywekaError
-from pyweka_ps.meka._release import meka_library
+from pyweka_ps.meka import meka_library
 
 PACKAGE = "meka.classifiers.multilabel."
 

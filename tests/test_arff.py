@@ -1,21 +1,20 @@
 import bz2
 import gzip
 import pickle
+from contextlib import nullcontext
 
 import arff
 import numpy as np
 import pytest
 from helpers import INPUTS, data_file
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import sparse
 from tables import cells, tables
 
 from pyweka_ps import PrunedSets, PywekaError, PywekaWarning, load_arff
-from pyweka_ps.data import _text
+from pyweka_ps.data import _text, write_arff
 from pyweka_ps.data._arff import read_arff
 from pyweka_ps.data._dataset import features_of
-from pyweka_ps.data._writing import write_arff
 
 CLEAN = (INPUTS / "clean.arff").read_text(encoding="utf-8")
 OUTCOMES = [line.split("\t") for line in (INPUTS / "expected.tsv").read_text().splitlines()[1:]]
@@ -48,7 +47,8 @@ def load(tmp_path):
 @pytest.mark.parametrize(("name", "outcome"), OUTCOMES)
 def test_files_as_people_save_them(name, outcome):
     if outcome == "same":
-        assert_is_clean(load_arff(INPUTS / name))
+        with pytest.warns(match="Windows-1252") if name == "latin1.arff" else nullcontext():
+            assert_is_clean(load_arff(INPUTS / name))
     else:
         with pytest.raises(PywekaError, match=f"{name}: .*{outcome.removeprefix('error: ')}"):
             load_arff(INPUTS / name)

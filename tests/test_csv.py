@@ -1,9 +1,9 @@
 import csv
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from tables import AWKWARD, cells, tables
 
 from pyweka_ps import PywekaError, PywekaWarning, load_csv
@@ -49,7 +49,8 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_forms_of_one_sheet(form, load):
-    data = load(FORMS[form])
+    with pytest.warns(match=form) if form == "Windows-1252" else nullcontext():
+        data = load(FORMS[form])
     assert (data.label_names, data.Y.tolist()) == (
         ["work", "café"],
         [[1, 0], [1, 1], [0, 1], [0, 0]],

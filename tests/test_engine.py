@@ -5,16 +5,14 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 from helpers import halves, real
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy import sparse
 
 from pyweka_ps import BinaryRelevance, EnsemblePrunedSets, LabelPowerset, PrunedSets, RAkEL, bridge
 from pyweka_ps._table import Column
 from pyweka_ps.bridge._jvm import java_class
 from pyweka_ps.bridge._transfer import to_numpy
-from pyweka_ps.data._arrays import with_header
-from pyweka_ps.methods._inputs import read_for_prediction
+from pyweka_ps.data import read_for_prediction, with_header
 
 KERNELS = [
     '-K "PolyKernel -E 2"',
@@ -36,15 +34,43 @@ def weights_of(smo, but=None):
     ]
 
 
-def class_index(smo):
-    """Stock SMO also sums a weight for the class attribute, which it never uses."""
-    field = smo.getClass().getDeclaredField("m_classIndex")
+def hidden(java, name):
+    field = java.getClass().getDeclaredField(name)
     field.setAccessible(True)
-    return field.getInt(smo)
+    return field.get(java)
+
+
+def our_coefficients(smo):
+    return [list(hidden(pair, "coefficients")) for pair in hidden(hidden(smo, "member"), "pairs")]
+
+
+def stock_coefficients(smo):
+    """Each pair's signed multipliers, in the order in which it sums its support vectors."""
+    pairs = []
+    for machine in (each for row in hidden(smo, "m_classifiers") for each in row if each):
+        supports, signs, alphas = (
+            hidden(machine, name) for name in ("m_supportVectors", "m_class", "m_alpha")
+        )
+        pairs.append([])
+        index = supports.getNext(-1)
+        while index != -1:
+            pairs[-1].append(signs[index] * alphas[index])
+            index = supports.getNext(index)
+    return pairs
+
+
+def assert_same_machines(ours, theirs):
+    assert theirs.getClass().getName() == "weka.classifiers.functions.SMO"
+    assert [list(row) for row in ours.bias()] == [list(row) for row in theirs.bias()]
+    # Stock SMO also sums a weight for the class attribute, which it never uses.
+    if weights := weights_of(theirs, but=hidden(theirs, "m_classIndex")):
+        assert weights_of(ours) == weights
+    else:
+        assert our_coefficients(ours) == stock_coefficients(theirs) != []
 
 
 def answers(model, X):
-    table = bridge.JavaTable(read_for_prediction(X, model._schema, "model"))
+    table = bridge.JavaTable(read_for_prediction(X, model.model_.columns, "model"))
     members = [member._trained for member in model.members_]
     rows = [np.arange(table.n_rows)] * len(members)
     return [
@@ -59,10 +85,7 @@ def assert_same(method, settings, X, Y, X_test, weights=None, n_jobs=2):
     assert (fast.engine_, stock.engine_) == ("fast", "stock")
     for ours, theirs in zip(fast.members_, stock.members_, strict=True):
         if len(ours.table) > 1:
-            ours, theirs = ours.classifier.jobject, theirs.classifier.jobject
-            assert theirs.getClass().getName() == "weka.classifiers.functions.SMO"
-            assert [list(row) for row in ours.bias()] == [list(row) for row in theirs.bias()]
-            assert weights_of(ours) == weights_of(theirs, but=class_index(theirs))
+            assert_same_machines(ours.classifier.jobject, theirs.classifier.jobject)
     assert answers(fast, X_test) == answers(stock, X_test)
     np.testing.assert_array_equal(fast.predict_proba(X_test), stock.predict_proba(X_test))
 

@@ -1,8 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import sets
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import stats
 from sklearn import metrics
@@ -57,6 +57,43 @@ def test_measures_equal_scikit_learns(true, predicted, scores):
     )
     assert per_label(true, predicted)["precision"] == pytest.approx(precision)
     assert per_label(true, predicted)["recall"] == pytest.approx(recall)
+
+
+@pytest.mark.parametrize("measure", [accuracy, measures, per_label])
+@pytest.mark.parametrize(
+    ("true", "predicted", "message"),
+    [
+        ([[1, 0]], [[0.9, 0.1]], "Y_pred must hold only 0 and 1, but row 0 has 0.9"),
+        ([[0, 0], [2, 0]], [[0, 0], [0, 0]], "Y_true must hold only 0 and 1, but row 1 has 2"),
+        ([[1, 0]], [[1, np.nan]], "Y_pred .* has nan"),
+        ([[1, 0, -1]], [[1, 0, 0]], "Y_true .* has -1"),
+        ([["work", "home"]], [[1, 0]], "matrices of numbers"),
+        ([[1, 0], [1]], [[1, 0], [1]], "matrices of numbers"),
+        (pd.DataFrame({"a": [1], "b": 0}), pd.DataFrame({"c": [0], "a": 1}), "differ in 'b', 'c'"),
+    ],
+)
+def test_nonsense_is_refused(measure, true, predicted, message):
+    with pytest.raises(PywekaError, match=message):
+        measure(true, predicted)
+
+
+def test_scores_need_a_rank():
+    with pytest.raises(PywekaError, match="scores hold NaN"):
+        measures([[1, 0]], [[1, 0]], [[np.nan, 0]])
+
+
+def test_minus_one_may_stand_for_off():
+    assert accuracy([[1, -1, 1]], [[1, -1, -1]]) == 0.5
+
+
+def test_named_columns_are_matched_by_name(sample):
+    true = pd.DataFrame(sample.Y, columns=sample.label_names)
+    turned = true.iloc[:, ::-1]
+    perfect = measures(sample.Y, sample.Y, sample.Y)
+    assert measures(true, turned, turned) == measures(sample.Y, turned, true) == perfect
+    assert measures(true.to_numpy(), true, turned) == perfect
+    assert measures(true, true.to_numpy(), true.add_suffix("_score")) == perfect
+    assert per_label(true, turned)["support"].tolist() == true.sum().tolist()
 
 
 def test_rows_with_missing_labels_are_not_scored():

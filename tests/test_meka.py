@@ -8,16 +8,14 @@ import pytest
 from helpers import INPUTS, METHODS, TESTS, cli, data_file, halves, real
 from meka_helpers import PACKAGE, library, meka, reported_accuracy
 
-from pyweka_ps import EnsemblePrunedSets, PrunedSets, TunedCV, load_arff, load_model
+from pyweka_ps import PrunedSets, TunedCV, load_arff, load_model
 from pyweka_ps._table import Table
-from pyweka_ps.data._writing import write_arff
-from pyweka_ps.evaluation import measures
+from pyweka_ps.data import write_arff
 from pyweka_ps.meka import export_model
-from pyweka_ps.methods._registry import make_method
+from pyweka_ps.meka._plugin import plugin_classes
+from pyweka_ps.methods import make_method
 
-CLASSES = dict(
-    zip(METHODS, ["PyCM", "PyBM", "PyRM", "PyPS", "PyEPS", "PyRAkEL", "PyAlgL"], strict=True)
-)
+CLASSES = {method: name.removeprefix(PACKAGE) for method, name in plugin_classes().items()}
 CHANGED = {
     "cm": ("-W weka.classifiers.trees.J48 -- -M 3", {"learner": "J48 -M 3"}),
     "bm": (
@@ -89,25 +87,28 @@ def test_text_columns(tmp_path):
     assert predicted("PyPS", *args, folder=tmp_path, labels=2) == load_arff(path).Y.tolist()
 
 
-def test_scores_on_request():
-    path, data = data_file("Music.arff"), real("music")
-    output = meka(PACKAGE + "PyEPS", "-t", path, "-T", path, "-scores", "-verbosity", 3).stdout
-    model = EnsemblePrunedSets().fit(data)
-    ours = measures(data.Y, model.predict(data.X), model.predict_proba(data.X))
-    assert f"One error {ours['one_error']:.3f}" in " ".join(output.split())
+@pytest.mark.parametrize("method", METHODS)
+def test_scores_on_request_are_pythons(method, awkward):
+    (train, test), (options, settings) = awkward, CHANGED[method]
+    command = f"{PACKAGE}{CLASSES[method]} -scores {options}"
+    output = meka(TESTS / "java" / "PrintScores.java", train, test, command).stdout
+    scores = np.array([line.split() for line in output.splitlines()], dtype=float)
+    expected = make_method(method, settings).fit(load_arff(train)).predict_proba(load_arff(test).X)
+    expected[:, 0] = 1 - expected[:, 0]  # The first label is declared as {1,0}.
+    np.testing.assert_array_equal(scores, expected)
 
 
 def test_options_round_trip_and_default_as_in_python():
     changed = [f"{PACKAGE}{CLASSES[m]} -tune -scores {CHANGED[m][0]}" for m in METHODS]
     plain = [PACKAGE + CLASSES[method] for method in METHODS]
     lines = meka(TESTS / "java" / "DescribeOptions.java", *changed, *plain).stdout.splitlines()
-    assert [line.split()[0] for line in lines] == ["true"] * 14
+    assert [line.split()[0] for line in lines] == ["true"] * 2 * len(METHODS)
     for method, line in zip(METHODS, lines, strict=False):
         words = [*CHANGED[method][0].replace("-- ", "").split(), "-tune", "-scores"]
         assert all(f" {word} " in f"{line} " for word in words)
     flags = {"p": "P", "b": "N", "n_estimators": "I", "random_state": "S", "n_jobs": "threads"}
     flags |= {"threshold": "vote-threshold", "learner": "W"}
-    for method, line in zip(METHODS, lines[7:], strict=True):
+    for method, line in zip(METHODS, lines[len(METHODS) :], strict=True):
         words = shlex.split(line)
         for name, default in make_method(method, {}).get_params().items():
             flag = "-" + flags.get(name, name.replace("_", "-"))

@@ -14,7 +14,7 @@ from meka_helpers import PACKAGE, library, meka, reported_accuracy
 from servers import serving
 
 from pyweka_ps import PywekaError
-from pyweka_ps.meka._release import meka_library
+from pyweka_ps.meka import meka_library
 
 TRAIN = PACKAGE + "PyPS", "-t", INPUTS / "clean.arff", "-T", INPUTS / "clean.arff"
 

@@ -3,8 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from helpers import METHODS, halves, real, sets
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from hypothesis.extra.numpy import arrays
 
 from pyweka_ps import (
@@ -18,10 +17,10 @@ from pyweka_ps import (
     RAkEL,
 )
 from pyweka_ps.evaluation import accuracy
+from pyweka_ps.learning import decide, learn_threshold
+from pyweka_ps.methods import make_method, trainer_for
 from pyweka_ps.methods._label_clustering import add_subsets, cluster_labels, enriched_size
 from pyweka_ps.methods._rakel import draw_subsets
-from pyweka_ps.methods._registry import make_method
-from pyweka_ps.methods._thresholds import decide, learn_threshold
 
 
 @pytest.mark.parametrize("name", METHODS)
@@ -95,7 +94,9 @@ def test_bad_settings_are_explained(model, message, sample):
 
 
 def test_eps_members_draw_their_share_without_replacement(sample):
-    problems = EnsemblePrunedSets()._problems(np.asarray(sample.Y) == 1, np.random.RandomState(0))
+    problems = EnsemblePrunedSets().make_problems(
+        np.asarray(sample.Y) == 1, np.random.RandomState(0)
+    )
     assert [len(set(problem.sample)) for problem in problems] == [253] * 10
     assert len({problem.sample.tobytes() for problem in problems}) == 10
 
@@ -108,9 +109,9 @@ def test_eps_says_when_a_sample_has_no_frequent_set(sample):
 
 def test_eps_auto_threshold_uses_out_of_bag_votes(sample):
     model = EnsemblePrunedSets(learner="IBk")  # Perfect on the rows that it has seen.
-    trainer = model._trainer(sample.X, sample.Y, None)
-    problems = model._problems(trainer.Y, np.random.RandomState(0))
-    rows, scores = model._held_out_scores(trainer, problems, trainer.learn(problems))
+    trainer = trainer_for(model, sample.X, sample.Y, None)
+    problems = model.make_problems(trainer.Y, np.random.RandomState(0))
+    rows, scores = trainer.out_of_bag_scores(model.combiner, trainer.learn(problems), problems)
     in_bag = model.fit(sample).predict_proba(sample.X)
     assert accuracy(sample.Y[rows], scores > 0.2) < accuracy(sample.Y, in_bag > 0.2) - 0.1
 

@@ -12,7 +12,7 @@ from helpers import INPUTS, METHODS, TESTS, halves, python, real
 from pyweka_ps import EnsemblePrunedSets, PrunedSets, PywekaError, load_arff, load_model
 from pyweka_ps.bridge import Trained
 from pyweka_ps.bridge._jvm import java_class
-from pyweka_ps.methods._registry import make_method
+from pyweka_ps.methods import make_method
 
 LEARNERS = [
     *(
@@ -105,8 +105,8 @@ def test_a_damaged_member_in_a_sound_zip_is_refused(saved):
 
 
 def test_a_newer_format_is_refused(saved):
-    rewrite(saved, "model.json", lambda data: json.dumps(json.loads(data) | {"format_version": 2}))
-    with pytest.raises(PywekaError, match=r"format version 2.*Upgrade"):
+    rewrite(saved, "model.json", lambda data: json.dumps(json.loads(data) | {"format_version": 99}))
+    with pytest.raises(PywekaError, match=r"format version 99.*Upgrade"):
         load_model(saved)
 
 

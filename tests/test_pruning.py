@@ -4,14 +4,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 from helpers import sets
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from pyweka_ps import PywekaError
-from pyweka_ps.methods._problem import combinations_as_classes
-from pyweka_ps.methods._pruning import pruned_sets
-from pyweka_ps.methods._thresholds import decide
-from pyweka_ps.methods._voting import Vote
+from pyweka_ps.learning import Problem, decide, pruned_sets
+from pyweka_ps.model import VoteShare
 
 
 def rows_and_sets(problem):
@@ -40,7 +37,7 @@ def test_figure_3(strategy, b, expected):
 
 def test_figure_6():
     sums = sets("ac", "cd", "e", "ac", "cd").sum(axis=0, keepdims=True)
-    scores = Vote(by_total=True).normalise(sums, np.full(5, 5))
+    scores = VoteShare()._normalise(sums, np.full(5, 5))
     assert scores.round(2).tolist() == [[0.22, 0, 0.44, 0.22, 0.11]]
     assert decide(scores, 0.2).tolist() == sets("acd").tolist()
 
@@ -80,7 +77,7 @@ def test_the_transformation_equals_a_naive_one(rows, p, strategy, b):
 
 def test_p_0_is_the_combination_method(sample):
     Y = np.asarray(sample.Y) == 1
-    assert pruned_sets(Y, 0, "A", 2).fingerprint() == combinations_as_classes(Y).fingerprint()
+    assert pruned_sets(Y, 0, "A", 2).fingerprint() == Problem.of_label_sets(Y).fingerprint()
 
 
 def test_a_row_with_very_many_labels_is_not_enumerated():

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import METHODS, real
+from helpers import METHODS, halves, real
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import get_scorer, make_scorer
@@ -18,6 +18,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from pyweka_ps import (
     BinaryRelevance,
+    Dataset,
     EnsemblePrunedSets,
     LabelClustering,
     LabelPowerset,
@@ -25,11 +26,12 @@ from pyweka_ps import (
     PrunedSets,
     PywekaError,
     PywekaWarning,
+    RAkEL,
     TunedCV,
     load_model,
 )
-from pyweka_ps.evaluation import accuracy
-from pyweka_ps.methods._registry import make_method
+from pyweka_ps.evaluation import accuracy, evaluate_fold
+from pyweka_ps.methods import make_method
 
 
 def expected_failures(estimator):
@@ -50,11 +52,22 @@ def expected_failures(estimator):
 
 @pytest.mark.filterwarnings("ignore::pyweka_ps.PywekaWarning")
 @parametrize_with_checks(
-    [*(make_method(name, {}) for name in METHODS), TunedCV(LabelPowerset())],
+    [*(make_method(name, {}) for name in METHODS), TunedCV(RAkEL(n_estimators=2), cv=2, max_k=3)],
     expected_failed_checks=expected_failures,
 )
 def test_estimator_checks(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize("labels", [np.asarray, sparse.csr_matrix, np.ndarray.tolist, pd.DataFrame])
+@pytest.mark.parametrize("rows", [np.asarray, sparse.coo_matrix, np.ndarray.tolist, pd.DataFrame])
+def test_a_dataset_of_ones_own_arrays(rows, labels, sample):
+    data = Dataset("own", rows(np.asarray(sample.X)), labels(np.asarray(sample.Y)))
+    names = {"label_names": [f"label{number}" for number in range(6)]}
+    assert data.statistics() == sample.statistics() | names
+    assert data.feature_names == sample.feature_names
+    ours, usual = (evaluate_fold(PrunedSets(), *halves(each, 99)) for each in (data, sample))
+    assert ours.metrics == usual.metrics
 
 
 def test_a_pipeline_after_tfidf():

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import time
+from functools import cache
 
 import pytest
 from helpers import COMMAND, INPUTS, ROOT, TESTS, cli, data_file
@@ -11,6 +12,7 @@ from helpers import COMMAND, INPUTS, ROOT, TESTS, cli, data_file
 from pyweka_ps import EnsemblePrunedSets, PywekaError, PywekaWarning, TunedCV
 from pyweka_ps.evaluation import accuracy, cross_validation
 from pyweka_ps.study import run_study
+from pyweka_ps.study._cells import cells_of, run_cell
 from pyweka_ps.study._spec import read_study
 
 SMALL = 'cv = "3x2"\n[datasets.sample]\n[methods.PS]\n[methods.EPS]\nn_estimators = 4\n'
@@ -29,6 +31,11 @@ def results(folder):
     """results.csv without its timings."""
     rows = csv.DictReader((folder / "results.csv").read_text(encoding="utf-8").splitlines())
     return [{k: v for k, v in row.items() if not k.endswith("_seconds")} for row in rows]
+
+
+@cache
+def papers_study(name):
+    return read_study(ROOT / "experiments" / f"{name}.toml")
 
 
 def stored(folder):
@@ -58,8 +65,36 @@ def test_the_quick_study(tmp_path):
 )
 def test_the_papers_studies_are_valid(path):
     data_file("Music.arff")
-    spec = read_study(path)
+    spec = papers_study(path.stem)
     assert {key[:2] for key in spec.published} <= set(spec.recipes)
+
+
+@pytest.mark.parametrize(
+    ("name", "dataset", "method", "fold"),
+    [
+        ("read2008", "Medical", "EPS", 3),
+        ("read2008", "Yeast", "RAkEL", 10),
+        ("read2008", "Enron", "RM", 1),
+        ("read2008", "Scene", "BM", 6),
+        ("read2008-tuned", "Medical", "PS", 2),
+        ("read2008-table7", "Reuters", "CM", 1),
+        ("gupta2013", "Medical", "EPS", 1),
+    ],
+)
+def test_the_committed_results_are_what_the_code_gives(name, dataset, method, fold):
+    data_file("Music.arff")
+    spec = papers_study(name)
+    key = dataset, method, fold
+    cell = next(c for c in cells_of(spec) if (c.dataset, c.method, c.fold) == key)
+    record = run_cell(cell, spec.datasets[dataset], n_jobs=-1)
+    (row,) = (
+        row
+        for row in results(ROOT / "experiments" / "results" / name)
+        if (row["dataset"], row["method"], int(row["fold"])) == key
+    )
+    expected = {measure: float(row[measure]) for measure in record["metrics"]}
+    assert record["metrics"] == pytest.approx(expected, rel=1e-12)
+    assert (record["rows_made"], record["classes"]) == (int(row["rows_made"]), int(row["classes"]))
 
 
 def test_a_shared_search_gives_what_tuning_alone_gives(study, sample, tmp_path):

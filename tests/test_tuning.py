@@ -79,6 +79,27 @@ def test_a_p_that_prunes_everything_is_skipped(sample):
     assert search.best_params_["p"] < 5
 
 
+@pytest.mark.parametrize("method", [EnsemblePrunedSets, LabelRanking, RAkEL])
+def test_a_count_of_labels_is_kept(method, small):
+    search = TunedCV(method(threshold="top-3"), cv=2).fit(small)
+    assert "threshold" not in search.best_params_
+    assert set(search.predict(small.X).sum(axis=1)) == {3}
+
+
+def test_the_command_keeps_a_count_of_labels_too(tmp_path):
+    options = "--method", "rm", "--tune", "--threshold", "top-3", "-o", tmp_path / "m"
+    result = cli("train", "sample", *options)
+    assert "Threshold: top-3" in result.stdout
+    assert "Warning" not in result.stderr
+
+
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_eps_passes_over_a_p_that_only_a_single_ps_can_use():
+    Y = np.eye(2)[np.arange(60) % 2]
+    assert TunedCV(PrunedSets(), cv=2).fit(Y, Y).best_params_["p"] == 5
+    assert TunedCV(EnsemblePrunedSets(max_samples=0.17), cv=2).fit(Y, Y).best_params_["p"] < 5
+
+
 def test_too_few_rows(sample):
     with pytest.raises(PywekaError, match="needs 5 folds, but there are 4"):
         TunedCV(PrunedSets()).fit(sample.take(slice(4)))

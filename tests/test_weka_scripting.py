@@ -6,10 +6,11 @@ import shutil
 import numpy as np
 import pytest
 from helpers import INPUTS, cli, data_file, process, python, real
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 
-from pyweka_ps import BinaryRelevance, PrunedSets, bridge, from_instances, load_arff
+from pyweka_ps import BinaryRelevance, PrunedSets, TunedCV, bridge, from_instances, load_arff
 from pyweka_ps.bridge._jvm import weka_jars
 
 
@@ -54,7 +55,7 @@ def test_weka_learns_the_same_from_the_transformed_file(weka, name, tmp_path):
     data = real(name)
     cli("transform", name, "-p", 3, "-o", tmp_path / "t.arff")
     model = PrunedSets(p=3).fit(data)
-    rows = model._problems(np.asarray(data.Y) == 1, None)[0].rows
+    rows = model.make_problems(np.asarray(data.Y) == 1, None)[0].rows
     ours = ["+".join(np.array(data.label_names)[y == 1]) for y in model.predict(data.X[rows])]
     assert stock_predictions(weka, read(weka, tmp_path / "t.arff")) == ours
 
@@ -79,6 +80,25 @@ def test_the_learner_may_be_a_classifier(weka, sample):
     )
     assert search.best_index_ == 0
     assert "J48 pruned tree" in str(model.members_[0].classifier)
+
+
+def test_a_classifier_as_learner_is_cloned_whole_and_shown_as_its_command(weka):
+    learner = weka.classifiers.Classifier("weka.classifiers.trees.J48", options=["-M", "9"])
+    with config_context(enable_metadata_routing=True):
+        model = PrunedSets(learner=learner).set_fit_request(sample_weight=True)
+        assert clone(model).get_metadata_routing().fit.requests["sample_weight"] is True
+    assert repr(model) == "PrunedSets(learner='weka.classifiers.trees.J48 -C 0.25 -M 9')"
+    assert "J48 -C 0.25 -M 9" in repr(TunedCV(model))
+    assert model.get_params()["learner"] is learner
+
+
+@pytest.mark.parametrize("learner", ["SMO", 'SMO -M -K "RBFKernel -G 1"'])
+def test_a_fast_member_can_be_copied(weka, sample, learner):
+    member = PrunedSets(p=9, learner=learner).fit(sample).members_[0].classifier
+    copy = weka.classifiers.Classifier.make_copy(member)
+    row = weka.core.dataset.Instance.create_instance(sample.X[3].tolist())
+    assert str(copy) == str(member)
+    assert [*copy.distribution_for_instance(row)] == [*member.distribution_for_instance(row)]
 
 
 def test_a_fast_member_is_a_weka_classifier(weka, sample):

@@ -2,8 +2,14 @@
 
 from ._jvm import CORE_JAR, JDK_ADVICE, heap_megabytes, weka_version
 from ._learning import Learner, Trained, command_line, predict
-from ._predictor import pack_predictor
-from ._transfer import JavaTable, is_instances, parse_arff, read_instances, read_packed_table
+from ._transfer import (
+    JavaTable,
+    flat_header,
+    is_instances,
+    parse_arff,
+    read_instances,
+    read_packed_table,
+)
 
 __all__ = [
     "CORE_JAR",
@@ -12,9 +18,9 @@ __all__ = [
     "Learner",
     "Trained",
     "command_line",
+    "flat_header",
     "heap_megabytes",
     "is_instances",
-    "pack_predictor",
     "parse_arff",
     "predict",
     "read_instances",

@@ -44,7 +44,6 @@ if hasattr(os, "register_at_fork"):
 
 
 def java_class(name: str) -> Any:
-    """A class of java/core by its simple name, or any other by its full one."""
     if _forked:
         raise SetupError(
             "This process was forked after Java started, and Java does not survive a fork. Start "
@@ -56,7 +55,11 @@ def java_class(name: str) -> Any:
     if not jpype.isJVMStarted():
         raise SetupError("The JVM was stopped and cannot start again. Restart Python.")
     _restore_ctrl_c()
-    return jpype.JClass(name if "." in name else f"pywekaps.core.{name}")
+    return jpype.JClass(name)
+
+
+def core_class(name: str) -> Any:
+    return java_class(f"pywekaps.core.{name}")
 
 
 def run(job: Any) -> Any:
@@ -90,7 +93,7 @@ def _explain(fault: Any) -> Exception:
             f"PYWEKA_PS_HEAP={megabytes // 512 + 1}g or more (or max_heap_size, if you start the "
             "JVM yourself). A higher p also needs less."
         )
-    if isinstance(fault, java_class("UserError")):
+    if isinstance(fault, core_class("runtime.UserError")):
         return InputError(str(fault.getMessage()))
     return InputError(f"Weka stopped with {fault.getClass().getSimpleName()}: {fault.getMessage()}")
 

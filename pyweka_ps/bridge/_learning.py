@@ -7,7 +7,7 @@ import jpype
 
 from .._errors import InputError, UnusableSettingError
 from .._table import Array, Header
-from ._jvm import explained, java_class, run
+from ._jvm import core_class, explained, run
 from ._transfer import JavaTable, ints, java_bytes, java_header, to_numpy
 
 
@@ -32,11 +32,11 @@ class Trained:
         self.n_classes = int(java.classCount())
 
     def to_bytes(self) -> bytes:
-        return bytes(memoryview(run(java_class("Members").save(self.java))))
+        return bytes(memoryview(run(core_class("learn.Members").save(self.java))))
 
     @staticmethod
     def from_bytes(data: bytes, allow: Sequence[str]) -> "Trained":
-        members = java_class("Members")
+        members = core_class("learn.Members")
         return Trained(run(members.load(java_bytes(data), jpype.JArray(jpype.JString)(allow))))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -53,7 +53,7 @@ class Learner:
     def __init__(self, learner: Any) -> None:
         text = command_line(learner)
         with explained():
-            self._java = java_class("Learner").parse(text)
+            self._java = core_class("learn.Learner").parse(text)
         self.uses_weights = bool(self._java.usesWeights())
 
     def full_command(self) -> str:
@@ -68,7 +68,7 @@ class Learner:
         self, table: JavaTable, problems: Sequence[tuple[Array, Array, int]], fast: bool, jobs: int
     ) -> list[Trained]:
         """Train one classifier for each (rows, their classes, number of classes)."""
-        make = java_class("Problem")
+        make = core_class("member.Problem")
         java = jpype.JArray(make)([make(ints(r), ints(c), count) for r, c, count in problems])
         if too_large := fast and run(self._java.whyTooLarge(table.java, java)):
             raise UnusableSettingError(str(too_large))
@@ -79,9 +79,11 @@ def predict(
     members: Sequence[Trained], table: JavaTable, rows: Sequence[Array], soft: bool, jobs: int
 ) -> list[Array]:
     """For each member and its rows: the classes, or with ``soft`` the class distributions."""
-    java_members = jpype.JArray(java_class("Member"))([member.java for member in members])
+    java_members = jpype.JArray(core_class("member.Member"))([member.java for member in members])
     java_rows = jpype.JArray(jpype.JInt, 2)([ints(some) for some in rows])
-    answers = run(java_class("Members").predict(java_members, table.java, java_rows, soft, jobs))
+    answers = run(
+        core_class("learn.Members").predict(java_members, table.java, java_rows, soft, jobs)
+    )
     return [
         to_numpy(answer).reshape(-1, member.n_classes) if soft else to_numpy(answer).astype(int)
         for member, answer in zip(members, answers, strict=True)

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from .._errors import InputError
 from .._table import Array, Column, Header, Kind, Table
-from ._jvm import explained, java_class, run
+from ._jvm import core_class, explained, run
 
 _KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date")  # In the order of Weka's codes.
 _MAX_ENTRIES = 2**31 - 16
@@ -32,15 +32,20 @@ def to_numpy(array: Any) -> Array:
     return np.array(memoryview(array))
 
 
-@lru_cache(maxsize=2)
-def java_header(header: Header) -> Any:
+def flat_header(header: Header) -> tuple[list[int], list[int], list[str]]:
+    """The three arrays of Java's Header."""
     counts, texts = [], []
     for column in header:
         extra = (column.date_format,) if column.kind == "date" else column.values
         counts.append(len(extra))
         texts += [column.name, *extra]
-    kinds = [_KINDS.index(column.kind) for column in header]
-    return java_class("Header")(ints(kinds), ints(counts), jpype.JArray(jpype.JString)(texts))
+    return [_KINDS.index(column.kind) for column in header], counts, texts
+
+
+@lru_cache(maxsize=2)
+def java_header(header: Header) -> Any:
+    kinds, counts, texts = flat_header(header)
+    return core_class("table.Header")(ints(kinds), ints(counts), jpype.JArray(jpype.JString)(texts))
 
 
 class JavaTable:
@@ -49,7 +54,7 @@ class JavaTable:
     def __init__(self, table: Table, weights: Array | None = None) -> None:
         self.header = table.header
         self.n_rows = table.n_rows
-        make = java_class("Table")
+        make = core_class("table.Table")
         values = table.values
         if values.size > _MAX_ENTRIES:
             raise InputError(
@@ -72,7 +77,7 @@ def is_instances(value: object) -> bool:
 
 
 def parse_arff(utf8: bytes) -> tuple[Table, Array, str]:
-    reader = java_class("StrictArffReader")
+    reader = core_class("table.StrictArffReader")
     with explained():
         text = java_bytes(utf8)
     return read_instances(run(reader.read(text)))
@@ -81,13 +86,13 @@ def parse_arff(utf8: bytes) -> tuple[Table, Array, str]:
 def read_instances(instances: Any) -> tuple[Table, Array, str]:
     """The table, the row weights and the relation name of a Java Instances."""
     with explained():
-        java = java_class("Table").of(instances)
+        java = core_class("table.Table").of(instances)
     return *_python_table(java), str(instances.relationName())
 
 
 def read_packed_table(data: bytes) -> tuple[Table, Array]:
     """The table and the row weights that Java's Table.toBytes wrote."""
-    return _python_table(java_class("Table").fromBytes(java_bytes(data)))
+    return _python_table(core_class("table.Table").fromBytes(java_bytes(data)))
 
 
 def _python_table(java: Any) -> tuple[Table, Array]:

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from statistics import mean, stdev
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,7 +16,10 @@ from ._options import (
     make_estimator,
     take_reading,
 )
-from ._output import print_json, print_table, progress_bar, tuning_lines, tuning_record
+from ._output import print_json, print_table, progress_bar, tuning_lines
+
+if TYPE_CHECKING:
+    from ..evaluation import Outcome
 
 
 @click.command()
@@ -47,46 +50,35 @@ def evaluate(
     check_output(predictions, source, test)
     import numpy as np
 
-    from ..data._dataset import labelled_rows
-    from ..data._predictions import write_predictions
+    from ..data import write_predictions
 
     reading = take_reading(options)
     with ThreadPoolExecutor(1) as aside:  # Java reads while scikit-learn is imported.
         aside.submit(import_module, "pyweka_ps.evaluation")
-        data = reading.load_pair(source, test) if test else [reading.load(source)] * 2
-    from ..evaluation import evaluate_fold
-    from ..evaluation import per_label as label_measures
-    from ..evaluation._folds import chosen_splits
+        data, test_data = reading.load_pair(source, test) if test else (reading.load(source), None)
+    from ..evaluation import Folds, per_label as label_measures
 
-    train_data, test_data = data
     estimator = make_estimator(options)
-    rows = labelled_rows(train_data.Y, source)
-    if test:
-        splits = [(rows, labelled_rows(test_data.Y, test))]
-    else:
-        folds = chosen_splits(len(rows), split, cv, options["random_state"])
-        splits = [(rows[a], rows[b]) for a, b in folds]
-
-    records: list[dict[str, Any]] = []
-    outputs = []
+    folds = Folds.of(data, test_data, split, cv, options["random_state"])
+    outcomes: list[Outcome] = []
     with progress_bar("Folds") as show:
-        for train_rows, test_rows in splits:
-            show(len(records), len(splits))
-            fold = evaluate_fold(estimator, train_data.take(train_rows), test_data.take(test_rows))
-            records.append(_fold_record(fold))
-            outputs.append(
-                (fold.predicted, fold.scores, test_rows, [len(records)] * len(test_rows))
-            )
-            del fold  # Its model would share the heap with the next.
-    predicted, all_scores, tested, fold_numbers = map(np.concatenate, zip(*outputs, strict=True))
+        show(0, len(folds.splits))
+        for outcome in folds.evaluate(estimator):
+            outcomes.append(outcome)
+            show(len(outcomes), len(folds.splits))
+    predicted = np.concatenate([outcome.predicted for outcome in outcomes])
+    tested = np.concatenate([rows for _, rows in folds.splits])
+    records = [_fold_record(outcome) for outcome in outcomes]
 
-    names = train_data.label_names
+    names = data.label_names
     if predictions:
-        extra = {"fold": fold_numbers, "row": tested + 1}
-        write_predictions(predictions, names, predicted, all_scores if scores else None, extra)
-    by_label = label_measures(test_data.Y[tested], predicted)
+        numbers = np.repeat(np.arange(len(outcomes)) + 1, [len(rows) for _, rows in folds.splits])
+        all_scores = np.concatenate([outcome.scores for outcome in outcomes]) if scores else None
+        extra = {"fold": numbers, "row": folds.test_rows[tested] + 1}
+        write_predictions(predictions, names, predicted, all_scores, extra)
+    by_label = label_measures(folds.test.Y[tested], predicted)
     result = {
-        "data": train_data.name,
+        "data": data.name,
         "method": options["method"],
         "engine": records[0]["engine"],
         "folds": len(records),
@@ -104,19 +96,19 @@ def evaluate(
         _print_result(result, per_label)
 
 
-def _fold_record(fold: Any) -> dict[str, Any]:
+def _fold_record(fold: "Outcome") -> dict[str, Any]:
     return {
         "metrics": fold.metrics,
-        "engine": fold.model.engine_,
-        "threshold": fold.model.threshold_ if hasattr(fold.model, "threshold") else None,
+        "engine": fold.engine,
+        "threshold": fold.settings.get("threshold"),
         "fit_seconds": fold.fit_seconds,
         "predict_seconds": fold.predict_seconds,
-        "tuning": fold.tuning and tuning_record(fold.tuning),
+        "tuning": fold.tuning,
     }
 
 
 def _print_result(result: dict[str, Any], per_label: bool) -> None:
-    from ..evaluation._measures import TITLES
+    from ..evaluation import TITLES
 
     folds = result["per_fold"]
     count = f"{len(folds)} fold{'s' * (len(folds) > 1)}"

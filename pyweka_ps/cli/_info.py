@@ -32,7 +32,7 @@ def info(source: str, as_json: bool, plot: str | None, **options: Any) -> None:
     else:
         _print_facts(facts, [column.kind for column in data.X.header])
     if plot:
-        from ..data._dataset import labelled
+        from ..data import labelled
         from ..evaluation.plots import overview
 
         figure = overview(labelled(data), **{k: v for k, v in options.items() if v is not None})

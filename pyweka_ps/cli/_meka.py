@@ -26,8 +26,7 @@ def meka() -> None:
 @click.option("--uninstall", is_flag=True, help="Remove the plugin.")
 def install(home: str | None, uninstall: bool) -> None:
     """Put the plugin into your MEKA, or upgrade it there."""
-    from ..meka._plugin import JAR_NAME, build
-    from ..meka._release import library_of
+    from ..meka import JAR_NAME, build_plugin, library_of
 
     if not home:
         raise InputError(
@@ -39,7 +38,7 @@ def install(home: str | None, uninstall: bool) -> None:
         click.echo(f"Removed {jar}" if jar.exists() else f"There is no plugin in {jar.parent}")
         jar.unlink(missing_ok=True)
     else:
-        build(jar.parent, jar)
+        build_plugin(jar.parent, jar)
         click.echo(f"Installed {jar}, which trains with {sys.executable}. Restart MEKA.")
 
 
@@ -84,14 +83,14 @@ def export(model_file: str, output: str, allow: tuple[str, ...]) -> None:
 
 
 def _library() -> Path:
-    from ..meka._release import meka_library
+    from ..meka import meka_library
 
     with progress_bar("Fetching MEKA") as show:
         return meka_library(show)
 
 
 def _become_java(args: Sequence[str]) -> None:
-    from ..meka._plugin import java_command
+    from ..meka import java_command
 
     command = [*java_command(_library()), *args]
     if os.name == "posix":

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from .._errors import naming
 from .._files import check_output
 from ._options import (
     data_options,
@@ -12,7 +13,7 @@ from ._options import (
     make_estimator,
     take_reading,
 )
-from ._output import progress_bar, tuning_lines, tuning_record
+from ._output import progress_bar, tuning_lines
 
 allow_option = click.option(
     "--allow", metavar="CLASS", multiple=True, help="Accept this Java class in a trusted model."
@@ -27,7 +28,8 @@ allow_option = click.option(
 def train(source: str, output: str, **options: Any) -> None:
     """Train a model on all rows and save it."""
     check_output(output, source)
-    from ..methods._description import describe
+    from ..evaluation import tuning_record
+    from ..model import describe
 
     reading = take_reading(options)
     estimator = make_estimator(options)
@@ -36,7 +38,7 @@ def train(source: str, output: str, **options: Any) -> None:
         estimator.fit(data).save(output)
     if options["tune"]:
         click.echo("Tuning " + "\n".join(tuning_lines(tuning_record(estimator))))
-    click.echo(describe(getattr(estimator, "best_estimator_", estimator)))
+    click.echo(describe(estimator.model_))
     click.echo(f"Saved {output}", err=True)
 
 
@@ -61,21 +63,19 @@ def predict(
 ) -> None:
     """Predict labels with a saved model. Columns are matched by name; others are passed over."""
     check_output(output, model_file, source)
-    from ..data._arrays import with_header
-    from ..data._predictions import predictions_csv, write_predictions
-    from ..data._text import naming
-    from ..methods import load_model
+    from ..data import predictions_csv, with_header, write_predictions
+    from ..model import Model
 
-    model = load_model(model_file, allow=allow).set_params(n_jobs=-1 if n_jobs is None else n_jobs)
+    model = Model.load(model_file, allow=allow)
     reading = take_reading(options)
-    if model._schema.named:
-        table = reading.load_features(source, model._schema.features)
+    if model.columns.named:
+        table = reading.load_features(source, model.columns.features)
         X = with_header(table.values, table.header)
     else:  # Trained on a bare array: the features count by position.
         X = reading.load(source).X
     with naming(source):
-        all_scores = model._scores(X)
-    result = model.label_names_, model._decide(all_scores), all_scores if scores else None
+        predicted, all_scores = model.labels_and_scores(X, -1 if n_jobs is None else n_jobs)
+    result = model.label_names, predicted, all_scores if scores else None
     if output:
         write_predictions(output, *result, {})
     else:

@@ -1,18 +1,20 @@
 """Options that several commands share, and the objects that they describe."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from .._errors import InputError, warn
+from .._settings import COMMON, PRUNING, SEED, THREADS, Choice, Count, Number, Setting
+from ._declared import declarations
 
 if TYPE_CHECKING:
-    from ..data._sources import Reading
+    from ..data import Reading
 
 Command = Callable[..., Any]
-METHOD_NAMES = ("cm", "bm", "rm", "ps", "eps", "rakel", "algl")
 
 
 def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -41,43 +43,48 @@ data_options = _together(
     ),
     csv_options,
 )
-pruning_options = _together(
-    click.option(
-        "-p", type=int, help="Keep label sets that occur more than p times.  [default: 1]"
-    ),
-    click.option(
-        "--strategy",
-        type=click.Choice(["A", "B"], case_sensitive=False),
-        metavar="[A|B]",
-        help="Give a pruned row its top b subsets (A), or all larger than b (B).  [default: A]",
-    ),
-    click.option("-b", type=int, help="The strategy's parameter.  [default: 2]"),
-)
-jobs_option = click.option("--jobs", "n_jobs", type=int, help="Threads.  [default: all cores]")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def transformation_options(default_method: str) -> Callable[[Command], Command]:
-    methods = click.Choice(METHOD_NAMES, case_sensitive=False)
-    return _together(
-        click.option("--method", type=methods, default=default_method, show_default=True),
-        pruning_options,
-        click.option("--members", "n_estimators", type=int, help="EPS, RAkEL.  [default: 10]"),
-        click.option("--max-samples", type=float, help="EPS: share of rows.  [default: 0.632]"),
-        click.option("-k", type=int, help="RAkEL: labels in each subset.  [default: 3 or more]"),
-        click.option("--sampling", help="RAkEL: balanced or random.  [default: balanced]"),
-        click.option("--min-size", type=int, help="AlgL: the paper's t.  [default: 3]"),
-        click.option("--max-cluster-size", help="AlgL: a number or none.  [default: 10]"),
-        click.option("--seed", "random_state", type=int, default=0, show_default=True),
+def setting_option(setting: Setting) -> Callable[[Command], Command]:
+    """The option for a setting, with the methods that take it and their defaults."""
+    name, known = setting.name, declarations()
+    defaults = {method: d.defaults[name] for method, d in known.items() if name in d.defaults}
+    usual = Counter(defaults.values()).most_common(1)[0][0]
+    others = [f"{method}: {value}" for method, value in defaults.items() if value != usual]
+    shown = "; ".join([str(usual).removeprefix("weka.classifiers.functions."), *others])
+    users = "" if len(defaults) == len(known) else f"{', '.join(defaults)}: "
+    kind: Any = None
+    metavar = {Count: "INTEGER", Number: "FLOAT"}.get(type(setting))
+    if isinstance(setting, Choice):
+        kind = click.Choice(setting.words, case_sensitive=False)
+        metavar = f"[{'|'.join(setting.words)}]"
+    elif isinstance(setting, Count) and not setting.optional:
+        kind = int
+    return click.option(
+        setting.flag or (f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"),
+        name,
+        type=kind,
+        metavar=metavar,
+        default=usual if setting is SEED else None,  # The folds need it too.
+        help=users + setting.help + ("" if usual is None else f"  [default: {shown}]"),
     )
 
 
+def method_options(default: str, but: Sequence[str] = ()) -> Callable[[Command], Command]:
+    settings = {each.name: each for d in declarations().values() for each in d.settings}
+    in_order = sorted(settings.values(), key=lambda setting: setting in COMMON)
+    methods = click.Choice(list(declarations()), case_sensitive=False)
+    return _together(
+        click.option("--method", type=methods, default=default, show_default=True),
+        *(setting_option(setting) for setting in in_order if setting.name not in but),
+    )
+
+
+pruning_options = _together(*map(setting_option, PRUNING))
+jobs_option = setting_option(THREADS)
 learning_options = _together(
-    transformation_options("eps"),
-    click.option("--threshold", help="A number, auto, cardinality or top-K.  [default: auto]"),
-    click.option("--learner", help="A Weka classifier's command line.  [default: SMO]"),
-    click.option("--engine", type=click.Choice(["fast", "stock"]), help="[default: fast]"),
-    jobs_option,
+    method_options("eps"),
     click.option("--tune", is_flag=True, help="Tune by the paper's protocol, on training rows."),
     click.option("--time-budget", type=float, help="Tuning: seconds a candidate.  [default: 3600]"),
     click.option("--max-k", type=int, help="Tuning: RAkEL's largest k."),
@@ -86,7 +93,7 @@ learning_options = _together(
 
 def take_reading(options: dict[str, Any]) -> "Reading":
     """Removes the data options from ``options``."""
-    from ..data._sources import Reading
+    from ..data import Reading
 
     labels = options.pop("labels", None)
     if labels is not None and re.fullmatch(r"[-+]?\d+", labels):
@@ -100,17 +107,18 @@ def take_reading(options: dict[str, Any]) -> "Reading":
 
 def make_estimator(options: dict[str, Any]) -> Any:
     """The estimator that the remaining options describe."""
-    from ..evaluation import TunedCV
-    from ..evaluation._tuning import tuned_settings
-    from ..methods._registry import METHODS, make_method
+    from ..evaluation import TunedCV, tuned_settings
+    from ..methods import make_method
 
     given = {key: value for key, value in options.items() if value is not None}
     name, tune = given.pop("method"), given.pop("tune", False)
     tuning = {key: given.pop(key) for key in ("time_budget", "max_k") if tune and key in given}
-    default = METHODS[name]()
-    usable = default.get_params().keys() - set(tuned_settings(default) if tune else ())
+    usable = given.keys() & declarations()[name].defaults.keys()
+    if tune:
+        rule = {key: given[key] for key in usable & {"threshold"}}
+        usable -= set(tuned_settings(make_method(name, rule)))
     for parameter in click.get_current_context().command.params:
-        if parameter.name in given.keys() - usable:
+        if parameter.name in given.keys() - usable - {"random_state"}:
             warn(f"{parameter.opts[0]} has no effect on {name}{' with --tune' if tune else ''}.")
-    method = make_method(name, {key: given[key] for key in given.keys() & usable})
+    method = make_method(name, {key: given[key] for key in usable})
     return TunedCV(method, random_state=method.random_state, **tuning) if tune else method

@@ -42,10 +42,6 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def tuning_record(search: Any) -> dict[str, Any]:
-    return {"chosen": search.best_params_, "trials": [vars(trial) for trial in search.trials_]}
-
-
 def spell(settings: dict[str, Any]) -> str:
     return ", ".join(f"{name}={value}" for name, value in settings.items())
 

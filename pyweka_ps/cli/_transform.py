@@ -10,8 +10,8 @@ from ._options import (
     data_options,
     json_option,
     make_estimator,
+    method_options,
     take_reading,
-    transformation_options,
 )
 from ._output import print_json
 
@@ -20,7 +20,7 @@ from ._output import print_json
 @click.argument("source", metavar="DATA")
 @click.option("-o", "--output", metavar="FILE", required=True, help="The ARFF file to write.")
 @json_option
-@transformation_options("ps")
+@method_options("ps", but=("threshold", "learner", "engine", "n_jobs"))
 @data_options
 def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
     """Write a method's single-label problem as ARFF, with the class last.
@@ -28,10 +28,16 @@ def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
     A method with several problems writes FILE-1.arff, FILE-2.arff and so on.
     """
     check_output(output, source)
-    from ..methods._export import write_problems
+    from .._settings import generator
+    from ..data import read_examples
+    from ..learning import write_problems
 
     reading = take_reading(options)
-    written = write_problems(make_estimator(options), reading.load(source), Path(output), source)
+    method, data = make_estimator(options), reading.load(source)
+    examples = read_examples(data, None, None)
+    problems = method.make_problems(examples.Y, generator(method.random_state))
+    relation = f"{data.name}-{options['method']}"
+    written = write_problems(problems, examples, relation, Path(output), source)
     if as_json:
         print_json(written)
         return

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from .. import bridge
-from .._errors import InputError, warn
+from .._errors import InputError, naming, warn
 from .._files import PathLike
 from .._table import Array, Table
 from ._dataset import Dataset
 from ._labels import HOW_TO_NAME_LABELS, Labels, relation_hint, split_table, xml_beside
-from ._text import bare_name, naming, read_text
+from ._text import bare_name, read_text
 
 _QUOTED_OR_COMMENT = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|%.*""")
 _TWO_COMMAS = re.compile(r",[ \t]*,")

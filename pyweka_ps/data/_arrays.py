@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._table import Header
+from .._table import Array, Header
+from ._frames import frame_names, is_frame
 
 
 def _picks_rows(key: Any) -> bool:
@@ -71,6 +72,21 @@ def with_header(values: Any, header: Header | None) -> Any:
 
 def header_of(values: Any) -> Header | None:
     return values.header if isinstance(values, HeadedArray | HeadedMatrix) else None
+
+
+def column_names(values: Any) -> list[str] | None:
+    """The names of a DataFrame's or a loaded matrix's columns, if it has any."""
+    if is_frame(values):
+        return frame_names(values)
+    header = header_of(values)
+    return None if header is None else [column.name for column in header]
+
+
+def as_array(matrix: Any) -> Array:
+    """A DataFrame, a sparse matrix or nested lists as a dense array."""
+    if hasattr(matrix, "to_numpy"):
+        return matrix.to_numpy(dtype=float, na_value=np.nan)
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
 
 
 def plain(values: Any) -> Any:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .._errors import InputError, listed, warn
+from .._errors import InputError, listed, naming, warn
 from .._files import PathLike
 from .._table import Array, Header
 from ._csv_cells import NOT_AVAILABLE, UNKNOWN, read_features, warn_of_lookalikes
@@ -25,7 +25,7 @@ from ._labels import (
     label_value,
     xml_beside,
 )
-from ._text import bare_name, naming, read_text
+from ._text import bare_name, read_text
 
 _OFF_OR_UNKNOWN = NOT_AVAILABLE - UNKNOWN
 _HOW_TO_NAME_TAGS = "For one column of tags such as work;home, use --tags (in Python, tags=)."

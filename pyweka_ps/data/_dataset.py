@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from .._errors import InputError, warn
 from .._table import Array, Header, Table
-from ._arrays import plain, with_header
+from ._arrays import as_array, column_names, plain, with_header
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,22 +32,35 @@ class Dataset:
     Y: Any
     weights: Array | None = None
 
+    def __post_init__(self) -> None:
+        for field in ("X", "Y", "weights"):
+            values = getattr(self, field)
+            if sparse.issparse(values) and (field == "Y" or values.format != "csr"):
+                object.__setattr__(
+                    self, field, as_array(values) if field == "Y" else values.tocsr()
+                )
+            elif isinstance(values, list | tuple):
+                object.__setattr__(self, field, np.asarray(values))
+
     @property
     def feature_names(self) -> list[str]:
-        return [column.name for column in self.X.header]
+        return column_names(self.X) or [f"x{number}" for number in range(self.X.shape[1])]
 
     @property
     def label_names(self) -> list[str]:
-        return [column.name for column in self.Y.header]
+        return column_names(self.Y) or [f"label{number}" for number in range(self.Y.shape[1])]
 
     def take(self, rows: Any) -> "Dataset":
         """The data set of some rows."""
-        weights = None if self.weights is None else self.weights[rows]
-        return replace(self, X=self.X[rows], Y=self.Y[rows], weights=weights)
+        X, Y, weights = (
+            None if each is None else getattr(each, "iloc", each)[rows]
+            for each in (self.X, self.Y, self.weights)
+        )
+        return replace(self, X=X, Y=Y, weights=weights)
 
     def statistics(self) -> dict[str, Any]:
         """The paper's Table 1 and a little more. Label figures leave out incomplete rows."""
-        known = np.asarray(self.Y)[has_all_labels(self.Y)].astype(bool)
+        known = as_array(self.Y)[has_all_labels(self.Y)].astype(bool)
         distinct = len({row.tobytes() for row in np.packbits(known, axis=1)})
         return {
             "rows": self.X.shape[0],
@@ -82,7 +96,7 @@ def features_of(data: Dataset) -> Table:
 
 
 def has_all_labels(Y: Any) -> Array:
-    return ~np.isnan(np.asarray(Y)).any(axis=1)
+    return np.isnan(as_array(Y)).sum(axis=1) == 0
 
 
 def labelled_rows(Y: Any, source: str) -> Array:

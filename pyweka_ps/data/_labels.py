@@ -31,6 +31,10 @@ def label_value(text: str) -> int | None:
     return 1 if word in _ON else 0 if word in _OFF else None
 
 
+def on_value(label: Column) -> str:
+    return next((value for value in label.values if label_value(value) == 1), "1")
+
+
 def binary_column(name: str, position: int = -1) -> Column:
     return Column(name, "nominal", ("0", "1"), position=position)
 

@@ -85,6 +85,18 @@ def _with_columns(values: Any, changed: dict[int, Array]) -> Any:
     ].sorted_indices()
 
 
+def label_order(given: list[str] | None, wanted: list[str] | None) -> list[int] | slice:
+    """Where the wanted labels stand among the given. With no name in common, order counts."""
+    if not (given and wanted and set(given) & set(wanted)) or given == wanted:
+        return slice(None)
+    if differing := sorted(set(given) ^ set(wanted)):
+        raise InputError(
+            f"The true and the predicted labels differ in {listed(differing)}. Give both the same "
+            "columns, or pass plain arrays to match them by position."
+        )
+    return [given.index(name) for name in wanted]
+
+
 def match_labels(Y: Any, header: Header) -> Array:
     """Y's columns in the order of the header's names."""
     position = {column.name: index for index, column in enumerate(Y.header)}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .._errors import InputError, did_you_mean, listed, warn
+from .._errors import InputError, did_you_mean, listed, naming, warn
 from .._table import Header, Table
 from ._arff import load_arff, read_arff
 from ._arrays import with_header
@@ -17,7 +17,7 @@ from ._csv_rows import Sheet, read_sheet
 from ._dataset import Dataset, features_of, has_all_labels, make_dataset
 from ._labels import Labels, feature_columns, split_table
 from ._matching import match_by_name, match_labels
-from ._text import bare_name, naming, read_text
+from ._text import bare_name, read_text
 
 _NO_SEPARATOR = "\x1f"
 _SHEET_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".ods")

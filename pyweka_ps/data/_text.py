@@ -1,37 +1,24 @@
 """From a file's bytes to its text: compression, encodings and the limits on size."""
 
 import bz2
-import codecs
 import gzip
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from typing import Any
 
-from .._errors import InputError
+from charset_normalizer import CharsetMatch, from_bytes
+
+from .._errors import InputError, warn
 from .._files import PathLike
 
 MAX_BYTES = 1 << 30
 MAX_EXPANSION = 1000
 _ALWAYS_ALLOWED_BYTES = 64 << 20
 _CHUNK_BYTES = 4 << 20
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-
-
-@contextmanager
-def naming(source: object) -> Iterator[None]:
-    """Put the file's name before any complaint about its content."""
-    try:
-        yield
-    except InputError as fault:
-        raise type(fault)(f"{source}: {fault}") from None
+# In order of preference. Any bytes are Latin-1, and most are UTF-16 without its mark.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
+_NOT_UNICODE = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
 
 
 def bare_name(path: PathLike) -> Path:
@@ -45,11 +32,17 @@ def read_text(path: PathLike) -> str:
     data = _read_bytes(Path(path))
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("this is a workbook or a zip archive. Save or unpack it as CSV or ARFF.")
-    text = _decode(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text, encoding = _decode(data)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if "\0" in text:
         raise InputError("this is not a text file. Give an ARFF, CSV or TSV file.")
     if not text or text.isspace():
         raise InputError("the file is empty. Check that it was saved.")
+    if encoding in _NOT_UNICODE:
+        warn(
+            f"{path} is not Unicode, so it was read as {_NOT_UNICODE[encoding]}. If its accents "
+            "look wrong, save it again as UTF-8."
+        )
     return text
 
 
@@ -84,21 +77,15 @@ def _read_bytes(path: Path) -> bytes:
     return bytes(data)
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _BOMS:
-        if data.startswith(mark):
-            try:
-                return data.decode(encoding)
-            except UnicodeDecodeError as fault:
-                raise InputError(
-                    f"the text is damaged at byte {fault.start}. Save it again as UTF-8."
-                ) from None
-    guesses = ["utf-8", "cp1252"]
-    if 0 in data[:2]:
-        guesses.insert(0, "utf-16-be" if data[0] == 0 else "utf-16-le")
-    for encoding in guesses:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return data.decode("latin-1")
+def _decode(data: bytes) -> tuple[str, str]:
+    """The text and its encoding."""
+
+    def preference(reading: CharsetMatch) -> tuple[bool, int]:
+        text = str(reading)
+        has_lines = "\0" not in text and ("\n" in text or "\r" in text)
+        return not has_lines, min(map(_ENCODINGS.index, reading.could_be_from_charset))
+
+    # The library's own ranking is made for prose: it takes some sound UTF-8 tables for UTF-16.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    best = min(readings, key=preference)
+    return str(best), _ENCODINGS[preference(best)[1]]

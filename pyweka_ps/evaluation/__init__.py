@@ -1,9 +1,24 @@
 """Measures, splits, tuning and significance."""
 
-from ._folds import FoldResult, cross_validation, evaluate_fold, holdout
-from ._measures import accuracy, measures, per_label
+from ._folds import (
+    FoldResult,
+    Folds as Folds,
+    Outcome as Outcome,
+    Split as Split,
+    cross_validation,
+    evaluate_fold,
+    holdout,
+    tuning_record as tuning_record,
+)
+from ._measures import LOSSES as LOSSES, TITLES as TITLES, accuracy, measures, per_label
 from ._significance import paired_t_test
-from ._tuning import Trial, TunedCV
+from ._tuning import (
+    SharingTunedCV as SharingTunedCV,
+    Trial,
+    TunedCV,
+    check_tuning as check_tuning,
+    tuned_settings as tuned_settings,
+)
 
 __all__ = [
     "FoldResult",

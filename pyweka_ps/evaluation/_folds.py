@@ -1,7 +1,8 @@
-"""Splitting rows into folds, and training and testing on one."""
+"""Splitting rows into folds, and training and testing on them."""
 
 import re
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +11,10 @@ from sklearn.base import clone
 from sklearn.model_selection import RepeatedKFold
 
 from .._errors import InputError
+from .._settings import generator
 from .._table import Array
-from ..data import Dataset
-from ..methods._checks import generator
+from ..data import Dataset, has_all_labels, in_label_order, labelled
+from ..methods import own_predictions
 from ._measures import measures
 
 Split = tuple[Array, Array]
@@ -41,13 +43,6 @@ def holdout(n_rows: int, train_share: float = 0.5, seed: Any = 0) -> list[Split]
     return [(np.sort(order[:size]), np.sort(order[size:]))]
 
 
-def chosen_splits(n_rows: int, split: float | None, cv: int | str | None, seed: Any) -> list[Split]:
-    """The splits that a command or a study asks for; 5x2 when it names none."""
-    if split is not None:
-        return holdout(n_rows, split, seed)
-    return cross_validation(n_rows, "5x2" if cv is None else cv, seed)
-
-
 @dataclass(frozen=True, eq=False)
 class FoldResult:
     model: Any  # The fitted method; under tuning, the one with the chosen settings.
@@ -64,11 +59,79 @@ def evaluate_fold(estimator: Any, train: Dataset, test: Dataset) -> FoldResult:
     started = time.perf_counter()
     fitted = clone(estimator).fit(train)
     trained = time.perf_counter()
-    model = getattr(fitted, "best_estimator_", fitted)
-    scores = model.predict_proba(test.X)
-    predicted = model._decide(scores).astype(int)
+    method = getattr(fitted, "best_estimator_", fitted)
+    if own_predictions(method):
+        predicted, scores = method.predict(test.X).astype(int), method.predict_proba(test.X)
+    else:
+        predicted, scores = method.model_.labels_and_scores(test.X, method.n_jobs)
     seconds = trained - started, time.perf_counter() - trained
-    tuning = None if model is fitted else fitted
+    metrics = measures(in_label_order(test.Y, method.label_names_), predicted, scores)
     return FoldResult(
-        model, tuning, predicted, scores, measures(test.Y, predicted, scores), *seconds
+        method, None if method is fitted else fitted, predicted, scores, metrics, *seconds
     )
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What is kept of a fold. Its model is not, since that would share the heap with the next."""
+
+    predicted: Array
+    scores: Array
+    metrics: dict[str, float]
+    engine: str
+    settings: dict[str, Any]  # With the threshold that was used.
+    tuning: dict[str, Any] | None
+    rows_made: int
+    classes: int
+    fit_seconds: float  # Tuning included.
+    build_seconds: float  # Of the final model alone.
+    predict_seconds: float
+
+    @staticmethod
+    def of(fold: FoldResult) -> "Outcome":
+        method, search = fold.model, fold.tuning
+        settings = {key: value for key, value in method.get_params().items() if key != "n_jobs"}
+        return Outcome(
+            *(fold.predicted, fold.scores, fold.metrics, method.engine_),
+            settings | ({"threshold": method.threshold_} if "threshold" in settings else {}),
+            search and tuning_record(search),
+            sum(member.n_rows for member in method.members_),
+            max(member.n_classes for member in method.members_),
+            fold.fit_seconds,
+            search.refit_seconds_ if search else fold.fit_seconds,
+            fold.predict_seconds,
+        )
+
+
+def tuning_record(search: Any) -> dict[str, Any]:
+    return {"chosen": search.best_params_, "trials": [vars(trial) for trial in search.trials_]}
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """Labelled rows and their splits: what `evaluate` and a study run a method on."""
+
+    train: Dataset
+    test: Dataset  # The same object, unless there is a test set.
+    splits: list[Split]
+    test_rows: Array  # Where each row of ``test`` stood before unlabelled rows were left out.
+
+    @staticmethod
+    def of(
+        data: Dataset, test: Dataset | None, split: float | None, cv: int | str | None, seed: Any
+    ) -> "Folds":
+        """By a test set, or else a split, or else cross-validation, which is 5x2 by default."""
+        train = labelled(data)
+        test_rows = np.flatnonzero(has_all_labels((test or data).Y))
+        if test:
+            splits = [(np.arange(len(train.Y)), np.arange(len(test_rows)))]
+        elif split is not None:
+            splits = holdout(len(train.Y), split, seed)
+        else:
+            splits = cross_validation(len(train.Y), "5x2" if cv is None else cv, seed)
+        return Folds(train, labelled(test) if test else train, splits, test_rows)
+
+    def evaluate(self, estimator: Any, only: int | None = None) -> Iterator[Outcome]:
+        """Train and test on each fold in turn, or on one."""
+        for train, test in self.splits if only is None else [self.splits[only]]:
+            yield Outcome.of(evaluate_fold(estimator, self.train.take(train), self.test.take(test)))

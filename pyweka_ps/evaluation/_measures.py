@@ -7,13 +7,12 @@ ranks one row at a time. The tests hold every measure to its value there.
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from scipy.stats import rankdata
 
 from .._errors import InputError
 from .._table import Array
-from ..data._dataset import labelled_rows
-from ..methods._thresholds import jaccard
+from ..data import as_array, column_names, label_order, labelled_rows
+from ..learning import jaccard
 
 TITLES = {
     "accuracy": "Accuracy",
@@ -88,17 +87,39 @@ def _share(part: Any, whole: Any, empty: float) -> Array:
     return np.where(whole > 0, part / np.maximum(whole, 1), empty)
 
 
-def _as_array(matrix: Any) -> Array:
-    if hasattr(matrix, "to_numpy"):
-        return matrix.to_numpy(dtype=float, na_value=np.nan)
-    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
-
-
-def _known(*matrices: Any) -> list[Array]:
-    """The rows whose true labels are all known; the first two matrices as booleans."""
-    arrays = [_as_array(matrix) for matrix in matrices]
+def _known(Y_true: Any, Y_pred: Any, *scores: Any) -> list[Array]:
+    """The rows whose true labels are all known: two boolean matrices, then any scores."""
+    given = Y_true, Y_pred, *scores
+    try:
+        arrays = [_numbers(matrix) for matrix in given]
+    except (TypeError, ValueError):
+        raise InputError("Measures need matrices of numbers, with a column a label.") from None
     if arrays[0].ndim != 2 or len({array.shape for array in arrays}) > 1:
         shapes = " and ".join(str(array.shape) for array in arrays)
         raise InputError(f"The shapes are {shapes}. Give all the shape (n_rows, n_labels).")
+    names = [column_names(matrix) for matrix in given]
+    wanted = next(filter(None, names), None)
     rows = labelled_rows(arrays[0], "the test data")
-    return [arrays[0][rows] == 1, arrays[1][rows] == 1, *(array[rows] for array in arrays[2:])]
+    true, predicted, *ranked = (
+        array[rows][:, label_order(own, wanted)] for array, own in zip(arrays, names, strict=True)
+    )
+    if any(np.isnan(each).any() for each in ranked):
+        raise InputError("The scores hold NaN, which has no rank. Give each label a number.")
+    return [_on(true, "Y_true", rows), _on(predicted, "Y_pred", rows), *ranked]
+
+
+def _numbers(matrix: Any) -> Array:
+    array = as_array(matrix)
+    return array if array.dtype.kind in "biuf" else array.astype(float)
+
+
+def _on(labels: Array, name: str, rows: Array) -> Array:
+    on = labels == 1
+    wrong = ~on & (labels != 0)
+    if wrong.any() and not (labels[~on] == -1).all():
+        row, column = np.argwhere(wrong)[0]
+        raise InputError(
+            f"{name} must hold only 0 and 1, but row {rows[row]} has {labels[row, column]:g}. "
+            "Pass labels here; scores go to measures(Y_true, Y_pred, scores)."
+        )
+    return on

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
@@ -12,21 +12,23 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._errors import InputError, UnusableSettingError
 from .._files import PathLike
+from .._settings import Count, top_count
 from .._table import Array
-from ..methods import EnsemblePrunedSets, LabelClustering, LabelRanking, PrunedSets, RAkEL
-from ..methods._base import Method, MultiLabelClassifier
-from ..methods._checks import check_count
-from ..methods._thresholds import decide
-from ..methods._training import Trainer
+from ..learning import Trainer, decide
+from ..methods import (
+    Method,
+    MultiLabelClassifier,
+    check_settings,
+    fit_with,
+    problems_on,
+    trainer_for,
+    whole_model,
+)
+from ..model import Model
 from ._folds import Split, cross_validation
 from ._measures import accuracy
 
-_P_VALUES = (5, 4, 3, 2, 1)
-_STRATEGIES = (("A", 1), ("A", 2), ("A", 3), ("B", 3), ("B", 2), ("B", 1))
-_MIN_SIZES = (4, 3, 2)
-_FEW_LABELS = 14
 _FIRST_THRESHOLD = 0.5
-_THRESHOLDED = (EnsemblePrunedSets, LabelRanking, RAkEL)
 _OVER_BUDGET = "It, or a cheaper candidate, took longer than the time budget."
 
 Settings = dict[str, Any]
@@ -36,6 +38,8 @@ Settings = dict[str, Any]
 class Trial:
     """One candidate: its mean inner accuracy, or None and the reason why it was left out."""
 
+    __module__ = "pyweka_ps.evaluation"  # The name that pickles hold.
+
     params: Settings
     accuracy: float | None
     seconds: float = 0.0
@@ -43,21 +47,25 @@ class Trial:
 
 
 def candidates(method: Method, n_labels: int, max_k: int | None) -> list[Settings]:
-    """The paper's grid, from cheap to dear."""
-    pruning = [{"p": p, "strategy": s, "b": b} for p in _P_VALUES for s, b in _STRATEGIES]
-    if isinstance(method, PrunedSets | EnsemblePrunedSets):
-        return pruning
-    if isinstance(method, LabelClustering):
-        return [{"min_size": size} | each for each in pruning for size in _MIN_SIZES]
-    if isinstance(method, RAkEL):
-        most = min(n_labels, max_k or n_labels)
-        return [{"k": k} for k in range(min(2, most), most + 1, 2 if n_labels > _FEW_LABELS else 1)]
-    return []
+    grid = method.tuning_grid(n_labels)
+    if not grid or max_k is None:
+        return grid
+    return [each for each in grid if each.get("k", 0) <= max_k] or [grid[0] | {"k": max_k}]
 
 
 def tuned_settings(method: Method) -> list[str]:
-    searched = list(next(iter(candidates(method, 2, None)), {}))
-    return searched + (["threshold"] if isinstance(method, _THRESHOLDED) else [])
+    searched = list(next(iter(method.tuning_grid(2)), {}))
+    return searched + (["threshold"] if _tunes_threshold(method) else [])
+
+
+def _top_rule(method: Method) -> str | None:
+    """A count of labels is a rule of its own and no threshold, so tuning keeps it."""
+    threshold = getattr(method, "threshold", None)
+    return threshold if top_count(threshold) else None
+
+
+def _tunes_threshold(method: Method) -> bool:
+    return method.tunes_threshold and not _top_rule(method)
 
 
 def two_stage_threshold(scores: Array, Y: Array, keep_top: bool) -> float:
@@ -81,10 +89,10 @@ class InnerFolds:
 
     def scores(self, method: Method, fold: int) -> Array:
         train, test = self.splits[fold]
-        problems = method._problems_on(self.trainer.Y, train)
-        key = (fold, method._vote, *(problem.fingerprint() for problem in problems))
+        problems = problems_on(method, self.trainer.Y, train)
+        key = (fold, method.combiner, *(problem.fingerprint() for problem in problems))
         if key not in self._scores:
-            scores = self.trainer.scores(method._vote, self.trainer.learn(problems), test)
+            scores = self.trainer.scores(method.combiner, self.trainer.learn(problems), test)
             self._scores[key] = sparse.csr_matrix(scores)
             self.n_fits += 1
         return self._scores[key].toarray()
@@ -92,9 +100,10 @@ class InnerFolds:
     def trial(self, method: Method, params: Settings, budget: float) -> Trial:
         started = time.perf_counter()
         accuracies = []
+        rule = _top_rule(method) or _FIRST_THRESHOLD
         for fold, (_, test) in enumerate(self.splits):
             try:
-                predicted = decide(self.scores(method, fold), _FIRST_THRESHOLD)
+                predicted = decide(self.scores(method, fold), rule, method.keeps_top_label)
             except UnusableSettingError as fault:
                 return Trial(params, None, time.perf_counter() - started, str(fault))
             accuracies.append(accuracy(self.trainer.Y[test], predicted))
@@ -103,7 +112,7 @@ class InnerFolds:
         return Trial(params, float(np.mean(accuracies)), seconds)
 
     def threshold(self, method: Method) -> float:
-        keep_top = method._vote.keep_top
+        keep_top = method.keeps_top_label
         best = [
             two_stage_threshold(self.scores(method, fold), self.trainer.Y[test], keep_top)
             for fold, (_, test) in enumerate(self.splits)
@@ -114,11 +123,12 @@ class InnerFolds:
 class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
     """Choose a method's parameters, then its threshold, by cross-validation on the training rows.
 
-    PS, EPS, AlgL, RM and RAkEL get the papers' grids. CM and BM have nothing to tune.
+    Each method declares its grid; the papers' methods have the papers'. A ``threshold`` such as
+    "top-3" is kept, and any other is replaced.
 
     Parameters
     ----------
-    estimator : one of this package's methods
+    estimator : Method
     cv : int, default=5
     time_budget : float or None, default=3600
         Seconds for one candidate's folds. The first that takes longer is left out, with all dearer
@@ -140,12 +150,14 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import PrunedSets, load_dataset
     >>> data = load_dataset("sample")
     >>> search = TunedCV(PrunedSets()).fit(data.X, data.Y)
     >>> len(search.trials_), sorted(search.best_params_)
     (30, ['b', 'p', 'strategy'])
     """
+
+    __module__ = "pyweka_ps.evaluation"
 
     def __init__(
         self,
@@ -162,32 +174,21 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
         self.max_k = max_k
         self.random_state = random_state
 
-    def _check_settings(self) -> None:
-        if not isinstance(self.estimator, Method):
-            raise InputError("TunedCV tunes pyweka_ps's methods. For others, use GridSearchCV.")
-        self.estimator._check_settings()
-        check_count("cv", self.cv, least=2)
-        if self.max_k is not None:
-            check_count("max_k", self.max_k, least=1)
-        budget = self.time_budget
-        if not (budget is None or (isinstance(budget, Real) and float(budget) >= 0)):
-            raise InputError(f"time_budget must be a number of seconds, not {budget!r}.")
-
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "TunedCV":
         """Tune and train. The arguments are those of the methods' ``fit``."""
-        self._check_settings()
+        check_tuning(self)
         method = clone(self.estimator)
-        trainer = method._trainer(X, y, sample_weight)
+        trainer = trainer_for(method, X, y, sample_weight)
         grid = candidates(method, trainer.Y.shape[1], self.max_k)
-        has_threshold = isinstance(method, _THRESHOLDED)
+        has_threshold = _tunes_threshold(method)
         folds = InnerFolds(trainer, self._splits(len(trainer.Y)) if grid or has_threshold else [])
-        self.trials_ = self._search(_stand_in(method), grid, folds)
+        self.trials_ = self._search(clone(method.tuning_stand_in()), grid, folds)
         self.best_params_ = _best(self.trials_)
         if has_threshold:
-            self.best_params_["threshold"] = folds.threshold(method.set_params(**self.best_params_))
+            self.best_params_ = _best_with_threshold(method, self.trials_, folds)
         self.n_fits_ = folds.n_fits
         started = time.perf_counter()
-        self.best_estimator_ = method.set_params(**self.best_params_)._fit(trainer)
+        self.best_estimator_ = fit_with(method.set_params(**self.best_params_), trainer)
         self.refit_seconds_ = time.perf_counter() - started
         for name in ("classes_", "n_features_in_", "feature_names_in_", "label_names_"):
             self.__dict__.pop(name, None)
@@ -211,8 +212,15 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
                 continue
             has_fallback = any(trial.accuracy is not None for trial in trials)
             budget = self.time_budget if has_fallback and self.time_budget is not None else np.inf
-            trials.append(folds.trial(method.set_params(**params), params, budget))
+            check_settings(method.set_params(**params))
+            trials.append(folds.trial(method, params, budget))
         return trials
+
+    @property
+    def model_(self) -> Model:
+        """The fitted model of ``best_estimator_``."""
+        check_is_fitted(self)
+        return self.best_estimator_.model_
 
     def predict(self, X: Any) -> Array:
         check_is_fitted(self)
@@ -224,15 +232,54 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
 
     def save(self, path: PathLike) -> None:
         """Write the chosen model for ``load_model``."""
-        check_is_fitted(self)
-        self.best_estimator_.save(path)
+        whole_model(self).save(path)
 
 
-def _stand_in(method: Method) -> Method:
-    """The method whose parameters are searched. EPS takes those that suit a single PS."""
-    if isinstance(method, EnsemblePrunedSets):
-        return PrunedSets(learner=method.learner, engine=method.engine)
-    return clone(method)
+class SharingTunedCV(TunedCV):
+    """Reuses the search before it if that was the very same, as PS's and EPS's are on one fold."""
+
+    _last: ClassVar[dict[str, list[Trial]]] = {}
+
+    def __init__(self, estimator: Method, data_key: str, tuning: dict[str, Any]) -> None:
+        super().__init__(estimator, **tuning)
+        self.data_key = data_key
+        self.tuning = tuning
+
+    def _search(self, method: Method, grid: list[Settings], folds: InnerFolds) -> list[Trial]:
+        if not grid:
+            return []
+        fixed = method.get_params() | grid[0] | {"n_jobs": None}
+        key = repr((self.data_key, self.tuning, type(method), fixed, grid))
+        trials = self._last.get(key) or super()._search(method, grid, folds)
+        self._last.clear()
+        self._last[key] = trials
+        return trials
+
+
+def check_tuning(search: TunedCV) -> None:
+    if not isinstance(search.estimator, Method):
+        raise InputError("TunedCV tunes pyweka_ps's methods. For others, use GridSearchCV.")
+    check_settings(search.estimator)
+    Count("cv", least=2).check(search.cv)
+    Count("max_k", least=1, optional=True).check(search.max_k)
+    budget = search.time_budget
+    if not (budget is None or (isinstance(budget, Real) and float(budget) >= 0)):
+        raise InputError(f"time_budget must be a number of seconds, not {budget!r}.")
+
+
+def _best_with_threshold(method: Method, trials: list[Trial], folds: InnerFolds) -> Settings:
+    """What was best for a stand-in may not work for the method, and then the next best does."""
+    while True:
+        params = _best(trials)
+        try:
+            return params | {"threshold": folds.threshold(method.set_params(**params))}
+        except UnusableSettingError as fault:
+            if not trials:
+                raise
+            trials = [
+                *(t for t in trials if t.params != params),
+                Trial(params, None, 0, str(fault)),
+            ]
 
 
 def _best(trials: list[Trial]) -> Settings:

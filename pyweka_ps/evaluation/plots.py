@@ -11,12 +11,9 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from .._errors import InputError, SetupError
 from .._table import Array
-from ..data import Dataset
-from ..data._dataset import has_all_labels, labelled
-from ..methods import EnsemblePrunedSets
-from ..methods._problem import count_label_sets
-from ..methods._pruning import check_pruning, pruned_sets
-from ..methods._thresholds import decide
+from ..data import Dataset, as_array, has_all_labels, labelled
+from ..learning import count_label_sets, decide, pruned_sets
+from ..methods import EnsemblePrunedSets, PrunedSets, check_settings
 from ._folds import evaluate_fold, holdout
 from ._measures import TITLES, measures
 
@@ -38,7 +35,7 @@ def new_figure(width: float, height: float) -> Any:
 def _known_labels(data: Dataset) -> Array:
     if not data.label_names:
         raise InputError(f"{data.name} has no labels to draw. Name them with --labels.")
-    return np.asarray(data.Y)[has_all_labels(data.Y)] == 1
+    return as_array(data.Y)[has_all_labels(data.Y)] == 1
 
 
 def cooccurrence(data: Dataset, least: tuple[int, ...] = (1, 2, 3), figure: Any = None) -> Any:
@@ -108,7 +105,7 @@ def label_sets(data: Dataset, p: int = 1, figure: Any = None) -> Any:
 
 def pruning(data: Dataset, strategy: str = "A", b: int = 2, figure: Any = None) -> Any:
     """The classes and the rows that pruning keeps, against p."""
-    check_pruning(0, strategy, b)
+    check_settings(PrunedSets(0, strategy, b))
     figure = figure or new_figure(5, 4)
     Y = _known_labels(data)
     cuts = range(min(11, count_label_sets(Y).counts.max()))
@@ -132,7 +129,8 @@ def thresholds(data: Dataset, estimator: Any = None, figure: Any = None) -> Any:
     train, test = (data.take(rows) for rows in holdout(len(data.Y))[0])
     fold = evaluate_fold(estimator or EnsemblePrunedSets(), train, test)
     cuts = np.linspace(0, fold.scores.max(), 101)[:-1]
-    values = [measures(test.Y, decide(fold.scores, cut, fold.model._vote.keep_top)) for cut in cuts]
+    keep_top = fold.model.keeps_top_label
+    values = [measures(test.Y, decide(fold.scores, cut, keep_top)) for cut in cuts]
     panel = figure.subplots()
     for name in ("accuracy", "f1_micro", "exact_match", "hamming_loss"):
         panel.plot(cuts, [value[name] for value in values], label=TITLES[name])

@@ -3,10 +3,16 @@
 from typing import TYPE_CHECKING
 
 from .._files import PathLike
+from ._plugin import (
+    JAR_NAME as JAR_NAME,
+    build_plugin as build_plugin,
+    java_command as java_command,
+)
+from ._release import library_of as library_of, meka_library as meka_library
 
 if TYPE_CHECKING:
     from ..evaluation import TunedCV
-    from ..methods._base import Method
+    from ..methods import Method
 
 __all__ = ["export_model"]
 
@@ -16,6 +22,6 @@ def export_model(model: "Method | TunedCV", path: PathLike) -> None:
 
     This needs MEKA's classes: those in ``MEKA_HOME``, or else the pinned release, fetched once.
     """
-    from ._export import write_meka_model  # The other commands need no scikit-learn.
+    from ._meka_model import write_meka_model  # The other commands need no scikit-learn.
 
-    write_meka_model(getattr(model, "best_estimator_", model), path)
+    write_meka_model(model, path)

@@ -12,6 +12,7 @@ from ._wire import block, decode_settings, read_block
 
 _MODEL = b"PyPS"
 _REFUSAL = b"PyER"
+_FIRST_PLUGIN = "0.1.0"  # Its jar stays in MEKA after an upgrade, and reads only format 1.
 
 
 def main() -> None:
@@ -27,14 +28,14 @@ def main() -> None:
 
 
 def _serve(plugin_version: str) -> bytes:
-    if plugin_version != __version__:
+    if plugin_version not in (__version__, _FIRST_PLUGIN):
         raise SetupError(
             f"The MEKA plugin has version {plugin_version}, but {sys.executable} has pyweka_ps "
             f"{__version__}. Run `pyweka-ps meka install` again, and restart MEKA."
         )
     settings, rows = read_block(sys.stdin.buffer), read_block(sys.stdin.buffer)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    return _train(decode_settings(settings), rows)
+    return _train(decode_settings(settings), rows, plugin_version)
 
 
 def _end_with_parent() -> None:
@@ -42,18 +43,18 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _train(settings: dict[str, Any], rows: bytes) -> bytes:
+def _train(settings: dict[str, Any], rows: bytes, plugin_version: str) -> bytes:
     # These take a second to import, and by now a dead parent would be noticed.
     from .. import bridge
     from .._table import Table
-    from ..data._labels import label_value, split_table
+    from ..data import label_value, split_table
     from ..evaluation import TunedCV
-    from ..methods._registry import make_method
-    from ._export import predictor_bytes
+    from ..methods import make_method
+    from ..model import describe, first_java_bytes, java_bytes
 
     name, n_labels = settings.pop("method"), settings.pop("labels")
     tune, max_k = settings.pop("tune", False), settings.pop("max_k", None)
-    model = make_method(name, settings)
+    method = make_method(name, settings)
     table, weights = bridge.read_packed_table(rows)
     header = list(table.header)
     for index, label in enumerate(header[: max(n_labels, 0)]):
@@ -62,10 +63,8 @@ def _train(settings: dict[str, Any], rows: bytes) -> bytes:
     data = split_table(
         "MEKA's data", Table(table.values, tuple(header)), weights, max(n_labels, 0), ()
     )
-    if tune:
-        model = (
-            TunedCV(model, max_k=max_k, random_state=model.random_state).fit(data).best_estimator_
-        )
-    else:
-        model.fit(data)
-    return predictor_bytes(model, data.Y.header)
+    estimator = TunedCV(method, max_k=max_k, random_state=method.random_state) if tune else method
+    model = estimator.fit(data).model_
+    if plugin_version == _FIRST_PLUGIN:
+        return first_java_bytes(model, data.Y.header, describe(model))
+    return java_bytes(model, data.Y.header)

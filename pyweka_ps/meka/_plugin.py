@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from .._errors import SetupError
 from .._files import atomic_write, cache_folder
@@ -35,7 +35,15 @@ def _class_path(jars: list[Path]) -> str:
     return os.pathsep.join(map(str, jars))
 
 
-def build(library: Path, target: Path) -> None:
+def plugin_classes() -> dict[str, str]:
+    """The plugin's classifier for each method's short name: PyEPS for eps."""
+    with zipfile.ZipFile(_SOURCES) as sources:
+        paths = [PurePosixPath(name).with_suffix("") for name in sources.namelist()]
+    listed = (path for path in paths if path.parts[0] == "meka")
+    return {path.name.removeprefix("Py").lower(): ".".join(path.parts) for path in listed}
+
+
+def build_plugin(library: Path, target: Path) -> None:
     """Compile here and not in the wheel, so that installing pyweka_ps needs no MEKA."""
     with tempfile.TemporaryDirectory() as scratch:
         sources, classes = Path(scratch, "sources"), Path(scratch, "classes")
@@ -67,7 +75,7 @@ def java_command(library: Path) -> list[str]:
     )
     if not plugin.exists():
         plugin.parent.mkdir(parents=True, exist_ok=True)
-        build(library, plugin)
+        build_plugin(library, plugin)
     heap = heap_megabytes()
     return [
         _tool("java"),

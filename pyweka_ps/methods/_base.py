@@ -1,79 +1,80 @@
-"""What all methods share: transform, learn, vote, threshold."""
+"""What all methods share: a declaration goes in, and fitting gives a model."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.metrics import accuracy_score
-from sklearn.model_selection import KFold
 from sklearn.utils.validation import check_is_fitted
 
 from .. import bridge
-from .._errors import UnusableSettingError
+from .._errors import InputError
 from .._files import PathLike
+from .._settings import COMMON, LEARNED_THRESHOLDS, SMO, THRESHOLD, Setting, generator
 from .._table import Array
-from ..data._dataset import labelled_rows
-from ._checks import generator, thread_count
-from ._inputs import Schema, in_label_order, read_examples, read_for_prediction
-from ._model_file import StoredModel, write_model
-from ._problem import Problem
-from ._thresholds import LEARNED, Threshold, check_threshold, decide, learn_threshold
-from ._training import Trainer, check_engine
-from ._voting import Member, Vote
-
-SMO = "weka.classifiers.functions.SMO"
-_THRESHOLD_FOLDS = 3
-_CELLS_PER_BATCH = 2_000_000
+from ..data import read_examples
+from ..learning import Problem, Trainer, learn_threshold
+from ..model import Model, Recipe, Vote, engine_of, threshold_rule
+from ._classifier import MultiLabelClassifier
 
 M = TypeVar("M", bound="Method")
 
-
-class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows predicted exactly, as everywhere in scikit-learn.
-
-        The paper's accuracy is ``pyweka_ps.evaluation.accuracy``.
-        """
-        check_is_fitted(self)
-        if np.ndim(y) == 1:
-            return super().score(X, y, sample_weight)
-        truth = in_label_order(y, self.label_names_)
-        rows = labelled_rows(truth, "the test data")
-        weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
-        predicted = self.predict(X)[rows]
-        return float(accuracy_score(truth[rows] == 1, predicted == 1, sample_weight=weights))
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.allow_nan = True
-        tags.target_tags.multi_output = tags.classifier_tags.multi_label = True
-        tags.classifier_tags.multi_class = False
-        return tags
+_PACKAGE = "pyweka_ps.methods"
+BY_SHORT_NAME: dict[str, type["Method"]] = {}
 
 
 class Method(MultiLabelClassifier):
-    """A subclass stores its settings, says how members vote, and makes the problems."""
+    """The base of every method. A subclass stores its parameters and makes the problems.
 
-    _name: ClassVar[str]
-    _vote: ClassVar[Vote] = Vote()
+    Attributes
+    ----------
+    short_name : str
+        Its name in commands, studies and model files, in any letter case.
+    settings : tuple of Count, Number and Choice
+        The limits of its own parameters. ``threshold``, ``learner``, ``engine``, ``n_jobs`` and
+        ``random_state`` need no entry; leave one out of ``__init__`` to fix it at its default.
+    combiner : Vote, VoteShare or SoftVote, default=Vote()
+    keeps_top_label : bool, default=False
+        Whether each row's best label is predicted whatever the threshold.
+    tunes_threshold : bool, default=False
+        Whether ``TunedCV`` chooses its ``threshold``.
+    """
 
-    learner: Any
-    engine: str
-    n_jobs: int | None
-    random_state: Any
+    short_name: ClassVar[str] = ""
+    settings: ClassVar[Sequence[Setting]] = ()
+    combiner: ClassVar[Vote] = Vote()
+    keeps_top_label: ClassVar[bool] = False
+    tunes_threshold: ClassVar[bool] = False
 
-    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+    learner: Any = SMO
+    engine: str = "fast"
+    n_jobs: int | None = -1
+    random_state: Any = 0
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.__module__.startswith(f"{_PACKAGE}."):
+            cls.__module__ = _PACKAGE  # Pickles hold this name, so it must not be a private one.
+        if name := vars(cls).get("short_name", "").lower():
+            if name in BY_SHORT_NAME and BY_SHORT_NAME[name].__module__ == _PACKAGE:
+                raise InputError(f"The short name '{name}' is taken. Give {cls.__name__} another.")
+            BY_SHORT_NAME[name] = cls
+
+    def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+        """The single-label problems for a boolean Y of shape (n_rows, n_labels)."""
         raise NotImplementedError
 
-    def _check_settings(self) -> None:
-        check_engine(self.engine)
-        thread_count(self.n_jobs)
-        generator(self.random_state)
-        check_threshold(self._threshold_setting())
+    def tuning_grid(self, n_labels: int) -> list[dict[str, Any]]:
+        """The parameters that ``TunedCV`` tries, from cheap to dear."""
+        return []
 
-    def _threshold_setting(self) -> Threshold:
-        return getattr(self, "threshold", 0.5)
+    def tuning_stand_in(self) -> "Method":
+        """The method on which the grid is searched, if a cheaper one will do."""
+        return self
+
+    def check_label_count(self, n_labels: int) -> None:
+        """Refuse parameters that cannot work with so many labels. A study asks before it starts."""
 
     def fit(self: M, X: Any, y: Any = None, sample_weight: Any = None) -> M:
         """Train the model.
@@ -87,109 +88,129 @@ class Method(MultiLabelClassifier):
         sample_weight : array of shape (n_rows,), optional
             Weka's row weights. Rows of weight 0 are left out.
         """
-        self._check_settings()
-        return self._fit(self._trainer(X, y, sample_weight))
+        check_settings(self)
+        return fit_with(self, trainer_for(self, X, y, sample_weight))
 
-    def _trainer(self, X: Any, y: Any, sample_weight: Any) -> Trainer:
-        return Trainer(read_examples(X, y, sample_weight), self.learner, self.engine, self.n_jobs)
-
-    def _fit(self: M, trainer: Trainer) -> M:
-        problems = self._problems(trainer.Y, generator(self.random_state))
+    def _learn(self, trainer: Trainer) -> Model:
+        """Transform, learn, and then choose the threshold."""
+        problems = self.make_problems(trainer.Y, generator(self.random_state))
         members = trainer.learn(problems)
-        threshold = self._threshold_setting()
-        if threshold in LEARNED:
-            rows, scores = self._held_out_scores(trainer, problems, members)
+        threshold = getattr(self, "threshold", 0.5)
+        if threshold in LEARNED_THRESHOLDS:
+            held_out = trainer.out_of_bag_scores(self.combiner, members, problems)
+            rows, scores = held_out or trainer.cross_validated_scores(
+                self.combiner, members, partial(problems_on, self, trainer.Y), self.random_state
+            )
             cardinality = trainer.Y.sum(axis=1).mean()
             threshold = learn_threshold(
-                str(threshold), scores, trainer.Y[rows], cardinality, self._vote.keep_top
+                str(threshold), scores, trainer.Y[rows], cardinality, self.keeps_top_label
             )
-        return self._set_fitted(trainer.schema, members, threshold)
+        parts = tuple(members), self.combiner, threshold_rule(threshold, self.keeps_top_label)
+        return Model(trainer.examples.columns, trainer.encoders, *parts, self._recipe())
 
-    def _held_out_scores(
-        self, trainer: Trainer, problems: list[Problem], members: list[Member]
-    ) -> tuple[Array, Array]:
-        """Training rows, and their scores from members that did not learn from them."""
-        rows = np.arange(len(trainer.Y))
-        if len(rows) >= _THRESHOLD_FOLDS:
-            folds = KFold(_THRESHOLD_FOLDS, shuffle=True, random_state=generator(self.random_state))
-            scores = np.zeros(trainer.Y.shape)
-            try:
-                for train, test in folds.split(rows):
-                    learned = trainer.learn(self._problems_on(trainer.Y, train))
-                    scores[test] = trainer.scores(self._vote, learned, test)
-                return rows, scores
-            except UnusableSettingError:
-                pass
-        return rows, trainer.scores(self._vote, members, rows)  # Too few rows to hold any out.
+    def _recipe(self) -> Recipe:
+        # A subclass with no short name of its own is saved as the method that it extends.
+        kind = next((c for c in type(self).__mro__ if vars(c).get("short_name")), type(self))
+        settings = {name: getattr(self, name) for name in kind._get_param_names()}  # type: ignore[attr-defined]
+        if "learner" in settings:
+            settings["learner"] = bridge.command_line(self.learner)
+        return Recipe(self.short_name.lower(), type(self).__name__, settings)
 
-    def _problems_on(self, Y: Array, rows: Array) -> list[Problem]:
-        return [each.on(rows) for each in self._problems(Y[rows], generator(self.random_state))]
-
-    def _set_fitted(self: M, schema: Schema, members: list[Member], threshold: Threshold) -> M:
-        self._schema = schema
-        self.members_ = members
-        self.threshold_ = threshold if isinstance(threshold, str) else float(threshold)
-        self.engine_ = max((m._trained.engine for m in members), key=lambda e: e != "constant")
-        self.label_names_ = [label.name for label in schema.labels]
-        binary = schema.binary_classes
-        self.classes_ = np.tile([0, 1], (len(schema.labels), 1)) if binary is None else binary
-        self.n_features_in_ = len(schema.features)
+    def _adopt(self: M, model: Model) -> M:
+        self._model = model
+        self.engine_ = engine_of(model)
+        self.label_names_ = model.label_names
+        features, binary = model.columns.features, model.columns.binary_classes
+        self.classes_ = np.tile([0, 1], (len(model.label_names), 1)) if binary is None else binary
+        self.n_features_in_ = len(features)
         self.__dict__.pop("feature_names_in_", None)
-        if schema.named:
-            self.feature_names_in_ = np.array([c.name for c in schema.features], dtype=object)
+        if model.columns.named:
+            self.feature_names_in_ = np.array([column.name for column in features], dtype=object)
         return self
 
-    def _score_batches(self, X: Any) -> Iterator[Array]:
+    @property
+    def model_(self) -> Model:
+        """The fitted model."""
         check_is_fitted(self)
-        table = read_for_prediction(X, self._schema, type(self).__name__)
-        n_labels = len(self._schema.labels)
-        cells_per_row = table.values.size // table.n_rows + n_labels + len(self.members_)
-        step = max(1, _CELLS_PER_BATCH // cells_per_row)
-        jobs = thread_count(self.n_jobs)
-        for start in range(0, table.n_rows, step):
-            batch = bridge.JavaTable(table.take(slice(start, start + step)))
-            yield self._vote.scores(self.members_, batch, np.arange(batch.n_rows), n_labels, jobs)
+        return replace(self._model, recipe=self._recipe())
 
-    def _scores(self, X: Any) -> Array:
-        return np.concatenate(list(self._score_batches(X)))
+    @property
+    def members_(self) -> list[Any]:
+        return list(self.model_.members)
 
-    def _decide(self, scores: Array) -> Array:
-        return decide(scores, self.threshold_, self._vote.keep_top)
+    @members_.setter
+    def members_(self, members: Sequence[Any]) -> None:
+        self._model = replace(self.model_, members=tuple(members))
+
+    @property
+    def threshold_(self) -> float | str:
+        return self.model_.rule.setting  # type: ignore[attr-defined]
+
+    @threshold_.setter
+    def threshold_(self, value: float | str) -> None:
+        THRESHOLD.check(value)
+        self._model = replace(self.model_, rule=threshold_rule(value, self.keeps_top_label))
 
     def predict_proba(self, X: Any) -> Array:
         """Scores from 0 to 1, of shape (n_rows, n_labels). They are votes, not probabilities."""
-        scores = self._scores(X)
-        if self._schema.binary_classes is None:
-            return scores
-        return np.hstack([1 - scores, scores])[:, : len(self.classes_)]
+        return self.model_.predict_proba(X, self.n_jobs)
 
     def predict(self, X: Any) -> Array:
         """The predicted labels: 0 and 1, of shape (n_rows, n_labels)."""
-        chosen = np.concatenate([self._decide(scores) for scores in self._score_batches(X)])
-        if self._schema.binary_classes is None:
-            return chosen.astype(self._schema.dtype)
-        return self._schema.binary_classes.take(chosen[:, 0].astype(int), mode="clip")
+        return self.model_.predict(X, self.n_jobs)
 
     def save(self, path: PathLike) -> None:
         """Write a model file for ``load_model``."""
-        check_is_fitted(self)
-        stored = StoredModel(
-            self._name, self._plain_settings(), self._schema, self.members_, self.threshold_
-        )
-        write_model(path, stored)
-
-    def _plain_settings(self) -> dict[str, Any]:
-        return self.get_params(deep=False) | {"learner": bridge.command_line(self.learner)}
-
-    # A python-weka-wrapper3 Classifier can be neither copied nor pickled; its command line can.
-
-    def __sklearn_clone__(self: M) -> M:
-        if not hasattr(self.learner, "to_commandline"):
-            return super().__sklearn_clone__()
-        return clone(type(self)(**self._plain_settings()))
+        whole_model(self).save(path)
 
     def __getstate__(self) -> dict[str, Any]:
-        state = super().__getstate__()
-        if hasattr(self.learner, "to_commandline"):
-            return state | {"learner": bridge.command_line(self.learner)}
-        return state
+        return super().__getstate__() | ({"_model": self.model_} if "_model" in vars(self) else {})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_schema" in state:  # Version 0.1.0 kept the model's parts as attributes.
+            columns, members, threshold = map(
+                self.__dict__.pop, ("_schema", "members_", "threshold_")
+            )
+            rule = threshold_rule(threshold, self.keeps_top_label)
+            self._model = Model(columns, (), tuple(members), self.combiner, rule, self._recipe())
+
+
+def check_settings(method: Method) -> None:
+    for setting in (*COMMON, *method.settings):
+        if hasattr(method, setting.name):
+            setting.check(getattr(method, setting.name))
+
+
+def trainer_for(method: Method, X: Any, y: Any, sample_weight: Any) -> Trainer:
+    return Trainer(read_examples(X, y, sample_weight), method.learner, method.engine, method.n_jobs)
+
+
+def fit_with(method: M, trainer: Trainer) -> M:
+    return method._adopt(method._learn(trainer))
+
+
+def problems_on(method: Method, Y: Array, rows: Array) -> list[Problem]:
+    """The problems of some rows, in terms of all of Y."""
+    return [each.on(rows) for each in method.make_problems(Y[rows], generator(method.random_state))]
+
+
+def own_predictions(estimator: Any) -> list[str]:
+    """The ways of predicting in which a user's subclass departs from its model."""
+    return [
+        name
+        for name in ("predict", "predict_proba")
+        if not getattr(getattr(estimator, name), "__module__", "").startswith("pyweka_ps.")
+    ]
+
+
+def whole_model(estimator: Any) -> Model:
+    """The model, if it gives all the estimator's answers and so can stand for it in a file."""
+    model = estimator.model_
+    for each in (estimator, getattr(estimator, "best_estimator_", estimator)):
+        if own := own_predictions(each):
+            raise InputError(
+                f"{type(each).__name__} has its own {own[0]}, which a model file cannot hold, so "
+                "it would load with other answers. Save it with pickle or joblib."
+            )
+    return model

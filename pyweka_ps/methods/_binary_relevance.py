@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from .._settings import SMO
 from .._table import Array
-from ._base import SMO, Method
-from ._problem import Problem
-from ._thresholds import Threshold
-from ._voting import Vote
+from ..learning import Problem
+from ..model import SoftVote
+from ._base import Method
 
 
 class BinaryRelevance(Method):
@@ -30,12 +30,12 @@ class BinaryRelevance(Method):
     6
     """
 
-    _name = "bm"
-    _vote = Vote(soft=True)
+    short_name = "BM"
+    combiner = SoftVote()
 
     def __init__(
         self,
-        threshold: Threshold = 0.5,
+        threshold: float | str = 0.5,
         *,
         learner: Any = SMO,
         engine: str = "fast",
@@ -48,7 +48,7 @@ class BinaryRelevance(Method):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+    def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         rows = np.arange(len(Y))
         problems = []
         for label in range(Y.shape[1]):

@@ -1,20 +1,17 @@
 """Ensembles of Pruned Sets (EPS)."""
 
 from dataclasses import replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from .._errors import InputError, UnusableSettingError, warn
+from .._errors import UnusableSettingError, warn
+from .._settings import MEMBERS, PRUNING, SMO, Number
 from .._table import Array
-from ._base import SMO, Method
-from ._checks import check_count
-from ._problem import Problem
-from ._pruning import check_pruning, pruned_sets
-from ._thresholds import Threshold
-from ._training import Trainer
-from ._voting import Member, Vote
+from ..learning import Problem, pruned_sets
+from ..model import VoteShare
+from ._base import Method
+from ._pruned_sets import PrunedSets
 
 
 class EnsemblePrunedSets(Method):
@@ -48,6 +45,7 @@ class EnsemblePrunedSets(Method):
     engine_ : str
         The engine that ran: "fast", "stock", or "constant" if no member had two classes.
     label_names_ : list of str
+    model_ : Model
 
     Examples
     --------
@@ -58,8 +56,14 @@ class EnsemblePrunedSets(Method):
     (10, 'fast')
     """
 
-    _name = "eps"
-    _vote = Vote(by_total=True)
+    short_name = "EPS"
+    settings = (
+        *PRUNING,
+        MEMBERS,
+        Number("max_samples", above=0, most=1, help="The share of the rows in each member."),
+    )
+    combiner = VoteShare()
+    tunes_threshold = True
 
     def __init__(
         self,
@@ -68,7 +72,7 @@ class EnsemblePrunedSets(Method):
         b: int = 2,
         n_estimators: int = 10,
         max_samples: float = 0.632,
-        threshold: Threshold = "auto",
+        threshold: float | str = "auto",
         *,
         learner: Any = SMO,
         engine: str = "fast",
@@ -86,16 +90,7 @@ class EnsemblePrunedSets(Method):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _check_settings(self) -> None:
-        super()._check_settings()
-        check_pruning(self.p, self.strategy, self.b)
-        check_count("n_estimators", self.n_estimators, least=1)
-        if not (isinstance(self.max_samples, Real) and 0 < float(self.max_samples) <= 1):
-            raise InputError(
-                f"max_samples must be above 0 and at most 1, not {self.max_samples!r}."
-            )
-
-    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+    def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         size = max(1, round(self.max_samples * len(Y)))
         problems = []
         for _ in range(self.n_estimators):
@@ -111,13 +106,9 @@ class EnsemblePrunedSets(Method):
             warn(f"Left out {left_out} of {self.n_estimators} members. In their samples, {refusal}")
         return problems
 
-    def _held_out_scores(
-        self, trainer: Trainer, problems: list[Problem], members: list[Member]
-    ) -> tuple[Array, Array]:
-        """Out of bag: a row gets the votes of the members that did not draw it."""
-        rows = np.arange(len(trainer.Y))
-        out_of_bag = [np.delete(rows, problem.sample) for problem in problems]
-        voted_on = np.unique(np.concatenate(out_of_bag))
-        if not len(voted_on):
-            return super()._held_out_scores(trainer, problems, members)
-        return voted_on, trainer.scores(self._vote, members, rows, out_of_bag)[voted_on]
+    def tuning_grid(self, n_labels: int) -> list[dict[str, Any]]:
+        return self.tuning_stand_in().tuning_grid(n_labels)
+
+    def tuning_stand_in(self) -> Method:
+        """The paper gives EPS the parameters that are best for a single PS."""
+        return PrunedSets(learner=self.learner, engine=self.engine, random_state=self.random_state)

@@ -10,11 +10,11 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from .._errors import UnusableSettingError
+from .._settings import PRUNING, SMO, Count
 from .._table import Array
-from ._base import SMO, Method
-from ._checks import check_count
-from ._problem import Problem
-from ._pruning import check_pruning, pruned_sets
+from ..learning import Problem, pruned_sets
+from ._base import Method
+from ._pruned_sets import PrunedSets
 
 _HARMLESS_GROWTH = 3
 _MOST_GROWTH = 50
@@ -45,7 +45,12 @@ class LabelClustering(Method):
     (400, 6)
     """
 
-    _name = "algl"
+    short_name = "AlgL"
+    settings = (
+        *PRUNING,
+        Count("min_size", least=1, help="The fewest labels in an added subset: the paper's t."),
+        Count("max_cluster_size", least=1, optional=True, help="A number of labels, or none."),
+    )
 
     def __init__(
         self,
@@ -70,14 +75,7 @@ class LabelClustering(Method):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _check_settings(self) -> None:
-        super()._check_settings()
-        check_pruning(self.p, self.strategy, self.b)
-        check_count("min_size", self.min_size, least=1)
-        if self.max_cluster_size is not None:
-            check_count("max_cluster_size", self.max_cluster_size, least=1)
-
-    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+    def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         largest = self.max_cluster_size or Y.shape[1]
         seed = random.randint(2**31 - 1)
         clusters = _remembered_clusters(np.packbits(Y).tobytes(), Y.shape, largest, seed)
@@ -89,6 +87,10 @@ class LabelClustering(Method):
         if size > _HARMLESS_GROWTH * len(Y) and size * len(problem.table) > _MOST_WORK:
             raise self._explosion(len(Y), f"{size:,} rows in {len(problem.table):,} classes")
         return [problem]
+
+    def tuning_grid(self, n_labels: int) -> list[dict[str, Any]]:
+        pruning = PrunedSets().tuning_grid(n_labels)
+        return [{"min_size": size} | each for each in pruning for size in (4, 3, 2)]
 
     def _explosion(self, n_rows: int, size: str) -> UnusableSettingError:
         return UnusableSettingError(

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from .._settings import SMO
 from .._table import Array
-from ._base import SMO, Method
-from ._problem import Problem, combinations_as_classes
+from ..learning import Problem
+from ._base import Method
 
 
 class LabelPowerset(Method):
@@ -26,7 +27,7 @@ class LabelPowerset(Method):
     (400, 6)
     """
 
-    _name = "cm"
+    short_name = "CM"
 
     def __init__(
         self,
@@ -41,5 +42,5 @@ class LabelPowerset(Method):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
-        return [combinations_as_classes(Y)]
+    def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+        return [Problem.of_label_sets(Y)]

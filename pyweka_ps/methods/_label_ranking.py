@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from .._errors import UnusableSettingError
+from .._settings import SMO
 from .._table import Array
-from ._base import SMO, Method
-from ._problem import Problem
-from ._thresholds import Threshold
-from ._voting import Vote
+from ..learning import Problem
+from ..model import SoftVote
+from ._base import Method
 
 
 class LabelRanking(Method):
@@ -32,12 +32,13 @@ class LabelRanking(Method):
     1
     """
 
-    _name = "rm"
-    _vote = Vote(soft=True, keep_top=True)
+    short_name = "RM"
+    combiner = SoftVote()
+    keeps_top_label = tunes_threshold = True
 
     def __init__(
         self,
-        threshold: Threshold = "auto",
+        threshold: float | str = "auto",
         *,
         learner: Any = SMO,
         engine: str = "fast",
@@ -50,7 +51,7 @@ class LabelRanking(Method):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+    def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         rows, labels = np.nonzero(Y)
         if not len(rows):
             raise UnusableSettingError(

@@ -4,10 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from .._settings import PRUNING, SMO
 from .._table import Array
-from ._base import SMO, Method
-from ._problem import Problem
-from ._pruning import check_pruning, pruned_sets
+from ..learning import Problem, pruned_sets
+from ._base import Method
+
+_P_VALUES = (5, 4, 3, 2, 1)
+_STRATEGIES = (("A", 1), ("A", 2), ("A", 3), ("B", 3), ("B", 2), ("B", 1))
 
 
 class PrunedSets(Method):
@@ -33,7 +36,8 @@ class PrunedSets(Method):
     (400, 6)
     """
 
-    _name = "ps"
+    short_name = "PS"
+    settings = PRUNING
 
     def __init__(
         self,
@@ -54,9 +58,8 @@ class PrunedSets(Method):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _check_settings(self) -> None:
-        super()._check_settings()
-        check_pruning(self.p, self.strategy, self.b)
-
-    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+    def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         return [pruned_sets(Y, self.p, self.strategy, self.b)]
+
+    def tuning_grid(self, n_labels: int) -> list[dict[str, Any]]:
+        return [{"p": p, "strategy": s, "b": b} for p in _P_VALUES for s, b in _STRATEGIES]

@@ -1,17 +1,17 @@
 """Random k-labelsets (RAkEL)."""
 
-from dataclasses import replace
 from math import comb
 from typing import Any
 
 import numpy as np
 
-from .._errors import InputError, UnusableSettingError
+from .._errors import UnusableSettingError
+from .._settings import MEMBERS, SMO, Choice, Count
 from .._table import Array
-from ._base import SMO, Method
-from ._checks import check_count
-from ._problem import Problem, combinations_as_classes
-from ._thresholds import Threshold
+from ..learning import Problem
+from ._base import Method
+
+_FEW_LABELS = 14
 
 
 class RAkEL(Method):
@@ -42,14 +42,20 @@ class RAkEL(Method):
     4
     """
 
-    _name = "rakel"
+    short_name = "RAkEL"
+    settings = (
+        Count("k", least=1, optional=True, help="Labels in each subset; by default 3 or more."),
+        MEMBERS,
+        Choice("sampling", ("balanced", "random"), help="How the subsets are drawn."),
+    )
+    tunes_threshold = True
 
     def __init__(
         self,
         k: int | None = None,
         n_estimators: int = 10,
         sampling: str = "balanced",
-        threshold: Threshold = "auto",
+        threshold: float | str = "auto",
         *,
         learner: Any = SMO,
         engine: str = "fast",
@@ -65,25 +71,20 @@ class RAkEL(Method):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _check_settings(self) -> None:
-        super()._check_settings()
-        if self.k is not None:
-            check_count("k", self.k, least=1)
-        check_count("n_estimators", self.n_estimators, least=1)
-        if self.sampling not in ("balanced", "random"):
-            raise InputError(f"sampling must be 'balanced' or 'random', not {self.sampling!r}.")
+    def check_label_count(self, n_labels: int) -> None:
+        if self.k and self.k > n_labels:
+            raise UnusableSettingError(f"k={self.k} is above the {n_labels} labels. Use a lower k.")
 
-    def _subset_size(self, n_labels: int) -> int:
-        k = self.k or min(n_labels, max(3, -(-n_labels // self.n_estimators)))
-        if k > n_labels:
-            raise UnusableSettingError(f"k={k} is above the {n_labels} labels. Use a lower k.")
-        return k
-
-    def _problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+    def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         n_labels = Y.shape[1]
-        k = self._subset_size(n_labels)
+        self.check_label_count(n_labels)
+        k = self.k or min(n_labels, max(3, -(-n_labels // self.n_estimators)))
         subsets = draw_subsets(n_labels, k, self.n_estimators, self.sampling == "balanced", random)
-        return [replace(combinations_as_classes(Y[:, labels]), labels=labels) for labels in subsets]
+        return [Problem.of_label_sets(Y, labels) for labels in subsets]
+
+    def tuning_grid(self, n_labels: int) -> list[dict[str, Any]]:
+        step = 2 if n_labels > _FEW_LABELS else 1
+        return [{"k": k} for k in range(min(2, n_labels), n_labels + 1, step)]
 
 
 def draw_subsets(

@@ -10,13 +10,10 @@ from scipy import sparse
 from sklearn.base import clone
 
 from .. import bridge
+from .._settings import top_count
 from .._version import __version__
 from ..data import Dataset
-from ..evaluation import Trial, TunedCV, evaluate_fold
-from ..evaluation._folds import Split
-from ..evaluation._tuning import InnerFolds, Settings
-from ..methods import PrunedSets
-from ..methods._base import Method
+from ..evaluation import Folds, SharingTunedCV, Split
 from ._spec import Recipe, Study
 
 Record = dict[str, Any]
@@ -35,8 +32,10 @@ class Cell:
         """All that the result depends on. Defaults are left out, so new settings change no key."""
         method = self.recipe.method
         defaults = type(method)().get_params() | {"n_jobs": method.n_jobs}
-        return {
-            "method": method._name,
+        # Version 0.1.0 tuned a threshold in place of a count of labels, so its cells differ.
+        kept_count = self.recipe.tuning is not None and top_count(getattr(method, "threshold", 0))
+        return ({"kept_count": True} if kept_count else {}) | {
+            "method": method.short_name.lower(),
             "settings": {k: v for k, v in method.get_params().items() if v != defaults[k]},
             "tuning": self.recipe.tuning,
             "data_sha256": self.data_sha256,
@@ -76,48 +75,23 @@ def _sha256(*parts: Any) -> str:
     return digest.hexdigest()
 
 
-_last_search: dict[str, list[Trial]] = {}
-
-
-class _SharingSearch(TunedCV):
-    """On one fold, PS and EPS run the very same search, so the second reuses the first's."""
-
-    def __init__(self, estimator: Method, fold_key: str, tuning: dict[str, Any]) -> None:
-        super().__init__(estimator, **tuning)
-        self.fold_key = fold_key
-        self.tuning = tuning
-
-    def _search(self, method: Method, grid: list[Settings], folds: InnerFolds) -> list[Trial]:
-        if not isinstance(method, PrunedSets):
-            return super()._search(method, grid, folds)
-        key = _sha256(self.fold_key, self.tuning, method.learner, method.engine)
-        trials = _last_search.get(key) or super()._search(method, grid, folds)
-        _last_search.clear()
-        _last_search[key] = trials
-        return trials
-
-
-def run_cell(cell: Cell, train: Dataset, test: Dataset, n_jobs: int) -> Record:
+def run_cell(cell: Cell, folds: Folds, n_jobs: int) -> Record:
     """The cell's result, or its ``error``."""
     identity = cell.identity()
-    estimator: Any = clone(cell.recipe.method).set_params(n_jobs=n_jobs)
+    estimator: Any = clone(cell.recipe.method)
+    if "n_jobs" in estimator.get_params():
+        estimator.set_params(n_jobs=n_jobs)
     if cell.recipe.tuning is not None:
-        fold_key = identity["data_sha256"] + identity["split_sha256"]
-        estimator = _SharingSearch(estimator, fold_key, cell.recipe.tuning)
+        data_key = identity["data_sha256"] + identity["split_sha256"]
+        estimator = SharingTunedCV(estimator, data_key, cell.recipe.tuning)
     try:
-        fold = evaluate_fold(estimator, train.take(cell.split[0]), test.take(cell.split[1]))
+        (outcome,) = folds.evaluate(estimator, only=cell.fold - 1)
     except Exception as fault:
         return {"error": str(fault) or type(fault).__name__}
-    model, tuning = fold.model, fold.tuning
-    settings = {key: value for key, value in model.get_params().items() if key != "n_jobs"}
+    kept = "settings", "metrics", "rows_made", "classes", "build_seconds", "predict_seconds"
     return {
         "identity": identity,
         "versions": {"pyweka_ps": __version__, "weka": bridge.weka_version()},
-        "settings": settings | ({"threshold": model.threshold_} if "threshold" in settings else {}),
-        "trials": [vars(trial) for trial in tuning.trials_] if tuning else [],
-        "metrics": fold.metrics,
-        "rows_made": sum(member.n_rows for member in model.members_),
-        "classes": max(len(member.table) for member in model.members_),
-        "build_seconds": tuning.refit_seconds_ if tuning else fold.fit_seconds,
-        "predict_seconds": fold.predict_seconds,
+        "trials": outcome.tuning["trials"] if outcome.tuning else [],
+        **{name: getattr(outcome, name) for name in kept},
     }

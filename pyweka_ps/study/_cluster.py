@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from .._errors import SetupError
 from .._version import __version__
-from ..data import Dataset
+from ..evaluation import Folds
 from ._cells import Cell, Record, run_cell
 from ._spec import Study
 
@@ -33,7 +33,7 @@ def run_on_cluster(
         warnings.filterwarnings("ignore", "Sending large graph")
         # As a task and not scattered, so the scheduler can supply it again when a worker dies.
         data = {
-            name: client.submit(pickle.loads, pickle.dumps((each.train, each.test)))
+            name: client.submit(pickle.loads, pickle.dumps(each))
             for name, each in study.datasets.items()
         }
         futures = {
@@ -48,7 +48,7 @@ def run_on_cluster(
             yield futures[future], record
 
 
-def _run(cell: Cell, data: tuple[Dataset, Dataset], n_jobs: int, version: str) -> Record:
+def _run(cell: Cell, folds: Folds, n_jobs: int, version: str) -> Record:
     if version != __version__:
         return {"error": f"A worker has pyweka_ps {__version__}. Install {version} there."}
-    return run_cell(cell, *data, n_jobs)
+    return run_cell(cell, folds, n_jobs)

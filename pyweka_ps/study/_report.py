@@ -9,8 +9,7 @@ import numpy as np
 
 from .._errors import SetupError, warn
 from .._files import atomic_write, write_text
-from ..evaluation import plots
-from ..evaluation._measures import TITLES
+from ..evaluation import TITLES, plots
 from ._formats import Report, latex, markdown, web_page
 from ._spec import Study
 from ._tables import Row, Summary, TextTable
@@ -41,7 +40,7 @@ def _pictures(summary: Summary, folder: Path) -> dict[str, bytes]:
         for column, title in (("accuracy", TITLES["accuracy"]), ("build_seconds", "Build time (s)"))
     }
     for name, data in summary.study.datasets.items():
-        if data.cooccurrence_plot:
+        if name in summary.study.cooccurrence_plots:
             png = pictures[f"Label co-occurrence in {name}"] = _png(plots.cooccurrence(data.train))
             safe_name = re.sub(r"\W+", "-", name.lower())
             with atomic_write(folder / f"cooccurrence-{safe_name}.png") as file:

@@ -6,19 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from .._files import PathLike, write_text
-from ..data._writing import csv_text
-from ..evaluation._measures import TITLES
-from ..methods._checks import thread_count
+from .._settings import thread_count
+from ..data import csv_text
+from ..evaluation import TITLES
 from ._cells import Cell, Record, cells_of, run_cell
 from ._cluster import run_on_cluster
 from ._report import write_reports
 from ._spec import Study, read_study
 from ._store import Store
-from ._tables import SETTINGS
 
+# Every results.csv has these. Any other setting in a method's grid comes after them.
 _COLUMNS = (
     *("dataset", "method", "fold", *TITLES, "build_seconds", "predict_seconds"),
-    *("rows_made", "classes", *SETTINGS, "learner", "random_state", "pyweka_ps", "weka"),
+    *("rows_made", "classes", "min_size", "p", "strategy", "b", "k", "threshold"),
+    *("learner", "random_state", "pyweka_ps", "weka"),
 )
 
 
@@ -62,13 +63,14 @@ def run_study(
         progress(len(records), len(cells))
     names = list(spec.datasets)
     cells.sort(key=lambda cell: (names.index(cell.dataset), spec.methods.index(cell.method)))
-    rows = [_row(cell, records[cell]) for cell in cells if "error" not in records[cell]]
+    columns = list(dict.fromkeys([*_COLUMNS, *spec.tunable]))
+    rows = [_row(cell, records[cell], columns) for cell in cells if "error" not in records[cell]]
     failures = [
         f"{cell.method} on {cell.dataset}, fold {cell.fold}: {records[cell]['error']}"
         for cell in cells
         if "error" in records[cell]
     ]
-    write_text(folder / "results.csv", csv_text([_COLUMNS, *(list(row.values()) for row in rows)]))
+    write_text(folder / "results.csv", csv_text([columns, *(list(row.values()) for row in rows)]))
     write_reports(spec, rows, failures, folder)
     return StudyResults(rows, failures)
 
@@ -81,12 +83,11 @@ def _run(
         return
     # One cell at a time on all threads, so that build times mean something.
     for cell in cells:
-        data = study.datasets[cell.dataset]
-        yield cell, run_cell(cell, data.train, data.test, n_jobs)
+        yield cell, run_cell(cell, study.datasets[cell.dataset], n_jobs)
 
 
-def _row(cell: Cell, record: Record) -> dict[str, Any]:
+def _row(cell: Cell, record: Record, columns: list[str]) -> dict[str, Any]:
     values = record | record["metrics"] | record["settings"] | record["versions"]
     values |= {"dataset": cell.dataset, "method": cell.method, "fold": cell.fold}
     values |= {name: round(record[name], 3) for name in ("build_seconds", "predict_seconds")}
-    return {name: values.get(name) for name in _COLUMNS}
+    return {name: values.get(name) for name in columns}

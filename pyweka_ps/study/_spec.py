@@ -7,21 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from .. import bridge
-from .._errors import InputError, did_you_mean, listed, warn
-from ..data import Dataset
-from ..data._dataset import labelled
-from ..data._sources import Reading
-from ..data._text import naming, read_text
-from ..evaluation import TunedCV
-from ..evaluation._folds import Split, chosen_splits
-from ..evaluation._measures import TITLES
-from ..evaluation._tuning import tuned_settings
-from ..methods import RAkEL
-from ..methods._base import Method
-from ..methods._registry import make_method
+from .._errors import InputError, did_you_mean, listed, naming, warn
+from ..data import Dataset, Reading, read_text
+from ..evaluation import TITLES, Folds, TunedCV, check_tuning, tuned_settings
+from ..methods import Method, make_method
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -54,14 +44,6 @@ _TUNING_KEYS = ("max_k", "time_budget")
 
 
 @dataclass(frozen=True, eq=False)
-class StudyData:
-    train: Dataset
-    test: Dataset  # The same object, unless the study names a test file.
-    splits: list[Split]
-    cooccurrence_plot: bool
-
-
-@dataclass(frozen=True, eq=False)
 class Recipe:
     method: Method
     tuning: dict[str, Any] | None  # TunedCV's settings.
@@ -71,12 +53,17 @@ class Recipe:
 class Study:
     title: str
     protocol: str
-    datasets: dict[str, StudyData]
+    datasets: dict[str, Folds]
     methods: list[str]
     recipes: dict[tuple[str, str], Recipe]  # By data set and method.
     baselines: list[str]
     corrected: bool
     published: dict[tuple[str, str, str], float]  # By data set, method and measure.
+    cooccurrence_plots: list[str]  # The data sets that ask for one.
+
+    @property
+    def tunable(self) -> list[str]:
+        return [name for each in self.recipes.values() for name in tuned_settings(each.method)]
 
 
 def read_study(path: Path) -> Study:
@@ -105,7 +92,7 @@ def read_study(path: Path) -> Study:
         datasets = {}
         for name, table in spec["datasets"].items():
             with naming(f"[datasets.{name}]"):
-                datasets[name] = _study_data(name, table, spec, path.parent)
+                datasets[name] = _folds(name, table, spec, path.parent)
         for (data, name), recipe in recipes.items():
             with naming(f"[methods.{name}] on {data}"):
                 _check_fit(recipe, datasets[data].train)
@@ -119,6 +106,7 @@ def read_study(path: Path) -> Study:
         spec.get("baselines", methods[:1]),
         spec.get("t_test") != "plain",
         published,
+        [name for name, table in spec["datasets"].items() if table.get("cooccurrence_plot")],
     )
 
 
@@ -154,35 +142,36 @@ def _recipes(name: str, table: Any, spec: dict[str, Any]) -> dict[str, Recipe]:
     if not isinstance(overrides, dict) or not all(isinstance(t, dict) for t in overrides.values()):
         raise InputError("a method, and each data set under its 'on', must be a table of settings.")
     _check_names("'on'", overrides, list(spec["datasets"]))
-    shared = {"random_state": spec.get("seed", 0)} | {k: v for k, v in table.items() if k != "on"}
-    return {data: _recipe(name, shared | overrides.get(data, {})) for data in spec["datasets"]}
+    shared, seed = {k: v for k, v in table.items() if k != "on"}, spec.get("seed", 0)
+    return {d: _recipe(name, shared | overrides.get(d, {}), seed) for d in spec["datasets"]}
 
 
-def _recipe(name: str, settings: dict[str, Any]) -> Recipe:
+def _recipe(name: str, settings: dict[str, Any], seed: int) -> Recipe:
     kind = str(settings.pop("method", name)).lower()
     tune = settings.pop("tune", False)
     tuning = {key: settings.pop(key) for key in _TUNING_KEYS if key in settings}
     if not isinstance(tune, bool) or (tuning and not tune):
         raise InputError("tune must be true or false, and true for max_k and time_budget.")
-    method = make_method(kind, settings)
+    takes_seed = "random_state" in make_method(kind, {}).get_params()
+    method = make_method(kind, ({"random_state": seed} if takes_seed else {}) | settings)
     bridge.Learner(method.learner)
     if not tune:
         return Recipe(method, None)
     if overridden := sorted(settings.keys() & set(tuned_settings(method))):
         warn(f"[methods.{name}]: {listed(overridden)} will be chosen by tuning, not as given.")
     # With no clock by default, a study gives the same results on any machine.
-    tuning = {"time_budget": None, "random_state": method.random_state} | tuning
-    TunedCV(method, **tuning)._check_settings()
+    tuning = {"time_budget": None, "random_state": settings.get("random_state", seed)} | tuning
+    check_tuning(TunedCV(method, **tuning))
     return Recipe(method, tuning)
 
 
 def _check_fit(recipe: Recipe, data: Dataset) -> None:
     bridge.Learner(recipe.method.learner).check_columns(data.X.header)
-    if isinstance(recipe.method, RAkEL) and recipe.tuning is None:
-        recipe.method._subset_size(len(data.label_names))
+    if recipe.tuning is None:
+        recipe.method.check_label_count(len(data.label_names))
 
 
-def _study_data(name: str, table: Any, spec: dict[str, Any], folder: Path) -> StudyData:
+def _folds(name: str, table: Any, spec: dict[str, Any], folder: Path) -> Folds:
     _check_keys(table, _DATASET_KEYS)
 
     def located(source: Any) -> Any:
@@ -192,13 +181,11 @@ def _study_data(name: str, table: Any, spec: dict[str, Any], folder: Path) -> St
     options = {key: table[key] for key in vars(Reading()) if key in table}
     reading = Reading(**options | {"labels": located(table.get("labels"))})
     source = located(table.get("data", name))
-    plot = table.get("cooccurrence_plot", False)
     if "test" in table:
-        train, test = map(labelled, reading.load_pair(source, located(table["test"])))
-        return StudyData(train, test, [(np.arange(len(train.Y)), np.arange(len(test.Y)))], plot)
-    data = labelled(reading.load(source))
-    splits = chosen_splits(len(data.Y), spec.get("split"), spec.get("cv"), spec.get("seed", 0))
-    return StudyData(data, data, splits, plot)
+        data, test = reading.load_pair(source, located(table["test"]))
+    else:
+        data, test = reading.load(source), None
+    return Folds.of(data, test, spec.get("split"), spec.get("cv"), spec.get("seed", 0))
 
 
 def _published(path: Path) -> dict[tuple[str, str, str], float]:

@@ -1,5 +1,6 @@
 """A report's tables, as plain text cells."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,11 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..evaluation import paired_t_test
-from ..evaluation._measures import LOSSES, TITLES
+from ..evaluation import LOSSES, TITLES, paired_t_test, tuned_settings
 from ._spec import Study
 
-SETTINGS = ("min_size", "p", "strategy", "b", "k", "threshold")
 HEADLINE_MEASURES = ("accuracy", "f1_micro", "hamming_loss")
 BETTER, WORSE = "▲", "▼"
 _LEVEL = 0.05
@@ -134,10 +133,12 @@ class Summary:
         return f"{rows} / {self._mean(dataset, method, 'classes', '.0f')}"
 
     def _chosen(self, dataset: str, method: str) -> str:
+        named = tuned_settings(self.study.recipes[dataset, method].method)
+        named = [name for name in named if name != "threshold"]
+
         def spelled(row: Row) -> str:
-            named = [name for name in ("min_size", "k", "p") if row[name] is not None]
-            parts = [f"{name}={row[name]}" for name in named]
-            return ", ".join(parts + ([f"{row['strategy']}{row['b']}"] if row["strategy"] else []))
+            text = ", ".join(f"{name}={row[name]}" for name in named if row[name] is not None)
+            return re.sub(r"strategy=([AB]), b=", r"\1", text)  # The paper writes A2.
 
         usual = Counter(map(spelled, self._folds[dataset, method])).most_common(1)[0][0]
         first, *_ = thresholds = self.values(dataset, method, "threshold")

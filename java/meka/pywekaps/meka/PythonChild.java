@@ -16,9 +16,9 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import pywekaps.core.Predictor;
-import pywekaps.core.Table;
-import pywekaps.core.UserError;
-import pywekaps.core.Wire;
+import pywekaps.core.runtime.UserError;
+import pywekaps.core.runtime.Wire;
+import pywekaps.core.table.Table;
 
 /**
  * One training run in a Python process. The rows go down its input and the model comes up its
@@ -69,7 +69,7 @@ final class PythonChild {
     inBackground(
         () -> {
           DataOutputStream out = new DataOutputStream(process.getOutputStream());
-          Wire.writeBytes(out, settings.getBytes(StandardCharsets.UTF_8));
+          Wire.writeText(out, settings);
           Wire.writeBytes(out, rows);
           out.flush();
           return null;
@@ -94,7 +94,7 @@ final class PythonChild {
     DataInputStream in = new DataInputStream(new BufferedInputStream(process.getInputStream()));
     int kind = in.readInt();
     if (kind == REFUSAL) {
-      throw new UserError(new String(Wire.readBytes(in), StandardCharsets.UTF_8));
+      throw new UserError(Wire.readText(in));
     }
     if (kind != MODEL) {
       throw new IOException("not a reply");

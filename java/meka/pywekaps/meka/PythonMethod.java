@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.TreeMap;
 import meka.classifiers.multilabel.ProblemTransformationMethod;
 import pywekaps.core.Predictor;
-import pywekaps.core.Table;
-import pywekaps.core.UserError;
+import pywekaps.core.runtime.UserError;
+import pywekaps.core.table.Table;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.functions.SMO;
 import weka.core.Instance;
@@ -92,7 +92,7 @@ public abstract class PythonMethod extends ProblemTransformationMethod
     if (predictor == null) {
       throw new UserError("The classifier is not trained. Build it first.");
     }
-    return predictor.predict(instance, outputScores);
+    return predictor.model.predict(instance, outputScores);
   }
 
   /** Becomes a model that was trained in Python, with these NAME=VALUE settings. */
@@ -109,7 +109,7 @@ public abstract class PythonMethod extends ProblemTransformationMethod
 
   @Override
   public String getModel() {
-    return predictor == null ? "No model built yet." : predictor.toString();
+    return predictor == null ? "No model built yet." : predictor.model.toString();
   }
 
   @Override

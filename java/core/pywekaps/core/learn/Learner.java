@@ -1,0 +1,176 @@
+package pywekaps.core.learn;
+
+import java.util.Arrays;
+import java.util.List;
+import pywekaps.core.member.ConstantMember;
+import pywekaps.core.member.Member;
+import pywekaps.core.member.Problem;
+import pywekaps.core.member.StockMember;
+import pywekaps.core.runtime.Job;
+import pywekaps.core.runtime.Parallel;
+import pywekaps.core.runtime.UserError;
+import pywekaps.core.runtime.WekaPackages;
+import pywekaps.core.smo.SmoDriver;
+import pywekaps.core.table.Header;
+import pywekaps.core.table.Table;
+import weka.Run;
+import weka.classifiers.Classifier;
+import weka.core.Attribute;
+import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
+import weka.core.OptionHandler;
+import weka.core.Utils;
+import weka.core.WeightedInstancesHandler;
+import weka.core.WekaPackageClassLoaderManager;
+
+/** A Weka classifier, made from its command line, that trains members. */
+public final class Learner {
+  /** Weka's own search for a short name is slow, and finds PolyKernel in NormalizedPolyKernel. */
+  private static final String[] FAMILIES = {
+    "classifiers.functions", "classifiers.trees", "classifiers.bayes", "classifiers.lazy",
+    "classifiers.rules", "classifiers.meta", "classifiers.misc",
+    "classifiers.functions.supportVector", "filters.unsupervised.attribute"
+  };
+
+  /** The options whose value is the command line of a classifier, a kernel or a filter. */
+  private static final List<String> NESTING = List.of("-W", "-B", "-K", "-F", "-calibrator");
+
+  private static final String TEXT_ADVICE =
+      ", such as 'FilteredClassifier -F StringToWordVector -W SMO'. If it holds categories, use"
+          + " --type COLUMN=nominal (in a DataFrame, astype('category')).";
+
+  private final Classifier template;
+
+  private Learner(Classifier template) {
+    this.template = template;
+  }
+
+  public static Learner parse(String commandLine) throws UserError {
+    String[] words;
+    try {
+      words = withFullNames(commandLine);
+    } catch (Exception fault) {
+      throw new UserError("The learner '" + commandLine + "' has a quote that is not closed.");
+    }
+    String name = words.length == 0 ? "" : words[0];
+    Classifier classifier = instantiate(name);
+    String[] options = Arrays.copyOfRange(words, 1, words.length);
+    try {
+      if (classifier instanceof OptionHandler && options.length > 0) {
+        loadPackagesNamedIn(commandLine);
+        ((OptionHandler) classifier).setOptions(options);
+      }
+      Utils.checkForRemainingOptions(options);
+    } catch (Exception fault) {
+      String reason = String.valueOf(fault.getMessage()).strip();
+      throw new UserError(
+          "The learner '" + commandLine + "' has a bad option: "
+              + (fault instanceof NumberFormatException ? "not a number. " : "") + reason
+              + ". Weka's page on " + classifier.getClass().getName() + " lists its options.");
+    }
+    return new Learner(classifier);
+  }
+
+  private static String[] withFullNames(String commandLine) throws Exception {
+    String[] words = Utils.splitOptions(commandLine);
+    for (int i = 0; i < FAMILIES.length && words.length > 0 && !words[0].contains("."); i++) {
+      String full = "weka." + FAMILIES[i] + "." + words[0];
+      words[0] = find(full) == null ? words[0] : full;
+    }
+    for (int i = 2; i < words.length; i++) {
+      if (NESTING.contains(words[i - 1]) && words[i].matches("[A-Za-z].*")) {
+        words[i] = Utils.joinOptions(withFullNames(words[i]));
+      }
+    }
+    return words;
+  }
+
+  private static void loadPackagesNamedIn(String commandLine) {
+    for (String word : commandLine.split("[^\\w.]+")) {
+      if (word.startsWith("weka.") && find(word) == null) {
+        WekaPackages.load();
+      }
+    }
+  }
+
+  private static Classifier instantiate(String name) throws UserError {
+    Class<?> type = find(name);
+    if (type == null && !name.isEmpty()) {
+      WekaPackages.load();
+      List<String> matches = Run.findSchemeMatch(Classifier.class, name, false, true);
+      type = matches.size() == 1 ? find(matches.get(0)) : null;
+    }
+    if (type == null || !Classifier.class.isAssignableFrom(type)) {
+      throw new UserError(
+          "Unknown learner '" + name + "'. Name a Weka classifier, such as SMO, J48 or"
+              + " weka.classifiers.bayes.NaiveBayes, or install the Weka package that has it.");
+    }
+    try {
+      return (Classifier) type.getConstructor().newInstance();
+    } catch (ReflectiveOperationException fault) {
+      throw new UserError("The learner '" + name + "' cannot be created. Name another.");
+    }
+  }
+
+  private static Class<?> find(String name) {
+    try {
+      return WekaPackageClassLoaderManager.forName(name, false);
+    } catch (ClassNotFoundException | LinkageError missing) {
+      return null;
+    }
+  }
+
+  public String commandLine() {
+    return Utils.toCommandLine(template);
+  }
+
+  public boolean usesWeights() {
+    return template instanceof WeightedInstancesHandler;
+  }
+
+  /** Says why the fast engine's model would not fit in the heap, or gives null. */
+  public Job<String> whyTooLarge(Table table, Problem[] problems) {
+    return new Job<>(
+        () ->
+            SmoDriver.covers(template, table)
+                ? new SmoDriver(template, table).whyTooLarge(problems)
+                : null);
+  }
+
+  public Job<Member[]> train(Table table, Problem[] problems, boolean fast, int threads) {
+    return new Job<>(
+        () -> {
+          if (fast && SmoDriver.covers(template, table)) {
+            return new SmoDriver(template, table).train(problems, threads);
+          }
+          Member[] members = new Member[problems.length];
+          Parallel.forEach(
+              problems.length,
+              threads,
+              i ->
+                  members[i] =
+                      problems[i].classCount == 1
+                          ? new ConstantMember()
+                          : StockMember.train(template, table, problems[i]));
+          return members;
+        });
+  }
+
+  public void checkColumns(Header header) throws UserError {
+    for (int column = 0; column < header.width(); column++) {
+      boolean text = header.kinds[column] == Attribute.STRING;
+      if (text || header.kinds[column] == Attribute.DATE) {
+        Capabilities able = template.getCapabilities();
+        if (!able.handles(text ? Capability.STRING_ATTRIBUTES : Capability.DATE_ATTRIBUTES)) {
+          String name = header.name(column);
+          throw new UserError(
+              "Column '" + name + "' holds " + (text ? "text" : "dates") + ", which "
+                  + template.getClass().getSimpleName() + " cannot learn from. Leave it out with"
+                  + " --ignore '" + name + "' (in Python, ignore=[...] when loading), or choose a"
+                  + " learner that takes it"
+                  + (text ? TEXT_ADVICE : "."));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package pywekaps.core.learn;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import pywekaps.core.member.ConstantMember;
+import pywekaps.core.member.Member;
+import pywekaps.core.member.StockMember;
+import pywekaps.core.runtime.JavaObjects;
+import pywekaps.core.runtime.Job;
+import pywekaps.core.runtime.Parallel;
+import pywekaps.core.runtime.UserError;
+import pywekaps.core.smo.SmoMember;
+import pywekaps.core.table.Table;
+
+/** What Python does with trained members: predict in bulk, save and load. */
+public final class Members {
+  private static final int ROWS_PER_TASK = 256;
+
+  private Members() {}
+
+  /** For each member and each of its rows: the class, or with {@code soft} the distribution. */
+  public static Job<double[][]> predict(
+      Member[] members, Table table, int[][] rows, boolean soft, int threads) {
+    return new Job<>(
+        () -> {
+          double[][] answers = new double[members.length][];
+          int longest = 0;
+          for (int m = 0; m < members.length; m++) {
+            int width = soft ? members[m].classCount() : 1;
+            answers[m] = new double[Math.multiplyExact(rows[m].length, width)];
+            longest = Math.max(longest, rows[m].length);
+          }
+          int chunks = (longest + ROWS_PER_TASK - 1) / ROWS_PER_TASK;
+          // Neighbouring tasks go to different members, since a stock member serves one thread.
+          Parallel.forEach(
+              chunks * members.length,
+              threads,
+              task -> {
+                int m = task % members.length;
+                int from = task / members.length * ROWS_PER_TASK;
+                answer(members[m].reader(table), rows[m], from, soft, answers[m]);
+              });
+          return answers;
+        });
+  }
+
+  private static void answer(Member.Reader reader, int[] rows, int from, boolean soft, double[] to)
+      throws Exception {
+    for (int i = from; i < Math.min(rows.length, from + ROWS_PER_TASK); i++) {
+      Parallel.stopIfCancelled();
+      if (soft) {
+        double[] shares = reader.distribution(rows[i]);
+        System.arraycopy(shares, 0, to, i * shares.length, shares.length);
+      } else {
+        to[i] = reader.classify(rows[i]);
+      }
+    }
+  }
+
+  public static Job<byte[]> save(Member member) {
+    return new Job<>(
+        () -> {
+          ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+          write(new DataOutputStream(bytes), member);
+          return bytes.toByteArray();
+        });
+  }
+
+  public static Job<Member> load(byte[] bytes, String[] allowed) {
+    return new Job<>(
+        () -> {
+          JavaObjects objects = new JavaObjects(allowed);
+          try {
+            return read(new DataInputStream(new ByteArrayInputStream(bytes)), objects);
+          } catch (IOException | RuntimeException fault) {
+            throw new UserError("a member is damaged (" + fault + "). Copy or train it again.");
+          }
+        });
+  }
+
+  public static void write(DataOutputStream out, Member member) throws IOException {
+    out.writeUTF(member.engine());
+    member.write(out);
+  }
+
+  public static Member read(DataInputStream in, JavaObjects objects) throws Exception {
+    switch (in.readUTF()) {
+      case ConstantMember.ENGINE:
+        return new ConstantMember();
+      case StockMember.ENGINE:
+        return StockMember.read(in, objects);
+      case SmoMember.ENGINE:
+        return SmoMember.read(in, objects);
+      default:
+        throw new IOException("a member is of an unknown kind");
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package pywekaps.core.member;
+
+import java.io.DataOutputStream;
+import java.io.IOException;
+import pywekaps.core.table.Header;
+import pywekaps.core.table.Table;
+import weka.classifiers.Classifier;
+
+/** A trained single-label classifier. Any number of threads may use it. */
+public interface Member {
+  /** Predicts rows of one table, on one thread. */
+  interface Reader {
+    int classify(int row) throws Exception;
+
+    double[] distribution(int row) throws Exception;
+  }
+
+  int classCount();
+
+  Reader reader(Table table);
+
+  /** "fast", "stock", or "constant" when there was only one class to learn. */
+  String engine();
+
+  Classifier asClassifier(Header header) throws Exception;
+
+  void write(DataOutputStream out) throws IOException;
+}

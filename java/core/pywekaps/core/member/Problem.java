@@ -1,0 +1,35 @@
+package pywekaps.core.member;
+
+import java.util.Arrays;
+
+/** A single-label problem: rows of a table, which may repeat, and the class of each. */
+public final class Problem {
+  public final int[] rows;
+  public final int[] classes;
+  public final int classCount;
+
+  /** Every class must have a row, and every row a weight above 0. */
+  public Problem(int[] rows, int[] classes, int classCount) {
+    this.rows = rows;
+    this.classes = classes;
+    this.classCount = classCount;
+  }
+
+  /** For each class, the positions of its rows in this problem, in order. */
+  public int[][] rowsByClass() {
+    int[] sizes = new int[classCount];
+    for (int label : classes) {
+      sizes[label]++;
+    }
+    int[][] rowsOfClass = new int[sizes.length][];
+    Arrays.setAll(rowsOfClass, label -> new int[sizes[label]]);
+    for (int row = classes.length - 1; row >= 0; row--) {
+      rowsOfClass[classes[row]][--sizes[classes[row]]] = row;
+    }
+    return rowsOfClass;
+  }
+
+  public long pairCount() {
+    return (long) classCount * (classCount - 1) / 2;
+  }
+}

@@ -1,0 +1,133 @@
+package pywekaps.core.smo;
+
+import java.util.Arrays;
+import java.util.Random;
+import pywekaps.core.member.Problem;
+import pywekaps.core.runtime.Parallel;
+import weka.classifiers.functions.SMO;
+import weka.classifiers.functions.supportVector.CachedKernel;
+import weka.classifiers.functions.supportVector.Kernel;
+import weka.core.Instance;
+import weka.core.Instances;
+
+/**
+ * Runs Weka's optimiser on one pair after another, on one thread. Weka chooses and takes every
+ * step; this class only supplies its kernel values and keeps its weight vector.
+ */
+@SuppressWarnings("serial") // Never serialised.
+final class PairOptimiser extends SMO {
+  private final ScaledRows scaled;
+  private final Points points;
+  private final Problem problem;
+  private final PairData data = new PairData();
+  private final DotProducts.View dots;
+  private final Kernel sharedKernel;
+  private final int cacheSize;
+  private final double[] weights;
+  private final LinearPair.Packer packer;
+  private final Machine machine = new Machine();
+
+  PairOptimiser(SMO settings, ScaledRows scaled, Problem problem) throws Exception {
+    this.scaled = scaled;
+    this.points = scaled.points;
+    this.problem = problem;
+    KernelFormula formula = KernelFormula.of(settings.getKernel());
+    m_C = settings.getC();
+    m_tol = settings.getToleranceParameter();
+    m_eps = settings.getEpsilon();
+    m_fitCalibratorModels = settings.getBuildCalibrationModels();
+    m_calibrator = settings.getCalibrator();
+    m_numFolds = settings.getNumFolds();
+    m_randomSeed = settings.getRandomSeed();
+    m_KernelIsLinear = formula.isLinear();
+    m_checksTurnedOff = true;
+    m_classIndex = points.axisCount;
+    if (m_fitCalibratorModels) {
+      m_kernel = Kernel.makeCopy(settings.getKernel());
+    }
+    cacheSize = ((CachedKernel) settings.getKernel()).getCacheSize();
+    dots = scaled.dots.new View();
+    sharedKernel =
+        m_KernelIsLinear
+            ? new SharedKernels.Linear(dots)
+            : new SharedKernels.NonLinear(formula, dots, points, data);
+    weights = new double[points.axisCount];
+    packer = new LinearPair.Packer(points.axisCount);
+  }
+
+  /** Trains on these rows of the problem, in this order, with {@code first} as the first class. */
+  Pair train(int[] rows, int first) throws Exception {
+    data.select(scaled, problem, rows, first);
+    dots.select(data.points);
+    if (!m_KernelIsLinear) {
+      shrinkCache(sharedKernel);
+    }
+    Arrays.fill(weights, 0);
+    return machine.optimise();
+  }
+
+  /** The calibration of the pair trained last, or null without -M. */
+  Calibration calibration() {
+    return m_fitCalibratorModels ? machine.calibration() : null;
+  }
+
+  private void shrinkCache(Kernel kernel) {
+    int size = SharedKernels.equivalentCacheSize(cacheSize, data.numInstances());
+    ((CachedKernel) kernel).setCacheSize(size);
+  }
+
+  private final class Machine extends BinarySMO {
+    Pair optimise() throws Exception {
+      setKernel(sharedKernel);
+      buildClassifier(data, 0, 1, m_fitCalibratorModels, m_numFolds, m_randomSeed);
+      if (m_KernelIsLinear) {
+        return packer.pack(m_b, weights);
+      }
+      int[] supports = new int[m_supportVectors.numElements()];
+      double[] coefficients = new double[supports.length];
+      for (int n = 0, i = -1; n < supports.length; n++) {
+        i = m_supportVectors.getNext(i);
+        supports[n] = data.points[i];
+        coefficients[n] = m_class[i] * m_alpha[i];
+      }
+      return new KernelPair(m_b, supports, coefficients);
+    }
+
+    Calibration calibration() {
+      return new Calibration(this.m_calibrator, m_sumOfWeights);
+    }
+
+    @Override
+    public double SVMOutput(int index, Instance example) throws Exception {
+      if (!m_KernelIsLinear) {
+        return super.SVMOutput(index, example);
+      }
+      return points.dot(data.points[((PairData.Example) example).position], weights) - m_b;
+    }
+
+    /** The examples look empty to Weka, so the change in the weights is applied here. */
+    @Override
+    protected boolean takeStep(int i1, int i2, double error2) throws Exception {
+      Parallel.stopIfCancelled();
+      // Fetched here, the JIT leaves all of that code out of Weka's inner loop.
+      dots.fetch(i1);
+      dots.fetch(i2);
+      double before1 = m_alpha[i1];
+      double before2 = m_alpha[i2];
+      boolean moved = super.takeStep(i1, i2, error2);
+      if (moved && m_KernelIsLinear) {
+        points.addTo(weights, m_class[i1] * (m_alpha[i1] - before1), data.points[i1]);
+        points.addTo(weights, m_class[i2] * (m_alpha[i2] - before2), data.points[i2]);
+      }
+      return moved;
+    }
+
+    /** Under -V, Weka trains further machines of its own, which need the values. */
+    @Override
+    protected void fitCalibrator(Instances pair, int first, int second, int folds, Random random)
+        throws Exception {
+      shrinkCache(PairOptimiser.this.m_kernel);
+      super.fitCalibrator(folds > 0 ? data.withValues(points) : pair, first, second, folds, random);
+    }
+  }
+}

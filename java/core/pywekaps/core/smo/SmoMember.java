@@ -1,0 +1,189 @@
+package pywekaps.core.smo;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import pywekaps.core.member.Member;
+import pywekaps.core.runtime.JavaObjects;
+import pywekaps.core.runtime.Wire;
+import pywekaps.core.table.Header;
+import pywekaps.core.table.Table;
+import weka.classifiers.Classifier;
+import weka.classifiers.meta.MultiClassClassifier;
+import weka.core.Utils;
+
+/** A model of the fast engine: one SVM for each pair of classes, in stock SMO's order. */
+public final class SmoMember implements Member {
+  public static final String ENGINE = "fast";
+
+  private final int classCount;
+  final Scaling scaling;
+  final KernelFormula formula;
+
+  /** The training rows; null for the linear kernel. */
+  private final Points supports;
+
+  private final Pair[] pairs;
+
+  /** Null without -M. */
+  private final Calibration[] calibrations;
+
+  SmoMember(
+      int classCount,
+      Scaling scaling,
+      KernelFormula formula,
+      Points supports,
+      Pair[] pairs,
+      Calibration[] calibrations) {
+    this.classCount = classCount;
+    this.scaling = scaling;
+    this.formula = formula;
+    this.supports = supports;
+    this.pairs = pairs;
+    this.calibrations = calibrations;
+  }
+
+  @Override
+  public int classCount() {
+    return classCount;
+  }
+
+  Pair pair(int first, int second) {
+    return pairs[(int) ((long) first * (2 * classCount - first - 1) / 2) + second - first - 1];
+  }
+
+  @Override
+  public PairwiseReader reader(Table table) {
+    return new PairwiseReader(table);
+  }
+
+  final class PairwiseReader implements Reader, Tournament.Referee {
+    private final Table table;
+    private final Vector x = new Vector(scaling.axisCount);
+    private final Tournament tournament = new Tournament(classCount, this);
+
+    private PairwiseReader(Table table) {
+      this.table = table;
+    }
+
+    @Override
+    public int winner(int one, int other) {
+      int first = Math.min(one, other);
+      int second = Math.max(one, other);
+      return pair(first, second).output(x) > 0 ? second : first;
+    }
+
+    @Override
+    public int classify(int row) throws Exception {
+      if (calibrations != null) {
+        return Utils.maxIndex(distribution(row));
+      }
+      select(row);
+      return tournament.winner();
+    }
+
+    @Override
+    public double[] distribution(int row) throws Exception {
+      if (calibrations != null) {
+        return coupled(row);
+      }
+      int[] votes = votes(row);
+      double[] shares = new double[classCount];
+      for (int label = 0; label < classCount; label++) {
+        shares[label] = (double) votes[label] / pairs.length;
+      }
+      return shares;
+    }
+
+    int[] votes(int row) {
+      select(row);
+      int[] votes = new int[classCount];
+      for (int first = 0; first < classCount; first++) {
+        for (int second = first + 1; second < classCount; second++) {
+          votes[winner(first, second)]++;
+        }
+      }
+      return votes;
+    }
+
+    private double[] coupled(int row) throws Exception {
+      select(row);
+      if (classCount == 2) {
+        return calibrations[0].probabilities(pairs[0].output(x));
+      }
+      double[][] weights = new double[classCount][classCount];
+      double[][] chances = new double[classCount][classCount];
+      for (int first = 0, index = 0; first < classCount; first++) {
+        for (int second = first + 1; second < classCount; second++, index++) {
+          weights[first][second] = calibrations[index].weight;
+          chances[first][second] = calibrations[index].probabilities(pairs[index].output(x))[0];
+        }
+      }
+      return MultiClassClassifier.pairwiseCoupling(weights, chances);
+    }
+
+    private void select(int row) {
+      scaling.apply(table, row, x);
+      if (supports != null) {
+        double norm = x.squaredNorm();
+        x.kernel = supports.dotWithAll(x.axes, x.values, x.size);
+        for (int point = 0; point < supports.count; point++) {
+          x.kernel[point] = formula.apply(x.kernel[point], norm, supports.squaredNorms[point]);
+        }
+      }
+    }
+  }
+
+  @Override
+  public String engine() {
+    return ENGINE;
+  }
+
+  @Override
+  public Classifier asClassifier(Header header) {
+    return new FittedSmo(this, header);
+  }
+
+  @Override
+  public void write(DataOutputStream out) throws IOException {
+    out.writeInt(classCount);
+    scaling.write(out);
+    formula.write(out);
+    if (supports != null) {
+      supports.write(out);
+    }
+    out.writeInt(pairs.length);
+    for (Pair pair : pairs) {
+      pair.write(out);
+    }
+    out.writeBoolean(calibrations != null);
+    if (calibrations != null) {
+      Wire.writeDoubles(out, Arrays.stream(calibrations).mapToDouble(c -> c.weight).toArray());
+      JavaObjects.write(out, Arrays.stream(calibrations).map(c -> c.classifier).toArray());
+    }
+  }
+
+  public static SmoMember read(DataInputStream in, JavaObjects objects) throws Exception {
+    int classCount = in.readInt();
+    Scaling scaling = Scaling.read(in);
+    KernelFormula formula = KernelFormula.read(in);
+    Points supports = formula.isLinear() ? null : Points.read(in, scaling.axisCount);
+    Pair[] pairs = new Pair[Wire.readCount(in)];
+    Wire.require(classCount > 1 && pairs.length == (long) classCount * (classCount - 1) / 2);
+    WeightStore store = new WeightStore();
+    for (int index = 0; index < pairs.length; index++) {
+      pairs[index] =
+          supports == null
+              ? LinearPair.read(in, scaling.axisCount, store)
+              : KernelPair.read(in, supports.count);
+    }
+    Calibration[] calibrations = in.readBoolean() ? new Calibration[pairs.length] : null;
+    if (calibrations != null) {
+      double[] weights = Wire.readDoubles(in);
+      Object[] fitted = (Object[]) objects.read(in);
+      Arrays.setAll(calibrations, i -> new Calibration((Classifier) fitted[i], weights[i]));
+    }
+    return new SmoMember(classCount, scaling, formula, supports, pairs, calibrations);
+  }
+}

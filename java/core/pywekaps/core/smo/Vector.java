@@ -1,0 +1,32 @@
+package pywekaps.core.smo;
+
+/** A reusable buffer for one scaled row: its non-zero values by ascending axis. */
+final class Vector {
+  final int[] axes;
+  final double[] values;
+  int size;
+
+  /** Under a non-linear kernel, the kernel of this row with each training row. */
+  double[] kernel;
+
+  Vector(int axisCount) {
+    axes = new int[axisCount];
+    values = new double[axisCount];
+  }
+
+  double[] toDense() {
+    double[] dense = new double[axes.length];
+    for (int i = 0; i < size; i++) {
+      dense[axes[i]] = values[i];
+    }
+    return dense;
+  }
+
+  double squaredNorm() {
+    double sum = 0;
+    for (int i = 0; i < size; i++) {
+      sum += values[i] * values[i];
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,161 @@
+"""What a method declares about a setting: its limits, and how a command spells it.
+
+Nothing heavy is imported here, since `--help` reads these.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any
+
+from ._errors import InputError
+
+if TYPE_CHECKING:
+    from numpy.random import RandomState
+
+SMO = "weka.classifiers.functions.SMO"
+LEARNED_THRESHOLDS = ("auto", "cardinality")
+_MOST_THREADS = 1024
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    _: KW_ONLY
+    help: str = ""
+    flag: str = ""  # On the command line, where it is not the name with dashes.
+
+    def check(self, value: Any) -> None:
+        """Refuse a value outside the limits."""
+
+    def parse(self, text: str) -> Any:
+        """The value that a text spells; the text itself if it spells none."""
+        return text
+
+    def _refusal(self, value: Any, wanted: str) -> InputError:
+        return InputError(f"{self.name} must be {wanted}, not {value!r}.")
+
+
+@dataclass(frozen=True)
+class Count(Setting):
+    """A setting that is a whole number of ``least`` or more, or None if it is ``optional``."""
+
+    least: int = 0
+    optional: bool = False
+
+    def check(self, value: Any) -> None:
+        is_count = isinstance(value, Integral) and not isinstance(value, bool)
+        if not (int(value) >= self.least if is_count else self.optional and value is None):
+            raise self._refusal(value, f"a whole number of {self.least} or more")
+
+    def parse(self, text: str) -> Any:
+        with suppress(ValueError):
+            return int(text)
+        return None if self.optional and text.lower() == "none" else text
+
+
+@dataclass(frozen=True)
+class Number(Setting):
+    """A setting that is a number ``above`` one limit and at ``most`` another."""
+
+    above: float = 0
+    most: float = math.inf
+
+    def check(self, value: Any) -> None:
+        if not (isinstance(value, Real) and self.above < float(value) <= self.most):
+            ceiling = f" and at most {self.most:g}" if self.most < math.inf else ""
+            raise self._refusal(value, f"above {self.above:g}{ceiling}")
+
+    def parse(self, text: str) -> Any:
+        with suppress(ValueError):
+            return float(text)
+        return text
+
+
+@dataclass(frozen=True)
+class Choice(Setting):
+    """A setting that is one of some ``words``."""
+
+    words: Sequence[str]
+
+    def check(self, value: Any) -> None:
+        if not (isinstance(value, str) and value in self.words):
+            *others, last = map(repr, self.words)
+            raise self._refusal(value, f"{', '.join(others)} or {last}" if others else last)
+
+    def parse(self, text: str) -> Any:
+        return next((word for word in self.words if word.lower() == text.lower()), text)
+
+
+class _Threshold(Number):
+    def check(self, value: Any) -> None:
+        is_number = isinstance(value, Real) and 0 <= float(value) <= 1
+        is_word = isinstance(value, str) and (value in LEARNED_THRESHOLDS or top_count(value))
+        if not (is_number or is_word):
+            raise self._refusal(
+                value, "a number from 0 to 1, 'auto', 'cardinality' or a count such as 'top-3'"
+            )
+
+
+class _Threads(Count):
+    def check(self, value: Any) -> None:
+        thread_count(value)
+
+
+class _Seed(Count):
+    def check(self, value: Any) -> None:
+        generator(value)
+
+
+PRUNING = (
+    Count("p", help="Keep label sets that occur more than p times."),
+    Choice(
+        "strategy",
+        ("A", "B"),
+        help="Give a pruned row its top b subsets (A), or all larger than b (B).",
+    ),
+    Count("b", help="The strategy's parameter."),
+)
+MEMBERS = Count("n_estimators", least=1, flag="--members", help="Members of the ensemble.")
+THRESHOLD = _Threshold("threshold", help="A number, auto, cardinality or top-K.")
+THREADS = _Threads("n_jobs", flag="--jobs", help="Threads; -1 is one for each core.")
+SEED = _Seed("random_state", flag="--seed", help="Seeds the folds, and what the method draws.")
+
+# These mean the same in every method that takes them, so none declares them.
+COMMON = (
+    THRESHOLD,
+    Setting("learner", help="A Weka classifier's command line."),
+    Choice("engine", ("fast", "stock"), help="fast gives stock SMO's answers sooner."),
+    THREADS,
+    SEED,
+)
+
+
+def top_count(threshold: Any) -> int | None:
+    """The k of "top-k"."""
+    top = re.fullmatch(r"top-([1-9]\d{0,8})", threshold) if isinstance(threshold, str) else None
+    return int(top[1]) if top else None
+
+
+def thread_count(n_jobs: int | None) -> int:
+    if n_jobs is None:
+        return 1
+    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        raise InputError(f"n_jobs must be a number of threads, or -1 for all, not {n_jobs!r}.")
+    from joblib import cpu_count
+
+    return int(min(n_jobs, _MOST_THREADS) if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs))
+
+
+def generator(random_state: Any) -> "RandomState":
+    from sklearn.utils import check_random_state
+
+    try:
+        return check_random_state(random_state)
+    except ValueError:
+        raise InputError(
+            f"The seed must be a whole number from 0 to 2**32 - 1, not {random_state!r}."
+        ) from None

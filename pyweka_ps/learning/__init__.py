@@ -1,0 +1,18 @@
+"""The steps that methods share: making problems, pruning, training and choosing thresholds."""
+
+from ._problem import Problem, count_label_sets
+from ._problem_files import write_problems
+from ._pruning import pruned_sets
+from ._thresholds import decide, jaccard, learn_threshold
+from ._trainer import Trainer
+
+__all__ = [
+    "Problem",
+    "Trainer",
+    "count_label_sets",
+    "decide",
+    "jaccard",
+    "learn_threshold",
+    "pruned_sets",
+    "write_problems",
+]

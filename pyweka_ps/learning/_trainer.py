@@ -1,0 +1,99 @@
+"""Training data that crosses the bridge once, to serve any number of problems."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import KFold
+
+from .. import bridge
+from .._errors import InputError, UnusableSettingError
+from .._settings import generator, thread_count
+from .._table import Array
+from ..data import Examples
+from ..model import Encoder, Vote, WekaMember
+from ._problem import Problem
+
+_THRESHOLD_FOLDS = 3
+
+
+class Trainer:
+    def __init__(self, examples: Examples, learner: Any, engine: str, n_jobs: int | None) -> None:
+        self.examples = examples
+        self.Y = examples.Y
+        self._command = bridge.command_line(learner)
+        self._fast = engine == "fast"
+        self._jobs = thread_count(n_jobs)
+        self.encoders: tuple[Encoder, ...] = ()
+
+    @cached_property
+    def _learner(self) -> bridge.Learner:
+        learner = bridge.Learner(self._command)
+        learner.check_columns(self.examples.table.header)
+        weights = self.examples.weights
+        if weights is not None and (weights != 1).any() and not learner.uses_weights:
+            raise InputError(
+                f"The learner '{self._command}' cannot use row weights. Remove them, or wrap it in "
+                "Weka's WeightedInstancesHandlerWrapper."
+            )
+        return learner
+
+    @cached_property
+    def _table(self) -> bridge.JavaTable:
+        return bridge.JavaTable(self.examples.table, self.examples.weights)
+
+    def learn(self, problems: Sequence[Problem]) -> list[WekaMember]:
+        if not problems:
+            raise InputError("The method made no problem. Return at least one.")
+        for problem in problems:
+            problem.check(*self.Y.shape)
+        plain = [(problem.rows, problem.classes, len(problem.table)) for problem in problems]
+        trained = self._learner.train(self._table, plain, self._fast, self._jobs)
+        features = self.examples.columns.features
+        return [
+            WekaMember(problem.labels, problem.table, len(problem.rows), java, features)
+            for problem, java in zip(problems, trained, strict=True)
+        ]
+
+    def scores(
+        self,
+        vote: Vote,
+        members: Sequence[WekaMember],
+        rows: Array,
+        voting: Sequence[Array] | None = None,
+    ) -> Array:
+        return vote.tally(members, self._table, rows, self.Y.shape[1], self._jobs, voting)
+
+    def out_of_bag_scores(
+        self, vote: Vote, members: Sequence[WekaMember], problems: Sequence[Problem]
+    ) -> tuple[Array, Array] | None:
+        """The rows that some member did not draw, and their scores from such members."""
+        if any(problem.sample is None for problem in problems):
+            return None
+        rows = np.arange(len(self.Y))
+        out_of_bag = [np.delete(rows, problem.sample) for problem in problems]
+        voted_on = np.unique(np.concatenate(out_of_bag))
+        if not len(voted_on):
+            return None
+        return voted_on, self.scores(vote, members, rows, out_of_bag)[voted_on]
+
+    def cross_validated_scores(
+        self,
+        vote: Vote,
+        members: Sequence[WekaMember],
+        problems_on: Callable[[Array], list[Problem]],
+        random_state: Any,
+    ) -> tuple[Array, Array]:
+        """All rows, and their scores from members that did not learn from them."""
+        rows = np.arange(len(self.Y))
+        if len(rows) >= _THRESHOLD_FOLDS:
+            folds = KFold(_THRESHOLD_FOLDS, shuffle=True, random_state=generator(random_state))
+            scores = np.zeros(self.Y.shape)
+            try:
+                for train, test in folds.split(rows):
+                    scores[test] = self.scores(vote, self.learn(problems_on(train)), test)
+                return rows, scores
+            except UnusableSettingError:
+                pass
+        return rows, self.scores(vote, members, rows)  # Too few rows to hold any out.

@@ -1,0 +1,37 @@
+"""A model in a few lines."""
+
+from collections.abc import Sequence
+
+from ._members import WekaMember
+from ._model import Model
+from ._rules import Threshold, TopLabels
+
+
+def engine_of(model: Model) -> str:
+    """The engine that trained it: "constant" only if no member had anything to learn."""
+    return max((member.engine for member in model.members), key=lambda name: name != "constant")
+
+
+def describe(model: Model) -> str:
+    settings = model.recipe.settings
+    own = [f"{k}={v}" for k, v in settings.items() if k not in ("learner", "engine", "n_jobs")]
+    lines = [f"{model.recipe.estimator}({', '.join(own)})"]
+    if "learner" in settings:
+        lines.append(f"Learner:   {settings['learner']} ({engine_of(model)} engine)")
+    lines += [
+        f"Data:      {len(model.columns.features)} features, {len(model.columns.labels)} labels",
+        f"Members:   {_members([m for m in model.members if isinstance(m, WekaMember)])}",
+    ]
+    if "threshold" in settings and isinstance(model.rule, Threshold | TopLabels):
+        value = model.rule.setting
+        lines.append(f"Threshold: {value if isinstance(value, str) else f'{value:.4g}'}")
+    return "\n".join(lines)
+
+
+def _members(members: Sequence[WekaMember]) -> str:
+    classes, rows = [len(member.table) for member in members], [member.n_rows for member in members]
+    return f"{len(members)}, with {_span(classes)} classes and {_span(rows)} rows"
+
+
+def _span(values: list[int]) -> str:
+    return str(values[0]) if min(values) == max(values) else f"{min(values)} to {max(values)}"

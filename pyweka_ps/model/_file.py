@@ -1,0 +1,177 @@
+"""The model file: a zip of one JSON document, with an entry for each array and classifier."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Sequence
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from .. import bridge
+from .._errors import InputError
+from .._table import Column, Header
+from .._version import __version__
+from ..data import Columns
+from ._old_formats import first_manifest_upgraded
+from ._parts import Combiner, Encoder, Member, Part, Rule
+
+FORMAT = "pyweka-ps model"
+FORMAT_VERSION = 2
+_MANIFEST = "model.json"
+_MAX_ENTRY_BYTES = 2**31 - 16
+_MAX_MANIFEST_BYTES = 512 << 20
+_PARTS = "encoders", "members", "combiner", "rule"
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(LookupError, TypeError, ValueError, AttributeError, OverflowError),
+)
+
+
+def write_model(file: BinaryIO, model: dict[str, Any], compress: bool) -> None:
+    """``model`` holds a Model's fields."""
+    columns, recipe = model["columns"], model["recipe"]
+    with zipfile.ZipFile(file, "w") as archive:
+        writer = _Writer(archive, zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED)
+        manifest = {
+            "format": FORMAT,
+            "format_version": FORMAT_VERSION,
+            "versions": {"pyweka_ps": __version__, "weka": bridge.weka_version()},
+            **recipe,
+            "settings": dict(recipe["settings"]),
+            "features": [column._asdict() for column in columns.features],
+            "features_are_named": columns.named,
+            "labels": [column._asdict() for column in columns.labels],
+            "label_dtype": columns.dtype,
+            "binary_classes": writer.stored(columns.binary_classes),
+            **{name: writer.stored(model[name]) for name in _PARTS},
+        }
+        writer.add(_MANIFEST, json.dumps(manifest, default=_plain).encode())
+
+
+class _Writer:
+    def __init__(self, archive: zipfile.ZipFile, compression: int) -> None:
+        self._archive = archive
+        self._compression = compression
+        self._counts = {"arrays": 0, "members": 0}
+
+    def add(self, name: str, data: bytes) -> None:
+        # A bare ZipInfo has a fixed date, so equal models give equal files.
+        self._archive.writestr(zipfile.ZipInfo(name), data, self._compression, compresslevel=1)
+
+    def stored(self, value: Any) -> Any:
+        """The value as JSON, with its bulk moved to entries of their own."""
+        if isinstance(value, Part):
+            return {"tag": value.tag} | {k: self.stored(v) for k, v in value.stored().items()}
+        if isinstance(value, tuple):
+            return [self.stored(item) for item in value]
+        if isinstance(value, bridge.Trained):
+            return {"trained": self._entry("members", value.to_bytes())}
+        if isinstance(value, np.ndarray) and value.dtype == object:
+            return {"items": value.tolist(), "dtype": "object"}
+        if isinstance(value, np.ndarray):
+            npy = io.BytesIO()
+            np.save(npy, value, allow_pickle=False)
+            return {"array": self._entry("arrays", npy.getvalue())}
+        return value
+
+    def _entry(self, folder: str, data: bytes) -> str:
+        name = f"{folder}/{self._counts[folder]}"
+        self._counts[folder] += 1
+        self.add(name, data)
+        return name
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers as Python's. A RandomState has been used up, so it is stored as None."""
+    return value.item() if isinstance(value, np.generic) else None
+
+
+def read_model(file: BinaryIO, allow: Sequence[str]) -> dict[str, Any]:
+    """A Model's fields."""
+    if file.read(2) == b"\xac\xed":
+        raise InputError("this is a Weka or MEKA model. Open it there.")
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return _Reader(archive, allow).model()
+    except InputError:
+        raise
+    except _DAMAGE as fault:
+        raise InputError(
+            f"this is not a model file, or it is cut or damaged ({fault}). Copy or train it again."
+        ) from None
+
+
+class _Reader:
+    def __init__(self, archive: zipfile.ZipFile, allow: Sequence[str]) -> None:
+        self._archive = archive
+        self._allow = allow
+
+    def model(self) -> dict[str, Any]:
+        manifest = self._manifest()
+        columns = Columns(
+            _header(manifest["features"]),
+            _header(manifest["labels"]),
+            manifest["features_are_named"],
+            np.dtype(manifest["label_dtype"]).name,
+            self._value(manifest["binary_classes"]),
+        )
+        encoders, members, combiner, rule = (self._value(manifest[name]) for name in _PARTS)
+        kinds = (encoders, Encoder), (members, Member), ([combiner], Combiner), ([rule], Rule)
+        if not (members and all(isinstance(part, kind) for some, kind in kinds for part in some)):
+            raise ValueError("a part is missing or out of place")
+        features = columns.features
+        for encoder in encoders:
+            features = encoder.header(features)
+        recipe = {name: str(manifest[name]) for name in ("method", "estimator")}
+        return {
+            "columns": columns,
+            "encoders": encoders,
+            "members": tuple(each.placed(features, len(columns.labels)) for each in members),
+            "combiner": combiner,
+            "rule": rule,
+            "recipe": recipe | {"settings": dict(manifest["settings"])},
+        }
+
+    def _manifest(self) -> dict[str, Any]:
+        manifest = json.loads(self._entry(_MANIFEST, _MAX_MANIFEST_BYTES))
+        if manifest["format"] != FORMAT:
+            raise ValueError("another format")
+        version = manifest["format_version"]
+        if version > FORMAT_VERSION:
+            raise _too_new(f"format version {version}")
+        return first_manifest_upgraded(manifest) if version == 1 else manifest
+
+    def _value(self, stored: Any) -> Any:
+        match stored:
+            case {"tag": tag, **values}:
+                if tag not in Part.by_tag:
+                    raise _too_new(f"a part '{tag}'")
+                fields = {str(name): self._value(value) for name, value in values.items()}
+                return Part.by_tag[tag].from_stored(fields)
+            case {"trained": name}:
+                return bridge.Trained.from_bytes(self._entry(name), self._allow)
+            case {"array": name}:
+                return np.lib.format.read_array(io.BytesIO(self._entry(name)), allow_pickle=False)
+            case {"items": items, "dtype": dtype}:
+                return np.array(items, dtype=dtype)
+            case list():
+                return tuple(map(self._value, stored))
+        return stored
+
+    def _entry(self, name: str, limit: int = _MAX_ENTRY_BYTES) -> bytes:
+        if self._archive.getinfo(name).file_size > limit:
+            raise ValueError(f"{name} is too large")
+        return self._archive.read(name)
+
+
+def _too_new(what: str) -> InputError:
+    return InputError(
+        f"the model has {what}, which is newer than this pyweka_ps ({__version__}) reads. "
+        "Upgrade pyweka_ps."
+    )
+
+
+def _header(columns: list[dict[str, Any]]) -> Header:
+    return tuple(Column(**column)._replace(values=tuple(column["values"])) for column in columns)

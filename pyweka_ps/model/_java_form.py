@@ -1,0 +1,61 @@
+"""A model as the bytes that its Java twin reads. Fields.java is the other end."""
+
+import struct
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from .. import bridge
+from .._table import Header
+from ..data import on_value
+from ._description import describe
+from ._model import Model
+from ._parts import Part
+from ._wire import doubles, ints, text
+
+FORMAT_VERSION = 2
+
+
+def java_bytes(model: Model, labels: Header) -> bytes:
+    """``labels`` are the model's, as MEKA's data declares them."""
+    fields = {
+        "features": _header(model.columns.features),
+        "named": model.columns.named,
+        "labels": _header(labels),
+        "on_values": tuple(map(on_value, labels)),
+        "encoders": model.encoders,
+        "members": model.members,
+        "combiner": model.combiner,
+        "rule": model.rule,
+        "summary": describe(model),
+    }
+    return b"".join([struct.pack(">i", FORMAT_VERSION), *_pieces(fields)])
+
+
+def _header(header: Header) -> dict[str, Any]:
+    kinds, counts, texts = bridge.flat_header(header)
+    return {"kinds": np.array(kinds), "counts": np.array(counts), "texts": tuple(texts)}
+
+
+def _pieces(value: Any) -> Iterator[bytes]:
+    if isinstance(value, Part | dict):
+        tag, fields = (value.tag, value.stored()) if isinstance(value, Part) else ("", value)
+        yield b"p" + text(tag) + struct.pack(">i", len(fields))
+        for name, field in fields.items():
+            yield text(name)
+            yield from _pieces(field)
+    elif isinstance(value, tuple) or (isinstance(value, np.ndarray) and value.ndim > 1):
+        yield b"l" + struct.pack(">i", len(value))
+        for item in value:
+            yield from _pieces(item)
+    elif isinstance(value, np.ndarray):
+        # Booleans go as the places that are true.
+        items = np.flatnonzero(value) if value.dtype == bool else value
+        yield b"d" + doubles(items) if value.dtype.kind == "f" else b"i" + ints(items)
+    elif isinstance(value, bridge.Trained):
+        yield from (b"m", value.to_bytes())
+    elif isinstance(value, str):
+        yield b"t" + text(value)
+    else:
+        yield b"n" + struct.pack(">d", value)

@@ -1,0 +1,133 @@
+"""rows --encode--> features --members, combined--> scores --rule--> label sets"""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from .._errors import naming
+from .._files import PathLike, atomic_write
+from .._settings import thread_count
+from .._table import Array
+from ..data import Columns, read_for_prediction
+from ._file import read_model, write_model
+from ._parts import Combiner, Encoder, Member, Rule, Scores
+
+_CELLS_PER_BATCH = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """How a model was made. Prediction does not depend on it."""
+
+    method: str  # The short name, in lower case.
+    estimator: str  # The name of the class.
+    settings: Mapping[str, Any]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "settings", MappingProxyType(dict(self.settings)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """What fitting gives: an immutable value that predicts, saves and loads by itself.
+
+    Examples
+    --------
+    >>> from pyweka_ps import PrunedSets, load_dataset
+    >>> data = load_dataset("sample")
+    >>> model = PrunedSets().fit(data).model_
+    >>> model
+    <Model of PrunedSets: 20 features, 6 labels>
+    >>> Model.from_bytes(model.to_bytes()).predict(data.X).shape
+    (400, 6)
+    """
+
+    __module__ = "pyweka_ps.model"  # The name that pickles hold.
+
+    columns: Columns
+    encoders: tuple[Encoder, ...]
+    members: tuple[Member, ...]
+    combiner: Combiner
+    rule: Rule
+    recipe: Recipe
+
+    @property
+    def label_names(self) -> list[str]:
+        return [label.name for label in self.columns.labels]
+
+    def predict(self, X: Any, n_jobs: int | None = -1) -> Array:
+        """0 and 1, of shape (n_rows, n_labels)."""
+        chosen = np.concatenate([self.rule.decide(each) for each in self.batches(X, n_jobs)])
+        if self.columns.binary_classes is None:
+            return chosen.astype(self.columns.dtype)
+        return self.columns.binary_classes.take(chosen[:, 0].astype(int), mode="clip")
+
+    def predict_proba(self, X: Any, n_jobs: int | None = -1) -> Array:
+        """Scores from 0 to 1, of shape (n_rows, n_labels)."""
+        scores = np.concatenate([each.labels for each in self.batches(X, n_jobs)])
+        if self.columns.binary_classes is None:
+            return scores
+        return np.hstack([1 - scores, scores])[:, : len(self.columns.binary_classes)]
+
+    def labels_and_scores(self, X: Any, n_jobs: int | None = -1) -> tuple[Array, Array]:
+        """Both in one pass, each of shape (n_rows, n_labels)."""
+        both = [(self.rule.decide(each), each.labels) for each in self.batches(X, n_jobs)]
+        chosen, scores = map(np.concatenate, zip(*both, strict=True))
+        return chosen.astype(int), scores
+
+    def batches(self, X: Any, n_jobs: int | None = -1) -> Iterator[Scores]:
+        """The combiner's answers, for as many rows at a time as fit in a little memory."""
+        table = read_for_prediction(X, self.columns, self.recipe.estimator)
+        n_labels, jobs = len(self.columns.labels), thread_count(n_jobs)
+        cells = table.values.size // table.n_rows + n_labels
+        step = max(1, _CELLS_PER_BATCH // (cells + self.combiner.cells_per_row(self.members)))
+        for start in range(0, table.n_rows, step):
+            batch = table.take(slice(start, start + step))
+            for encoder in self.encoders:
+                batch = encoder.encode(batch)
+            yield self.combiner.combine(self.members, batch, n_labels, jobs)
+
+    def save(self, path: PathLike) -> None:
+        with atomic_write(path) as file:
+            write_model(file, self._fields(), compress=True)
+
+    @classmethod
+    def load(cls, path: PathLike, *, allow: Sequence[str] = ()) -> "Model":
+        """Read a model file. ``allow`` is as for ``load_model``."""
+        with naming(path), Path(path).open("rb") as file:
+            return cls._of(read_model(file, [allow] if isinstance(allow, str) else list(allow)))
+
+    def to_bytes(self) -> bytes:
+        """The model file's content, not compressed."""
+        file = io.BytesIO()
+        write_model(file, self._fields(), compress=False)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes, *, allow: Sequence[str] = ()) -> "Model":
+        return cls._of(read_model(io.BytesIO(data), list(allow)))
+
+    def _fields(self) -> dict[str, Any]:
+        own = {field.name: getattr(self, field.name) for field in fields(self)}
+        return own | {"recipe": vars(self.recipe)}
+
+    @classmethod
+    def _of(cls, stored: dict[str, Any]) -> "Model":
+        recipe = Recipe(**stored.pop("recipe"))
+        return cls(**stored, recipe=recipe)
+
+    def __getstate__(self) -> bytes:
+        return self.to_bytes()
+
+    def __setstate__(self, data: bytes) -> None:
+        # A pickle can run anything already, so an allow-list would only be in the way.
+        vars(self).update(vars(self.from_bytes(data, allow=["*"])))
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self.columns.features)} features, {len(self.columns.labels)} labels"
+        return f"<Model of {self.recipe.estimator}: {sizes}>"

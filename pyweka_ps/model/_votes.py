@@ -1,0 +1,68 @@
+"""The papers' combiners: members vote for labels."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from .. import bridge
+from .._table import Array, Table
+from ._members import WekaMember
+from ._parts import Combiner, Scores
+
+
+class Vote(Combiner, tag="vote"):
+    """Members vote for the labels of one class. A score is the share of those that know it."""
+
+    _asks_distribution: ClassVar[bool] = False
+
+    def combine(
+        self, members: Sequence[WekaMember], table: Table, n_labels: int, jobs: int
+    ) -> Scores:
+        rows = np.arange(table.n_rows)
+        return Scores(self.tally(members, bridge.JavaTable(table), rows, n_labels, jobs))
+
+    def tally(
+        self,
+        members: Sequence[WekaMember],
+        table: bridge.JavaTable,
+        rows: Array,
+        n_labels: int,
+        jobs: int,
+        voting: Sequence[Array] | None = None,
+    ) -> Array:
+        """The scores of some rows. ``voting`` may limit each member to positions among them."""
+        voting = voting or [np.arange(len(rows))] * len(members)
+        trained, asked = [member._trained for member in members], [rows[at] for at in voting]
+        answers = bridge.predict(trained, table, asked, self._asks_distribution, jobs)
+        sums = np.zeros((len(rows), n_labels))
+        for member, at, answer in zip(members, voting, answers, strict=True):
+            self._add(sums, member, at, answer)
+        known = np.concatenate([member.labels for member in members])
+        return self._normalise(sums, np.bincount(known, minlength=n_labels))
+
+    def _add(self, sums: Array, member: WekaMember, at: Array, answer: Array) -> None:
+        voters, places = np.nonzero(member.table[answer])
+        sums[at[voters], member.labels[places]] += 1
+
+    def _normalise(self, sums: Array, members_knowing: Array) -> Array:
+        return sums / np.maximum(members_knowing, 1)
+
+
+class VoteShare(Vote, tag="vote_share"):
+    """As ``Vote``, but a score is the label's share of all votes cast."""
+
+    def _normalise(self, sums: Array, members_knowing: Array) -> Array:
+        return sums / np.maximum(sums.sum(axis=1, keepdims=True), 1)
+
+
+class SoftVote(Vote, tag="soft_vote"):
+    """As ``Vote``, but each member spreads its vote by its class distribution."""
+
+    _asks_distribution = True
+
+    def _add(self, sums: Array, member: WekaMember, at: Array, answer: Array) -> None:
+        # Class by class: two may share a label, and an indexed += would count only one of them.
+        for shares, stands_for in zip(answer.T, member.table, strict=True):
+            for label in member.labels[stands_for]:
+                sums[at, label] += shares

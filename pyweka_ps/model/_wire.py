@@ -1,0 +1,24 @@
+"""Arrays as Wire.java reads them: a big-endian count, then the big-endian items."""
+
+import struct
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+
+def ints(items: Any) -> bytes:
+    return struct.pack(">i", len(items)) + np.asarray(items, dtype=">i4").tobytes()
+
+
+def doubles(items: Any) -> bytes:
+    return struct.pack(">i", len(items)) + np.asarray(items, dtype=">f8").tobytes()
+
+
+def text(value: str) -> bytes:
+    data = value.encode(errors="replace")
+    return struct.pack(">i", len(data)) + data
+
+
+def texts(values: Sequence[str]) -> bytes:
+    return struct.pack(">i", len(values)) + b"".join(map(text, values))

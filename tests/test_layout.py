@@ -1,0 +1,56 @@
+"""What the architecture page says of the source."""
+
+import ast
+import re
+from importlib.util import resolve_name
+
+import pytest
+from helpers import ROOT
+
+import pyweka_ps
+from pyweka_ps._settings import COMMON
+from pyweka_ps.cli._declared import declarations
+from pyweka_ps.meka._plugin import plugin_classes
+from pyweka_ps.methods import Method
+
+PAGE = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+FOLDERS = sorted(path.parent for path in ROOT.glob("pyweka_ps/*/__init__.py"))
+PYTHON_PACKAGES = re.findall(r"^\| `pyweka_ps/(\w+)`", PAGE, re.MULTILINE)
+JAVA_PACKAGES = re.findall(r"^\| `core\.(\w+)`", PAGE, re.MULTILINE)
+
+
+def imports_of(path):
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}".split(".") for alias in node.names)
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda path: path.name)
+def test_a_package_uses_only_those_above_it_and_only_through_their_front(folder):
+    above = PYTHON_PACKAGES[: PYTHON_PACKAGES.index(folder.name)]
+    for path in folder.glob("*.py"):
+        for top, package, *inside in imports_of(path):
+            if top == "pyweka_ps" and package != folder.name and not package.startswith("_"):
+                assert package in above, path
+                assert not any(name.startswith("_") for name in inside), path
+
+
+def test_javas_packages_have_no_cycle():
+    for path in (ROOT / "java" / "core" / "pywekaps" / "core").glob("*/*.java"):
+        above = JAVA_PACKAGES[: JAVA_PACKAGES.index(path.parent.name)]
+        used = re.findall(r"import pywekaps\.core\.(\w+)", path.read_text("utf-8"))
+        assert set(used) <= set(above), path
+
+
+def test_the_command_line_and_meka_have_what_the_methods_declare():
+    exported = [getattr(pyweka_ps, name) for name in pyweka_ps.__all__]
+    methods = [each for each in exported if isinstance(each, type) and issubclass(each, Method)]
+    assert {method.short_name.lower() for method in methods} == set(declarations())
+    for method in methods:
+        name, defaults = method.short_name.lower(), method().get_params()
+        settings = tuple(each for each in (*method.settings, *COMMON) if each.name in defaults)
+        assert vars(declarations()[name]) == {"settings": settings, "defaults": defaults}
+        assert {setting.name for setting in settings} == set(defaults)
+        assert plugin_classes()[name] == f"meka.classifiers.multilabel.Py{method.short_name}"

@@ -1,0 +1,139 @@
+"""The model and its parts, in Python and in Java."""
+
+import pickle
+import pickletools
+from dataclasses import FrozenInstanceError, replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import halves
+from twins import twin_answers
+
+import pyweka_ps as ps
+from pyweka_ps.model import Model, Part, SoftVote
+
+
+class SoftPowerset(ps.LabelPowerset):
+    combiner = SoftVote()
+
+
+@cache
+def models():
+    """Between them they hold every part."""
+    train, test = halves(ps.load_dataset("sample"), 160)
+    estimators = {
+        "ps": ps.PrunedSets(learner="J48"),
+        "eps": ps.EnsemblePrunedSets(n_estimators=3),
+        "rakel": ps.RAkEL(2, 2, "random", "top-2"),
+        "rm": ps.LabelRanking(0.3, learner="SMO -M"),
+        "soft": SoftPowerset(learner="NaiveBayes"),
+    }
+    found = {name: (each.fit(train).model_, test.X) for name, each in estimators.items()}
+    constant = ps.BinaryRelevance().fit(train.X, np.c_[train.Y, np.ones(len(train.Y))])
+    return found | {"bm": (constant.model_, test.X)}
+
+
+def tags_of(model):
+    return {part.tag for part in (*model.encoders, *model.members, model.combiner, model.rule)}
+
+
+@pytest.mark.parametrize("tag", Part.by_tag)
+def test_every_tag_gives_the_same_answers_in_python_in_a_file_and_in_java(tag):
+    holding = [(model, X) for model, X in models().values() if tag in tags_of(model)]
+    assert holding, f"add a model with a '{tag}' part"
+    for model, X in holding:
+        chosen, scores = model.labels_and_scores(X)
+        assert 0 < chosen.mean() < 1
+        loaded = Model.from_bytes(model.to_bytes())
+        assert tags_of(loaded) == tags_of(model)
+        for other_chosen, other_scores in (loaded.labels_and_scores(X), twin_answers(model, X)):
+            np.testing.assert_array_equal(other_chosen, chosen)
+            np.testing.assert_array_equal(other_scores, scores)
+
+
+def test_the_twins_cover_every_engine():
+    engines = {member.engine for model, _ in models().values() for member in model.members}
+    assert engines >= {"fast", "stock", "constant"}
+
+
+def test_a_soft_vote_keeps_the_mass_of_classes_that_share_a_label():
+    # ZeroR's distribution is each class's count plus one: ab 4, a 2, c 2.
+    Y = [[1, 1, 0]] * 3 + [[1, 0, 0], [0, 0, 1]]
+    model = SoftPowerset(learner="ZeroR").fit(np.zeros((5, 1)), Y)
+    assert model.predict_proba([[0]]).tolist() == [[6 / 8, 4 / 8, 2 / 8]]
+
+
+def test_a_model_stands_by_itself_and_cannot_be_changed(tmp_path):
+    model, X = models()["eps"]
+    model.save(tmp_path / "m")
+    np.testing.assert_array_equal(Model.load(tmp_path / "m").predict(X), model.predict(X))
+    with pytest.raises(FrozenInstanceError):
+        model.rule = None
+    with pytest.raises(FrozenInstanceError):
+        model.rule.value = 0
+    with pytest.raises(ValueError, match="read-only"):
+        model.members[0].table[0] = True
+    with pytest.raises(TypeError):
+        model.recipe.settings["p"] = 2
+
+
+def test_a_part_from_elsewhere_is_not_saved_as_its_parent(tmp_path):
+    class Halved(SoftVote):
+        pass
+
+    with pytest.raises(ps.PywekaError, match="Halved is not a part"):
+        replace(models()["soft"][0], combiner=Halved()).save(tmp_path / "m")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("tuned", [False, True])
+def test_a_pickle_holds_the_model_file_and_no_private_name(tuned, sample):
+    estimator = ps.TunedCV(ps.RAkEL(), cv=2, max_k=2) if tuned else ps.RAkEL()
+    estimator.fit(sample)
+    held = [value for _, value, _ in pickletools.genops(pickle.dumps(estimator))]
+    assert estimator.model_.to_bytes() in held
+    modules = {value for value in held if isinstance(value, str) and "pyweka_ps" in value}
+    assert modules and not any("._" in module for module in modules)
+
+
+def test_a_threshold_or_members_set_after_fitting_are_used_and_saved(sample, tmp_path):
+    estimator = ps.EnsemblePrunedSets().fit(sample)
+    estimator.threshold_, estimator.members_ = 0.45, estimator.members_[:2]
+    estimator.save(tmp_path / "m")
+    loaded = ps.load_model(tmp_path / "m")
+    assert (loaded.threshold_, len(loaded.members_)) == (0.45, 2)
+    np.testing.assert_array_equal(
+        loaded.predict(sample.X), estimator.predict_proba(sample.X) > 0.45
+    )
+
+
+@pytest.mark.parametrize("y", [np.array(["no", "yes"], dtype=object), np.int8([-1, 1])])
+def test_two_classes_keep_their_type(y):
+    estimator = ps.BinaryRelevance().fit([[0], [1]], y)
+    predicted = pickle.loads(pickle.dumps(estimator)).predict([[0], [1]])
+    assert (predicted.dtype, predicted.tolist()) == (y.dtype, y.tolist())
+
+
+class TestLabelsInMeka:
+    X = pd.DataFrame({"x": [0.0, 1.0]})
+
+    def answers(self, trained, given):
+        model = ps.LabelPowerset().fit(self.X, pd.DataFrame(np.eye(2), columns=trained)).model_
+        return twin_answers(model, self.X, given)[0].tolist()
+
+    @pytest.mark.parametrize(
+        ("trained", "given"),
+        [("a b", "b a"), ("a b", "b- a-"), ("a- b-", "b a"), ("a a-", "a- a"), ("a a-", "a-- a-")],
+    )
+    def test_go_by_name_with_or_without_its_dash(self, trained, given):
+        assert self.answers(trained.split(), given.split()) == [[0, 1], [1, 0]]
+
+    def test_go_by_position_if_they_had_no_names(self):
+        assert self.answers([0, 1], ["b", "a"]) == [[1, 0], [0, 1]]
+
+    @pytest.mark.parametrize("given", ["b c", "b- c-", "c d"])
+    def test_with_other_names_are_refused(self, given):
+        with pytest.raises(Exception, match="trained with the label 'a', which is not among"):
+            self.answers(["a", "b"], given.split())
