@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import halves
+from samples import messages
 from twins import twin_answers
 
 import pyweka_ps as ps
@@ -32,11 +33,22 @@ def models():
     }
     found = {name: (each.fit(train).model_, test.X) for name, each in estimators.items()}
     constant = ps.BinaryRelevance().fit(train.X, np.c_[train.Y, np.ones(len(train.Y))])
-    return found | {"bm": (constant.model_, test.X)}
+    found["bm"] = constant.model_, test.X
+    mixed = {
+        "mixed": ps.BinaryRelevance(learner="SMO -M"),
+        "mixed, stock": ps.LabelRanking(0.3, learner="NaiveBayes"),
+    }
+    new = messages(40, seed=1)[0]
+    return found | {name: (each.fit(*messages()).model_, new) for name, each in mixed.items()}
 
 
 def tags_of(model):
-    return {part.tag for part in (*model.encoders, *model.members, model.combiner, model.rule)}
+    def within(value):
+        if isinstance(value, Part):
+            return {value.tag} | within(tuple(value.stored().values()))
+        return set().union(*map(within, value)) if isinstance(value, tuple) else set()
+
+    return within((model.encoders, model.members, model.combiner, model.rule))
 
 
 @pytest.mark.parametrize("tag", Part.by_tag)
@@ -48,9 +60,11 @@ def test_every_tag_gives_the_same_answers_in_python_in_a_file_and_in_java(tag):
         assert 0 < chosen.mean() < 1
         loaded = Model.from_bytes(model.to_bytes())
         assert tags_of(loaded) == tags_of(model)
-        for other_chosen, other_scores in (loaded.labels_and_scores(X), twin_answers(model, X)):
-            np.testing.assert_array_equal(other_chosen, chosen)
-            np.testing.assert_array_equal(other_scores, scores)
+        np.testing.assert_array_equal(loaded.labels_and_scores(X), (chosen, scores))
+        java_chosen, java_scores = twin_answers(model, X)
+        np.testing.assert_array_equal(java_chosen, chosen)
+        # The two languages may round a logarithm differently; votes have none.
+        np.testing.assert_allclose(java_scores, scores, rtol=0, atol=1e-9 * bool(model.encoders))
 
 
 def test_the_twins_cover_every_engine():

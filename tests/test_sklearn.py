@@ -159,22 +159,18 @@ def test_numbers_as_categories_and_durations():
         model.predict([[1, 0]])
 
 
-def test_text_needs_a_learner_that_takes_it(frame, tmp_path):
+def test_a_learner_that_takes_text(frame, tmp_path):
     X, Y = frame
     X = X.assign(colour=[f"a {colour} light" + " that shines" * 30 for colour in X["colour"]])
-    with pytest.raises(PywekaError, match=r"'colour' holds text.*--ignore 'colour'"):
-        PrunedSets().fit(X, Y)
     learner = "FilteredClassifier -F StringToWordVector -W SMO"
     PrunedSets(learner=learner).fit(X, Y).save(tmp_path / "m")
     other = pd.DataFrame({"colour": ["so red", "very green"], "size": 1})
     assert load_model(tmp_path / "m").predict(other).tolist() == [[0, 1], [1, 0]]
 
 
-def test_dates_need_a_learner_that_takes_them(tmp_path):
+def test_a_learner_that_takes_dates(tmp_path):
     X = pd.DataFrame({"when": pd.date_range("2024-01-01", periods=12)})
     Y = np.c_[np.arange(12) < 6, np.arange(12) >= 6]
-    with pytest.raises(PywekaError, match="'when' holds dates"):
-        PrunedSets().fit(X, Y)
     PrunedSets(learner="REPTree -P").fit(X, Y).save(tmp_path / "m")
     assert load_model(tmp_path / "m").score(X, Y) == 1
 

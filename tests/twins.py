@@ -27,7 +27,7 @@ def twin_answers(model, X, label_names=None):
         [np.zeros((features.n_rows, len(names))), sparse.csr_matrix(features.values)]
     )
     table = bridge.JavaTable(Table(values.toarray(), labels + features.header)).java
-    data = table.header.withClass(2)
+    data = table.header.toInstances("data")
     data.setClassIndex(len(names))
     rows = [table.instance(row, 0.0, data, False) for row in range(features.n_rows)]
     twin = twin_of(model)

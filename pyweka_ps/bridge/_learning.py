@@ -60,19 +60,24 @@ class Learner:
         """The command line with the full class name and every option."""
         return str(self._java.commandLine())
 
-    def check_columns(self, header: Header) -> None:
+    def takes(self, kind: str) -> bool:
+        """Whether it learns from "string" or "date" columns by itself."""
         with explained():
-            self._java.checkColumns(java_header(header))
+            return bool(self._java.takesText() if kind == "string" else self._java.takesDates())
 
     def train(
         self, table: JavaTable, problems: Sequence[tuple[Array, Array, int]], fast: bool, jobs: int
     ) -> list[Trained]:
         """Train one classifier for each (rows, their classes, number of classes)."""
-        make = core_class("member.Problem")
-        java = jpype.JArray(make)([make(ints(r), ints(c), count) for r, c, count in problems])
+        java = java_problems(problems)
         if too_large := fast and run(self._java.whyTooLarge(table.java, java)):
             raise UnusableSettingError(str(too_large))
         return [Trained(member) for member in run(self._java.train(table.java, java, fast, jobs))]
+
+
+def java_problems(problems: Sequence[tuple[Array, Array, int]]) -> Any:
+    make = core_class("member.Problem")
+    return jpype.JArray(make)([make(ints(r), ints(c), count) for r, c, count in problems])
 
 
 def predict(

@@ -1,5 +1,6 @@
 """A multi-label data set in memory."""
 
+import sys
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,8 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from .._errors import InputError, warn
-from .._table import Array, Header, Table
-from ._arrays import as_array, column_names, plain, with_header
+from .._table import Array, Column, Header, Table
+from ._arrays import as_array, column_names, header_of, plain, with_header
+from ._frames import is_frame, make_frame
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -19,8 +21,8 @@ class Dataset:
     ----------
     name : str
     X : array or CSR matrix of shape (n_rows, n_features)
-        A nominal value is its index and a missing value is NaN. ``X`` and ``X[rows]`` carry the
-        columns' names and types to the estimators.
+        A category or a text is its index, and a missing value is NaN. ``X`` and ``X[rows]`` carry
+        the columns' names, types and texts to the estimators. ``to_frame`` gives the values back.
     Y : array of shape (n_rows, n_labels)
         Integers 0 and 1; floats with NaN if the file has missing labels.
     weights : array of shape (n_rows,) or None
@@ -57,6 +59,18 @@ class Dataset:
             for each in (self.X, self.Y, self.weights)
         )
         return replace(self, X=X, Y=Y, weights=weights)
+
+    def to_frame(self, labels: bool = True) -> Any:
+        """A pandas DataFrame with texts, categories and dates as such, and then the labels."""
+        if is_frame(self.X):
+            frame = self.X.copy()
+        else:
+            header = header_of(self.X) or tuple(map(Column, self.feature_names))
+            frame = make_frame(Table(plain(self.X), header))
+        if not labels:
+            return frame
+        Y = type(frame)(as_array(self.Y), index=frame.index, columns=self.label_names)
+        return sys.modules["pandas"].concat([frame, Y], axis=1)
 
     def statistics(self) -> dict[str, Any]:
         """The paper's Table 1 and a little more. Label figures leave out incomplete rows."""

@@ -1,12 +1,13 @@
-"""pandas DataFrames as tables, without importing pandas."""
+"""Between tables and pandas DataFrames. Only making one imports pandas."""
 
 import sys
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from .._errors import InputError, listed
-from .._table import Column, Header
+from .._errors import InputError, SetupError, listed
+from .._table import Array, Column, Header, Table
 
 
 def is_frame(value: Any) -> bool:
@@ -51,3 +52,24 @@ def read_frame(frame: Any) -> tuple[Any, Header]:
             header.append(Column(name))
             values[:, index] = cells.to_numpy(dtype=float, na_value=np.nan)
     return values, tuple(header)
+
+
+def make_frame(table: Table) -> Any:
+    try:
+        import pandas
+    except ImportError:
+        raise SetupError("A DataFrame needs pandas. Run: pip install pandas") from None
+
+    def series(column: Column, cells: Array) -> Any:
+        if column.kind == "date":
+            return pandas.to_datetime(cells, unit="ms")
+        if column.kind == "numeric":
+            return pandas.arrays.SparseArray(cells, fill_value=0.0) if is_sparse else cells
+        coded = pandas.Categorical.from_codes(
+            np.nan_to_num(cells, nan=-1).astype(int), column.values
+        )
+        return coded if column.kind == "nominal" else np.asarray(coded, dtype=object)
+
+    is_sparse = sparse.issparse(table.values)
+    columns = (c.toarray()[0] for c in table.values.T.tocsr()) if is_sparse else table.values.T
+    return pandas.DataFrame(dict(zip(table.names, map(series, table.header, columns), strict=True)))

@@ -16,6 +16,7 @@ from ._dataset import Dataset, labelled_rows
 from ._frames import frame_names, is_frame, read_frame
 from ._labels import binary_column, relation_hint
 from ._matching import label_order, match_by_name, recode
+from ._objects import holds_text, read_objects
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,8 @@ def read_examples(X: Any, y: Any, sample_weight: Any) -> Examples:
     Y, labels, dtype, binary_classes = _read_labels(y)
     if len(Y) != table.n_rows:
         raise InputError(f"X has {table.n_rows} rows and Y has {len(Y)}. Give each row its labels.")
+    if column_names(y) and set(table.names) >= {label.name for label in labels}:
+        warn(f"X has the label columns too, such as '{labels[0].name}'. Drop them from X.")
     weights = _read_weights(sample_weight, len(Y))
     rows = labelled_rows(Y, "the training data")
     if weights is not None:
@@ -75,7 +78,7 @@ def read_for_prediction(X: Any, columns: Columns, estimator_name: str) -> Table:
             f"X has {len(table.header)} features, but {estimator_name} is expecting "
             f"{len(columns.features)} features as input."
         )
-    if named or is_frame(X):
+    if named or is_frame(X) or holds_text(X):
         return recode(table, columns.features)
     _check_codes(table, columns.features)
     if column := next(filter(_values_look_like_indices, columns.features), None):
@@ -108,6 +111,8 @@ def _read_features(X: Any) -> tuple[Table, bool]:
     if is_frame(X):
         named = frame_names(X) is not None
         X, header = read_frame(X)
+    elif header is None and holds_text(X):
+        X, header = read_objects(X)
     values = plain(
         check_array(X, accept_sparse="csr", dtype=np.float64, order="C", ensure_all_finite=False)
     )

@@ -1,5 +1,6 @@
 """The steps that methods share: making problems, pruning, training and choosing thresholds."""
 
+from ._encoding import encoded
 from ._problem import Problem, count_label_sets
 from ._problem_files import write_problems
 from ._pruning import pruned_sets
@@ -11,6 +12,7 @@ __all__ = [
     "Trainer",
     "count_label_sets",
     "decide",
+    "encoded",
     "jaccard",
     "learn_threshold",
     "pruned_sets",

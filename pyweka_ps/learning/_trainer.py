@@ -13,9 +13,11 @@ from .._settings import generator, thread_count
 from .._table import Array
 from ..data import Examples
 from ..model import Encoder, Vote, WekaMember
+from ._encoding import encoded
 from ._problem import Problem
 
 _THRESHOLD_FOLDS = 3
+_MOST_TERMS = {"words": 3000}  # Each pair of classes has its own weights, so terms are dear.
 
 
 class Trainer:
@@ -25,12 +27,10 @@ class Trainer:
         self._command = bridge.command_line(learner)
         self._fast = engine == "fast"
         self._jobs = thread_count(n_jobs)
-        self.encoders: tuple[Encoder, ...] = ()
 
     @cached_property
     def _learner(self) -> bridge.Learner:
         learner = bridge.Learner(self._command)
-        learner.check_columns(self.examples.table.header)
         weights = self.examples.weights
         if weights is not None and (weights != 1).any() and not learner.uses_weights:
             raise InputError(
@@ -40,8 +40,14 @@ class Trainer:
         return learner
 
     @cached_property
+    def encoding(self) -> tuple[Examples, tuple[Encoder, ...]]:
+        """The examples as the learner gets them, and the encoders of what it does not take."""
+        kinds = {column.kind for column in self.examples.table.header} & {"string", "date"}
+        return encoded(self.examples, [k for k in kinds if not self._learner.takes(k)], _MOST_TERMS)
+
+    @cached_property
     def _table(self) -> bridge.JavaTable:
-        return bridge.JavaTable(self.examples.table, self.examples.weights)
+        return bridge.JavaTable(self.encoding[0].table, self.examples.weights)
 
     def learn(self, problems: Sequence[Problem]) -> list[WekaMember]:
         if not problems:
@@ -50,7 +56,8 @@ class Trainer:
             problem.check(*self.Y.shape)
         plain = [(problem.rows, problem.classes, len(problem.table)) for problem in problems]
         trained = self._learner.train(self._table, plain, self._fast, self._jobs)
-        features = self.examples.columns.features
+        examples, encoders = self.encoding
+        features = examples.table.header if encoders else examples.columns.features
         return [
             WekaMember(problem.labels, problem.table, len(problem.rows), java, features)
             for problem, java in zip(problems, trained, strict=True)

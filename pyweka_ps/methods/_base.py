@@ -82,7 +82,7 @@ class Method(MultiLabelClassifier):
         Parameters
         ----------
         X : array, sparse matrix, DataFrame, Dataset or Instances of shape (n_rows, n_features)
-            NaN is a missing value. Categorical columns are nominal.
+            NaN is a missing value. Categorical columns are nominal. A list of texts will do too.
         y : array, sparse matrix or DataFrame of shape (n_rows, n_labels)
             0 and 1. Rows with NaN are left out. Optional when X holds the labels.
         sample_weight : array of shape (n_rows,), optional
@@ -106,7 +106,8 @@ class Method(MultiLabelClassifier):
                 str(threshold), scores, trainer.Y[rows], cardinality, self.keeps_top_label
             )
         parts = tuple(members), self.combiner, threshold_rule(threshold, self.keeps_top_label)
-        return Model(trainer.examples.columns, trainer.encoders, *parts, self._recipe())
+        examples, encoders = trainer.encoding
+        return Model(examples.columns, encoders, *parts, self._recipe())
 
     def _recipe(self) -> Recipe:
         # A subclass with no short name of its own is saved as the method that it extends.

@@ -1,5 +1,6 @@
 """A fitted model and its parts. Each part has a twin of the same name and tag in Java."""
 
+from ._dates import DateEncoder as DateEncoder
 from ._description import describe as describe, engine_of as engine_of
 from ._java_form import java_bytes as java_bytes
 from ._members import WekaMember as WekaMember
@@ -18,6 +19,12 @@ from ._rules import (
     TopLabels as TopLabels,
     best_first as best_first,
     threshold_rule as threshold_rule,
+)
+from ._text import (
+    TextEncoder as TextEncoder,
+    Vocabulary as Vocabulary,
+    count_terms as count_terms,
+    texts_of as texts_of,
 )
 from ._votes import SoftVote, Vote, VoteShare
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import bridge
 from .._errors import InputError, did_you_mean, listed, naming, warn
-from ..data import Dataset, Reading, read_text
+from ..data import Reading, read_text
 from ..evaluation import TITLES, Folds, TunedCV, check_tuning, tuned_settings
 from ..methods import Method, make_method
 
@@ -95,7 +95,8 @@ def read_study(path: Path) -> Study:
                 datasets[name] = _folds(name, table, spec, path.parent)
         for (data, name), recipe in recipes.items():
             with naming(f"[methods.{name}] on {data}"):
-                _check_fit(recipe, datasets[data].train)
+                if recipe.tuning is None:
+                    recipe.method.check_label_count(len(datasets[data].train.label_names))
         published = _published(path.parent / spec["published"]) if "published" in spec else {}
     return Study(
         spec.get("title", path.stem),
@@ -163,12 +164,6 @@ def _recipe(name: str, settings: dict[str, Any], seed: int) -> Recipe:
     tuning = {"time_budget": None, "random_state": settings.get("random_state", seed)} | tuning
     check_tuning(TunedCV(method, **tuning))
     return Recipe(method, tuning)
-
-
-def _check_fit(recipe: Recipe, data: Dataset) -> None:
-    bridge.Learner(recipe.method.learner).check_columns(data.X.header)
-    if recipe.tuning is None:
-        recipe.method.check_label_count(len(data.label_names))
 
 
 def _folds(name: str, table: Any, spec: dict[str, Any], folder: Path) -> Folds:

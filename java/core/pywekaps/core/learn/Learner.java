@@ -11,12 +11,9 @@ import pywekaps.core.runtime.Parallel;
 import pywekaps.core.runtime.UserError;
 import pywekaps.core.runtime.WekaPackages;
 import pywekaps.core.smo.SmoDriver;
-import pywekaps.core.table.Header;
 import pywekaps.core.table.Table;
 import weka.Run;
 import weka.classifiers.Classifier;
-import weka.core.Attribute;
-import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
 import weka.core.OptionHandler;
 import weka.core.Utils;
@@ -34,10 +31,6 @@ public final class Learner {
 
   /** The options whose value is the command line of a classifier, a kernel or a filter. */
   private static final List<String> NESTING = List.of("-W", "-B", "-K", "-F", "-calibrator");
-
-  private static final String TEXT_ADVICE =
-      ", such as 'FilteredClassifier -F StringToWordVector -W SMO'. If it holds categories, use"
-          + " --type COLUMN=nominal (in a DataFrame, astype('category')).";
 
   private final Classifier template;
 
@@ -156,21 +149,11 @@ public final class Learner {
         });
   }
 
-  public void checkColumns(Header header) throws UserError {
-    for (int column = 0; column < header.width(); column++) {
-      boolean text = header.kinds[column] == Attribute.STRING;
-      if (text || header.kinds[column] == Attribute.DATE) {
-        Capabilities able = template.getCapabilities();
-        if (!able.handles(text ? Capability.STRING_ATTRIBUTES : Capability.DATE_ATTRIBUTES)) {
-          String name = header.name(column);
-          throw new UserError(
-              "Column '" + name + "' holds " + (text ? "text" : "dates") + ", which "
-                  + template.getClass().getSimpleName() + " cannot learn from. Leave it out with"
-                  + " --ignore '" + name + "' (in Python, ignore=[...] when loading), or choose a"
-                  + " learner that takes it"
-                  + (text ? TEXT_ADVICE : "."));
-        }
-      }
-    }
+  public boolean takesText() {
+    return template.getCapabilities().handles(Capability.STRING_ATTRIBUTES);
+  }
+
+  public boolean takesDates() {
+    return template.getCapabilities().handles(Capability.DATE_ATTRIBUTES);
   }
 }

@@ -39,7 +39,7 @@ final class Binding {
     for (int column = 0; column < attributeOf.length; column++) {
       String name = features.name(column);
       Attribute attribute = named ? data.attribute(name) : data.attribute(count + column);
-      if (attribute == null || named && attribute.type() != features.kinds[column]) {
+      if (attribute == null || !fits(attribute, features.kinds[column], named)) {
         throw new UserError(
             "The model was trained with the " + Attribute.typeToString(features.kinds[column])
                 + " attribute '" + name + "', which the data lacks. Add it.");
@@ -48,6 +48,14 @@ final class Binding {
       text |= features.kinds[column] == Attribute.STRING;
     }
     hasText = text;
+  }
+
+  /** A category's name serves as text. In a bare array, any value but a text was a number. */
+  private static boolean fits(Attribute attribute, int kind, boolean named) {
+    if (kind == Attribute.STRING) {
+      return attribute.isString() || attribute.isNominal();
+    }
+    return attribute.type() == kind || !named && !attribute.isString();
   }
 
   /** By name. Only labels that had no names in training count by position. */

@@ -7,7 +7,14 @@ final class Parts {
   private Parts() {}
 
   static Encoder encoder(Fields part) throws UserError {
-    throw tooNew();
+    switch (part.tag) {
+      case "text":
+        return new TextEncoder(part);
+      case "dates":
+        return new DateEncoder();
+      default:
+        throw tooNew();
+    }
   }
 
   static Combiner combiner(Fields part, Fields[] members, int labelCount) throws UserError {

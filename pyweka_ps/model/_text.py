@@ -1,0 +1,137 @@
+"""Text columns as TF-IDF features."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .._table import Array, Column, Header, Table
+from ._parts import Encoder, Part
+
+# Spelled as ranges, since \s and \w differ between Python, Java and versions of Unicode.
+_SPACES = r"\x00-\x20\x7f-\xa0\u2028\u2029\u200b\ufeff"
+_STANDALONE = (
+    r"!-/:-@\[-^`{-~\xa1-\xbf\xd7\xf7\u060c\u061b\u061f\u0964\u0965"  # Punctuation,
+    r"\u2010-\u2027\u2030-\u2bff\ufe00-\ufe0f\U0001f000-\U0001faff"  # symbols and emoji,
+    r"\u2e00-\u9fff\U00020000-\U0003ffff"  # and scripts that put no space between words.
+)
+_CHUNK = re.compile(f"[^{_SPACES}]+")
+_WORD = re.compile(f"[^{_SPACES}{_STANDALONE}]+|[{_STANDALONE}]")
+_LETTER_RUNS = range(2, 6)
+
+
+def folded(text: str) -> str:
+    """Case and the spelling of accents make no difference."""
+    lower = unicodedata.normalize("NFKC", text).lower()
+    # Python and Java disagree on where a sigma is final.
+    return lower.replace("\N{GREEK SMALL LETTER FINAL SIGMA}", "\N{GREEK SMALL LETTER SIGMA}")
+
+
+def _words_and_pairs(text: str) -> list[str]:
+    words = _WORD.findall(text)
+    return words + [f"{first} {second}" for first, second in pairwise(words)]
+
+
+def _whole(text: str) -> list[str]:
+    return [" ".join(_CHUNK.findall(text))]
+
+
+def _letter_runs(chunk: str) -> list[str]:
+    padded = f" {chunk} "
+    return [padded[i : i + size] for size in _LETTER_RUNS for i in range(len(padded) - size + 1)]
+
+
+def count_terms(texts: Sequence[str], unit: str, places: dict[str, int], grow: bool) -> Any:
+    """How often each folded text has each term. With ``grow``, new terms get new places."""
+    if unit == "letters":  # Cut each distinct word only once.
+        chunks: dict[str, int] = {}
+        in_texts = _counts(map(_CHUNK.findall, texts), chunks, grow=True)
+        return (in_texts @ _counts(map(_letter_runs, chunks), places, grow)).sorted_indices()
+    cuts: dict[str, Any] = {"words": _WORD.findall, "phrases": _words_and_pairs, "value": _whole}
+    return _counts(map(cuts[unit], texts), places, grow)
+
+
+def _counts(rows: Iterable[list[str]], places: dict[str, int], grow: bool) -> Any:
+    found: list[int] = []
+    starts = [0]
+    for terms in rows:
+        if grow:
+            found += [places.setdefault(term, len(places)) for term in terms]
+        else:
+            found += [places[term] for term in terms if term in places]
+        starts.append(len(found))
+    counts = sparse.csr_matrix((np.ones(len(found)), found, starts), (len(starts) - 1, len(places)))
+    counts.sum_duplicates()
+    return counts
+
+
+def texts_of(table: Table, column: int) -> list[str]:
+    """Folded; a missing text is empty."""
+    pool, codes = table.header[column].values, table.select([column]).dense()[:, 0].tolist()
+    return [folded(pool[int(code)]) if code == code else "" for code in codes]
+
+
+def unit_rows(matrix: Any) -> Any:
+    """A CSR matrix with its rows scaled to length 1."""
+    lengths = np.sqrt(matrix.power(2) @ np.ones(matrix.shape[1]))
+    values = matrix.data / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr))
+    return sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary(Part, tag="vocabulary"):
+    """The terms of one column, by one way of cutting it."""
+
+    column: int
+    unit: str  # "words", "phrases" of one or two words, runs of "letters", or the whole "value".
+    terms: tuple[str, ...]
+    rarities: Array  # Inverse document frequencies.
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {term: place for place, term in enumerate(self.terms)}
+
+    def weigh(self, counts: Any) -> Any:
+        weights = (1 + np.log(counts.data)) * self.rarities[counts.indices]
+        return unit_rows(sparse.csr_matrix((weights, counts.indices, counts.indptr), counts.shape))
+
+    def encode(self, texts: Sequence[str]) -> Any:
+        return self.weigh(count_terms(texts, self.unit, self._places, grow=False))
+
+
+@dataclass(frozen=True, eq=False)
+class TextEncoder(Encoder, tag="text"):
+    """Takes every text column out, and adds a feature for each term after the other columns."""
+
+    vocabularies: tuple[Vocabulary, ...]
+
+    def header(self, given: Header) -> Header:
+        # A model's columns never change, and naming 100,000 terms for each batch would be slow.
+        if "_header" not in self.__dict__:
+            self.__dict__["_header"] = tuple(c for c in given if c.kind != "string") + tuple(
+                Column(f"{given[each.column].name}: {each.unit} '{term}'")
+                for each in self.vocabularies
+                for term in each.terms
+            )
+        return self.__dict__["_header"]
+
+    def encode(self, table: Table) -> Table:
+        texts = {
+            column: texts_of(table, column) for column in {v.column for v in self.vocabularies}
+        }
+        return self.joined(table, [each.encode(texts[each.column]) for each in self.vocabularies])
+
+    def joined(self, table: Table, terms: Sequence[Any]) -> Table:
+        others = table.select(
+            [n for n, column in enumerate(table.header) if column.kind != "string"]
+        )
+        if not terms:
+            return others
+        values = sparse.hstack([sparse.csr_matrix(others.values), *terms], format="csr")
+        return Table(values.sorted_indices(), self.header(table.header))

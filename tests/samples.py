@@ -1,0 +1,42 @@
+"""Small synthetic data with a planted cause."""
+
+import numpy as np
+import pandas as pd
+
+TOPICS = {
+    "food": ["café", "crème brûlée", "寿司", "🍕", "борщ", "ΨΩΜΟΣ", "Straße"],
+    "work": ["budget", "réunion", "会议", "📈", "İstanbul", "बैठक", "اجتماع"],
+    "rain": ["umbrella", "ﬂood", "雨", "☔️", "βροχή", "𐐀𐐨", "ฝนตก"],
+}
+FILLERS = ["the", "a", "today!", "it's", "(so)", "42", "so\u00a0so", "well,\twell", "e\u0301"]
+
+
+def messages(n_rows=120, seed=0):
+    """Text in many scripts and both cases, with an identifier, categories, numbers and dates."""
+    random = np.random.RandomState(seed)
+    Y = pd.DataFrame(random.rand(n_rows, 3) < 0.4, columns=list(TOPICS)).astype(int)
+    texts = []
+    for row in Y.to_numpy():
+        words = [
+            w
+            for on, ws in zip(row, TOPICS.values(), strict=True)
+            for w in random.choice(ws, 3 * on)
+        ]
+        text = " ".join(random.permutation([*words, *random.choice(FILLERS, 4)]))
+        texts.append(text.upper() if random.rand() < 0.3 else text)
+    days = pd.to_timedelta(random.uniform(-400, 900, n_rows), "D").round("s")
+    X = pd.DataFrame(
+        {
+            "text": texts,
+            "sender": random.choice(["Mum", "my boss", "bank"], n_rows),
+            "folder": pd.Categorical(
+                random.choice(["in", "out", "spam"], n_rows), ["in", "out", "spam"]
+            ),
+            "size": random.lognormal(size=n_rows),
+            "sent": pd.Timestamp("1970-06-01") + days,
+        }
+    )
+    X = X.mask(random.rand(*X.shape) < 0.03)
+    Y["weekend"] = (X["sent"].dt.day_of_week > 4).astype(int)
+    Y["boss"] = (X["sender"] == "my boss").astype(int)
+    return X, Y
