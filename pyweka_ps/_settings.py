@@ -119,6 +119,11 @@ PRUNING = (
     ),
     Count("b", help="The strategy's parameter."),
 )
+OBJECTIVE = Choice(
+    "objective",
+    ("accuracy", "exact_match", "f1_example", "f1_micro", "f1_macro", "hamming_loss"),
+    help="The measure that predictions aim at.",
+)
 MEMBERS = Count("n_estimators", least=1, flag="--members", help="Members of the ensemble.")
 THRESHOLD = _Threshold("threshold", help="A number, auto, cardinality or top-K.")
 THREADS = _Threads("n_jobs", flag="--jobs", help="Threads; -1 is one for each core.")

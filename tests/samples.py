@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 TOPICS = {
     "food": ["café", "crème brûlée", "寿司", "🍕", "борщ", "ΨΩΜΟΣ", "Straße"],
@@ -40,3 +41,14 @@ def messages(n_rows=120, seed=0):
     Y["weekend"] = (X["sent"].dt.day_of_week > 4).astype(int)
     Y["boss"] = (X["sender"] == "my boss").astype(int)
     return X, Y
+
+
+def bags(n_rows=140, seed=0):
+    """Counts of 60 words, of which the first four give the labels, beside one plain number."""
+    random = np.random.RandomState(seed)
+    Y = (random.rand(n_rows, 4) < 0.3).astype(int)
+    X = random.poisson(0.1, (n_rows, 61)).astype(float)
+    X[:, :4] += Y * random.poisson(3, Y.shape)
+    X[:, -1] = random.normal(5000, 1000, n_rows)
+    X[random.rand(*X.shape) < 0.005] = np.nan
+    return sparse.csr_matrix(X), Y

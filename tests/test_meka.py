@@ -7,16 +7,19 @@ import numpy as np
 import pytest
 from helpers import INPUTS, METHODS, TESTS, cli, data_file, halves, real
 from meka_helpers import PACKAGE, library, meka, reported_accuracy
+from samples import messages
 
 from pyweka_ps import PrunedSets, TunedCV, load_arff, load_model
-from pyweka_ps._table import Table
-from pyweka_ps.data import write_arff
+from pyweka_ps._table import Column, Table
+from pyweka_ps.data import read_examples, write_arff
+from pyweka_ps.evaluation import accuracy
 from pyweka_ps.meka import export_model
 from pyweka_ps.meka._plugin import plugin_classes
 from pyweka_ps.methods import make_method
 
 CLASSES = {method: name.removeprefix(PACKAGE) for method, name in plugin_classes().items()}
 CHANGED = {
+    "cps": ("-objective f1_example -S 3", {"objective": "f1_example", "random_state": 3}),
     "cm": ("-W weka.classifiers.trees.J48 -- -M 3", {"learner": "J48 -M 3"}),
     "bm": (
         "-vote-threshold 0.3 -W weka.classifiers.functions.SMO -- -M",
@@ -76,6 +79,31 @@ def test_tuning_on_sparse_data(tmp_path):
     )
 
 
+def test_cps_refuses_a_classifier_that_it_would_not_use(awkward):
+    args = "-t", awkward[0], "-T", awkward[1], "-W", "weka.classifiers.trees.J48"
+    done = meka(PACKAGE + "PyCPS", *args, ok=None)
+    assert "PyCPS brings its own classifiers" in done.stdout + done.stderr
+
+
+def test_cps_tags_text_in_meka_with_no_python(tmp_path):
+    for name, (X, Y) in {"train": messages(), "test": messages(60, seed=1)}.items():
+        features = read_examples(X.drop(columns="sent"), Y, None).table
+        labels = tuple(Column(label, "nominal", ("0", "1")) for label in Y)
+        table = Table(np.c_[Y, features.values], labels + features.header)
+        write_arff(tmp_path / f"{name}.arff", "messages: -C 5", table)
+    train, test = tmp_path / "train.arff", tmp_path / "test.arff"
+    cli("train", train, "--method", "cps", "-o", tmp_path / "m.pyweka")
+    cli("meka", "export", tmp_path / "m.pyweka", "-o", tmp_path / "exported.model")
+    utf8 = {"JAVA_TOOL_OPTIONS": "-Dfile.encoding=UTF-8"}
+    meka(PACKAGE + "PyCPS", "-t", train, "-T", test, "-d", tmp_path / "saved.model", **utf8)
+    expected = load_model(tmp_path / "m.pyweka").predict(load_arff(test).X)
+    assert accuracy(load_arff(test).Y, expected) > 0.7
+    for name in ("saved.model", "exported.model"):
+        args = "-l", tmp_path / name, "-T", test, "-threshold", 0.5
+        answer = predicted("PyCPS", *args, folder=tmp_path, labels=5, **NO_PYTHON, **utf8)
+        assert answer == expected.tolist()
+
+
 def test_text_columns(tmp_path):
     path = tmp_path / "d.arff"
     rows = "yes,no,'budget meeting'\nno,yes,'family dinner'\nyes,yes,'family budget'\n" * 3
@@ -95,7 +123,8 @@ def test_scores_on_request_are_pythons(method, awkward):
     scores = np.array([line.split() for line in output.splitlines()], dtype=float)
     expected = make_method(method, settings).fit(load_arff(train)).predict_proba(load_arff(test).X)
     expected[:, 0] = 1 - expected[:, 0]  # The first label is declared as {1,0}.
-    np.testing.assert_array_equal(scores, expected)
+    # The two languages may round an exponential differently; votes have none.
+    np.testing.assert_allclose(scores, expected, rtol=0, atol=1e-9 * (method == "cps"))
 
 
 def test_options_round_trip_and_default_as_in_python():

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import halves
-from samples import messages
+from samples import bags, messages
 from twins import twin_answers
 
 import pyweka_ps as ps
+from pyweka_ps._settings import OBJECTIVE
 from pyweka_ps.model import Model, Part, SoftVote
 
 
@@ -38,6 +39,12 @@ def models():
         "mixed": ps.BinaryRelevance(learner="SMO -M"),
         "mixed, stock": ps.LabelRanking(0.3, learner="NaiveBayes"),
     }
+    cps = ps.CalibratedPrunedSets().fit(train)
+    for objective in OBJECTIVE.words:
+        found[objective] = cps.set_params(objective=objective).model_, test.X
+    X, Y = bags()
+    found["cps, sparse"] = ps.CalibratedPrunedSets().fit(X[:100], Y[:100]).model_, X[100:]
+    mixed["mixed, cps"] = ps.CalibratedPrunedSets()
     new = messages(40, seed=1)[0]
     return found | {name: (each.fit(*messages()).model_, new) for name, each in mixed.items()}
 

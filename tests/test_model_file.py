@@ -47,11 +47,11 @@ def rewrite(path, name, change):
 
 @pytest.mark.parametrize(
     ("name", "learner"),
-    [*((name, "SMO") for name in METHODS), *(("rm", each) for each in LEARNERS)],
+    [*((name, None) for name in METHODS), *(("rm", each) for each in LEARNERS)],
 )
 def test_a_loaded_model_is_the_saved_one(name, learner, tmp_path):
     train, test = halves(real("flags"), 80)
-    settings = {"learner": learner} | ({"threshold": 0.2} if name == "rm" else {})
+    settings = {"learner": learner, "threshold": 0.2} if learner else {}
     model = make_method(name, settings).fit(train)
     model.save(tmp_path / "m.model")
     loaded = load_model(tmp_path / "m.model")

@@ -18,6 +18,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from pyweka_ps import (
     BinaryRelevance,
+    CalibratedPrunedSets,
     Dataset,
     EnsemblePrunedSets,
     LabelClustering,
@@ -35,10 +36,10 @@ from pyweka_ps.methods import make_method
 
 
 def expected_failures(estimator):
-    failures = {
-        "classifiers_multilabel_output_format_predict_proba": "Votes may be exactly 0 or 1."
-    }
-    if isinstance(estimator, PrunedSets | LabelClustering | TunedCV):
+    failures = {}
+    if not isinstance(estimator, CalibratedPrunedSets):
+        failures["classifiers_multilabel_output_format_predict_proba"] = "Votes may be 0 or 1."
+    if isinstance(estimator, PrunedSets | LabelClustering | TunedCV | CalibratedPrunedSets):
         for form in ("dense", "sparse"):
             failures[f"sample_weight_equivalence_on_{form}_data"] = "Pruning and folds count rows."
     if isinstance(estimator, EnsemblePrunedSets | LabelRanking):

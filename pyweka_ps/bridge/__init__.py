@@ -1,5 +1,6 @@
 """The only code that touches the JVM. Internal."""
 
+from ._gram import GramSmo
 from ._jvm import CORE_JAR, JDK_ADVICE, heap_megabytes, weka_version
 from ._learning import Learner, Trained, command_line, predict
 from ._transfer import (
@@ -14,6 +15,7 @@ from ._transfer import (
 __all__ = [
     "CORE_JAR",
     "JDK_ADVICE",
+    "GramSmo",
     "JavaTable",
     "Learner",
     "Trained",

@@ -9,6 +9,7 @@ import click
 
 from .._errors import InputError
 from .._files import check_output
+from .._progress import progress_bar
 from ._options import (
     data_options,
     json_option,
@@ -16,7 +17,7 @@ from ._options import (
     make_estimator,
     take_reading,
 )
-from ._output import print_json, print_table, progress_bar, tuning_lines
+from ._output import print_json, print_table, tuning_lines
 
 if TYPE_CHECKING:
     from ..evaluation import Outcome

@@ -10,8 +10,8 @@ import click
 
 from .._errors import InputError
 from .._files import check_output
+from .._progress import progress_bar
 from ._models import allow_option
-from ._output import progress_bar
 
 
 @click.group()

@@ -6,6 +6,7 @@ import click
 
 from .._errors import naming
 from .._files import check_output
+from .._progress import progress_bar
 from ._options import (
     data_options,
     jobs_option,
@@ -13,7 +14,7 @@ from ._options import (
     make_estimator,
     take_reading,
 )
-from ._output import progress_bar, tuning_lines
+from ._output import tuning_lines
 
 allow_option = click.option(
     "--allow", metavar="CLASS", multiple=True, help="Accept this Java class in a trusted model."

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from .._progress import progress_bar
 from ._options import jobs_option
-from ._output import progress_bar
 
 
 @click.command()

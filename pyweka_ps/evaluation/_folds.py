@@ -15,6 +15,7 @@ from .._settings import generator
 from .._table import Array
 from ..data import Dataset, has_all_labels, in_label_order, labelled
 from ..methods import own_predictions
+from ..model import WekaMember
 from ._measures import measures
 
 Split = tuple[Array, Array]
@@ -91,12 +92,13 @@ class Outcome:
     def of(fold: FoldResult) -> "Outcome":
         method, search = fold.model, fold.tuning
         settings = {key: value for key, value in method.get_params().items() if key != "n_jobs"}
+        members = [member for member in method.members_ if isinstance(member, WekaMember)]
         return Outcome(
             *(fold.predicted, fold.scores, fold.metrics, method.engine_),
             settings | ({"threshold": method.threshold_} if "threshold" in settings else {}),
             search and tuning_record(search),
-            sum(member.n_rows for member in method.members_),
-            max(member.n_classes for member in method.members_),
+            sum(member.n_rows for member in members),
+            max((member.n_classes for member in members), default=0),
             fold.fit_seconds,
             search.refit_seconds_ if search else fold.fit_seconds,
             fold.predict_seconds,

@@ -12,6 +12,7 @@ from ._base import (
     whole_model as whole_model,
 )
 from ._binary_relevance import BinaryRelevance
+from ._calibrated_pruned_sets import CalibratedPrunedSets
 from ._classifier import MultiLabelClassifier as MultiLabelClassifier
 from ._ensemble_pruned_sets import EnsemblePrunedSets
 from ._label_clustering import LabelClustering
@@ -23,6 +24,7 @@ from ._registry import LoadedModel as LoadedModel, load_model, make_method as ma
 
 __all__ = [
     "BinaryRelevance",
+    "CalibratedPrunedSets",
     "Choice",
     "Count",
     "EnsemblePrunedSets",

@@ -150,6 +150,8 @@ class Method(MultiLabelClassifier):
     @threshold_.setter
     def threshold_(self, value: float | str) -> None:
         THRESHOLD.check(value)
+        if not hasattr(self.model_.rule, "setting"):
+            raise InputError(f"{type(self).__name__} has no threshold. Set its objective.")
         self._model = replace(self.model_, rule=threshold_rule(value, self.keeps_top_label))
 
     def predict_proba(self, X: Any) -> Array:

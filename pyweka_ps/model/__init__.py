@@ -2,9 +2,34 @@
 
 from ._dates import DateEncoder as DateEncoder
 from ._description import describe as describe, engine_of as engine_of
+from ._experts import (
+    LOGITS_PER_MARGIN as LOGITS_PER_MARGIN,
+    Expert as Expert,
+    Forest as Forest,
+    Linear as Linear,
+    Opinion as Opinion,
+)
 from ._java_form import java_bytes as java_bytes
+from ._kernels import (
+    Kernel as Kernel,
+    Pairs as Pairs,
+    common_columns as common_columns,
+    emphasised as emphasised,
+)
+from ._matrix import (
+    Matrix as Matrix,
+    squared_lengths as squared_lengths,
+    with_values as with_values,
+)
 from ._members import WekaMember as WekaMember
+from ._mixture import (
+    MOST_LOG_ODDS as MOST_LOG_ODDS,
+    Mixture as Mixture,
+    label_clues as label_clues,
+    set_clues as set_clues,
+)
 from ._model import Model, Recipe as Recipe
+from ._objective import BestExpected as BestExpected
 from ._old_formats import first_java_bytes as first_java_bytes
 from ._parts import (
     Combiner as Combiner,
@@ -19,6 +44,14 @@ from ._rules import (
     TopLabels as TopLabels,
     best_first as best_first,
     threshold_rule as threshold_rule,
+)
+from ._scaling import (
+    AMOUNT as AMOUNT,
+    CATEGORY as CATEGORY,
+    NUMBER as NUMBER,
+    TERM as TERM,
+    Scaling as Scaling,
+    damped as damped,
 )
 from ._text import (
     TextEncoder as TextEncoder,

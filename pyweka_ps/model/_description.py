@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ._members import WekaMember
+from ._mixture import Mixture
 from ._model import Model
 from ._rules import Threshold, TopLabels
 
@@ -18,10 +19,15 @@ def describe(model: Model) -> str:
     lines = [f"{model.recipe.estimator}({', '.join(own)})"]
     if "learner" in settings:
         lines.append(f"Learner:   {settings['learner']} ({engine_of(model)} engine)")
-    lines += [
-        f"Data:      {len(model.columns.features)} features, {len(model.columns.labels)} labels",
-        f"Members:   {_members([m for m in model.members if isinstance(m, WekaMember)])}",
-    ]
+    columns, combiner = model.columns, model.combiner
+    lines.append(f"Data:      {len(columns.features)} features, {len(columns.labels)} labels")
+    if isinstance(combiner, Mixture):
+        known = f"{len(combiner.counts)} known, with {1 - combiner.free_share:.0%} of the weight"
+        lines.append(f"Sets:      {known}; independent labels have the rest")
+    else:
+        lines.append(
+            f"Members:   {_members([m for m in model.members if isinstance(m, WekaMember)])}"
+        )
     if "threshold" in settings and isinstance(model.rule, Threshold | TopLabels):
         value = model.rule.setting
         lines.append(f"Threshold: {value if isinstance(value, str) else f'{value:.4g}'}")

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from .._table import Array, Column, Header, Table
+from ._matrix import unit_rows, with_values
 from ._parts import Encoder, Part
 
 # Spelled as ranges, since \s and \w differ between Python, Java and versions of Unicode.
@@ -77,13 +78,6 @@ def texts_of(table: Table, column: int) -> list[str]:
     return [folded(pool[int(code)]) if code == code else "" for code in codes]
 
 
-def unit_rows(matrix: Any) -> Any:
-    """A CSR matrix with its rows scaled to length 1."""
-    lengths = np.sqrt(matrix.power(2) @ np.ones(matrix.shape[1]))
-    values = matrix.data / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr))
-    return sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape)
-
-
 @dataclass(frozen=True, eq=False)
 class Vocabulary(Part, tag="vocabulary"):
     """The terms of one column, by one way of cutting it."""
@@ -99,7 +93,7 @@ class Vocabulary(Part, tag="vocabulary"):
 
     def weigh(self, counts: Any) -> Any:
         weights = (1 + np.log(counts.data)) * self.rarities[counts.indices]
-        return unit_rows(sparse.csr_matrix((weights, counts.indices, counts.indptr), counts.shape))
+        return unit_rows(with_values(counts, weights))
 
     def encode(self, texts: Sequence[str]) -> Any:
         return self.weigh(count_terms(texts, self.unit, self._places, grow=False))

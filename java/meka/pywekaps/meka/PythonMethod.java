@@ -3,6 +3,7 @@ package pywekaps.meka;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import meka.classifiers.multilabel.ProblemTransformationMethod;
 import pywekaps.core.Predictor;
@@ -10,6 +11,8 @@ import pywekaps.core.runtime.UserError;
 import pywekaps.core.table.Table;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.functions.SMO;
+import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
@@ -26,7 +29,7 @@ public abstract class PythonMethod extends ProblemTransformationMethod
 
   private static final String TUNE_TIP =
       "Choose the parameters and the threshold by the paper's protocol, on the training "
-          + "data. CM and BM have nothing to tune.";
+          + "data. CM, BM and CPS have nothing to tune.";
   private static final String OUTPUT_SCORES_TIP =
       "Output scores in place of 0/1 decisions, for ranking measures. MEKA's own threshold "
           + "then decides the other measures.";
@@ -61,6 +64,19 @@ public abstract class PythonMethod extends ProblemTransformationMethod
 
   protected abstract String description();
 
+  /** Whether the base classifier and the engine are the user's to choose. */
+  protected boolean takesClassifier() {
+    return true;
+  }
+
+  @Override
+  public Capabilities getCapabilities() {
+    Capabilities capabilities = super.getCapabilities();
+    capabilities.enable(Capability.STRING_ATTRIBUTES); // Python encodes them.
+    capabilities.enable(Capability.DATE_ATTRIBUTES);
+    return capabilities;
+  }
+
   @Override
   protected String defaultClassifierString() {
     return SMO.class.getName();
@@ -82,8 +98,18 @@ public abstract class PythonMethod extends ProblemTransformationMethod
     List<String> request = new ArrayList<>();
     request.add("method=" + method);
     request.add("labels=" + data.classIndex());
-    request.add("learner=" + Utils.toCommandLine(m_Classifier));
-    settings.forEach((name, value) -> request.add(name + "=" + value));
+    Map<String, String> sent = new TreeMap<>(settings);
+    String learner = Utils.toCommandLine(m_Classifier);
+    if (takesClassifier()) {
+      request.add("learner=" + learner);
+    } else if (getEngine() == Engine.fast && learner.equals(Utils.toCommandLine(new SMO()))) {
+      sent.remove("engine");
+    } else {
+      throw new UserError(
+          getClass().getSimpleName() + " brings its own classifiers. Leave the classifier (-W) at"
+              + " plain SMO, and the engine at fast.");
+    }
+    sent.forEach((name, value) -> request.add(name + "=" + value));
     predictor = PythonChild.train(request, Table.of(data));
   }
 
@@ -101,9 +127,11 @@ public abstract class PythonMethod extends ProblemTransformationMethod
       String[] parts = setting.split("=", 2);
       settings.put(parts[0], parts[1]);
     }
-    String[] learner = Utils.splitOptions(settings.remove("learner"));
-    m_Classifier =
-        AbstractClassifier.forName(learner[0], Arrays.copyOfRange(learner, 1, learner.length));
+    if (takesClassifier()) {
+      String[] learner = Utils.splitOptions(settings.remove("learner"));
+      m_Classifier =
+          AbstractClassifier.forName(learner[0], Arrays.copyOfRange(learner, 1, learner.length));
+    }
     predictor = trained;
   }
 

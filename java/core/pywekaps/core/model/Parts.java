@@ -12,6 +12,8 @@ final class Parts {
         return new TextEncoder(part);
       case "dates":
         return new DateEncoder();
+      case "scaling":
+        return new Scaling(part);
       default:
         throw tooNew();
     }
@@ -25,6 +27,31 @@ final class Parts {
         return new VoteShare(members, labelCount);
       case "soft_vote":
         return new SoftVote(members, labelCount);
+      case "mixture":
+        return new Mixture(part, experts(members));
+      default:
+        throw tooNew();
+    }
+  }
+
+  private static Expert[] experts(Fields[] parts) throws UserError {
+    Expert[] experts = new Expert[parts.length];
+    for (int i = 0; i < parts.length; i++) {
+      experts[i] = expert(parts[i]);
+    }
+    return experts;
+  }
+
+  private static Expert expert(Fields part) throws UserError {
+    switch (part.tag) {
+      case "linear":
+        return new Linear(part);
+      case "forest":
+        return new Forest(part);
+      case "pairs":
+        return new Pairs(part);
+      case "kernel":
+        return new Kernel(part, experts(part.list("heads", Fields[].class)));
       default:
         throw tooNew();
     }
@@ -36,6 +63,8 @@ final class Parts {
         return new Threshold(part);
       case "top_labels":
         return new TopLabels(part);
+      case "best_expected":
+        return new BestExpected(part);
       default:
         throw tooNew();
     }

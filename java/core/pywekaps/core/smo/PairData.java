@@ -41,17 +41,17 @@ final class PairData extends Instances {
   }
 
   /** Takes the given rows of a problem, in their order; those of {@code first} are class 0. */
-  void select(ScaledRows scaled, Problem problem, int[] rows, int first) {
+  void select(int[] pointOf, double[] weightOf, Problem problem, int[] rows, int first) {
     if (examples.length < rows.length) {
       examples = new Example[2 * rows.length];
       Arrays.setAll(examples, i -> new Example());
     }
     points = new int[rows.length];
     for (int i = 0; i < rows.length; i++) {
-      points[i] = scaled.pointOf[rows[i]];
+      points[i] = pointOf[rows[i]];
       examples[i].position = i;
       examples[i].side = problem.classes[rows[i]] == first ? 0 : 1;
-      examples[i].setWeight(scaled.weightOf[rows[i]]);
+      examples[i].setWeight(weightOf[rows[i]]);
     }
   }
 

@@ -57,7 +57,7 @@ final class PairOptimiser extends SMO {
 
   /** Trains on these rows of the problem, in this order, with {@code first} as the first class. */
   Pair train(int[] rows, int first) throws Exception {
-    data.select(scaled, problem, rows, first);
+    data.select(scaled.pointOf, scaled.weightOf, problem, rows, first);
     dots.select(data.points);
     if (!m_KernelIsLinear) {
       shrinkCache(sharedKernel);

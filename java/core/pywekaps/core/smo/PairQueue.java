@@ -17,11 +17,13 @@ final class PairQueue {
   static final class Task {
     final int index;
     final int first;
+    final int second;
     final int[] rows;
 
-    private Task(int index, int first, int[] rows) {
+    private Task(int index, int first, int second, int[] rows) {
       this.index = index;
       this.first = first;
+      this.second = second;
       this.rows = rows;
     }
   }
@@ -41,7 +43,7 @@ final class PairQueue {
   synchronized List<Task> take() {
     List<Task> batch = new ArrayList<>();
     for (int rows = 0; rows < ROWS_PER_BATCH && second < rowsOfClass.length; ) {
-      Task task = new Task(index++, first, shuffled(first, second));
+      Task task = new Task(index++, first, second, shuffled(first, second));
       batch.add(task);
       rows += task.rows.length;
       if (++second == rowsOfClass.length) {
@@ -55,7 +57,7 @@ final class PairQueue {
   Task sample() {
     int one = random.nextInt(rowsOfClass.length);
     int other = (one + 1 + random.nextInt(rowsOfClass.length - 1)) % rowsOfClass.length;
-    return new Task(-1, one, shuffled(one, other));
+    return new Task(-1, one, other, shuffled(one, other));
   }
 
   private int[] shuffled(int one, int other) {

@@ -4,26 +4,16 @@ import weka.classifiers.functions.supportVector.CachedKernel;
 import weka.classifiers.functions.supportVector.Kernel;
 import weka.core.Instance;
 
-/** Kernels for Weka's optimiser that read the shared dot products. */
+/** Kernels for Weka's optimiser that read shared values. */
 @SuppressWarnings("serial") // Never serialised.
 final class SharedKernels {
   private SharedKernels() {}
 
-  static final class Linear extends Kernel {
-    private final DotProducts.View dots;
-
-    Linear(DotProducts.View dots) {
-      this.dots = dots;
-    }
-
-    @Override
-    public double eval(int i, int j, Instance example) {
-      return dots.dot(i, j);
-    }
-
+  /** A kernel whose values are at hand, and so need no cache. */
+  abstract static class Uncached extends Kernel {
     @Override
     public String globalInfo() {
-      return "The linear kernel over shared dot products.";
+      return "A kernel over shared values.";
     }
 
     @Override
@@ -37,6 +27,34 @@ final class SharedKernels {
     @Override
     public int numCacheHits() {
       return 0;
+    }
+  }
+
+  static final class Linear extends Uncached {
+    private final DotProducts.View dots;
+
+    Linear(DotProducts.View dots) {
+      this.dots = dots;
+    }
+
+    @Override
+    public double eval(int i, int j, Instance example) {
+      return dots.dot(i, j);
+    }
+  }
+
+  static final class Tabled extends Uncached {
+    private final float[][] gram;
+    private final PairData pair;
+
+    Tabled(float[][] gram, PairData pair) {
+      this.gram = gram;
+      this.pair = pair;
+    }
+
+    @Override
+    public double eval(int i, int j, Instance example) {
+      return gram[pair.points[i]][pair.points[j]];
     }
   }
 

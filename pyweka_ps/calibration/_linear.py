@@ -1,0 +1,80 @@
+"""The linear experts, trained by LIBLINEAR on any number of rows.
+
+Its primal solvers draw no random numbers. The dual ones share one generator between threads.
+"""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from .._table import Array
+from ..model import LOGITS_PER_MARGIN, Linear, Matrix, with_values
+from ._lesson import Learned, Lesson, joined
+
+_LOGISTIC_C, _SVM_C = 3, 0.25
+_TOLERANCE = 0.01
+_MOST_WEIGHTS = 60_000  # For one label. The rest are next to 0.
+
+Solve = Callable[[Any, Array, Array], tuple[Array, float]]
+
+
+def learn_logistic(lesson: Lesson) -> Learned:
+    return _cross_fitted(lesson, "Logistic", partial(_logistic, lesson.counted))
+
+
+def learn_linear_svms(lesson: Lesson) -> Learned:
+    return _cross_fitted(lesson, "Linear SVMs", _svm)
+
+
+def _logistic(counted: Array, X: Any, y: Array, weights: Array) -> tuple[Array, float]:
+    """Words are first scaled by their naive Bayes log ratios, after Wang and Manning (2012)."""
+    ratios = np.ones(X.shape[1])
+    if counted.any():
+        rows_with = (np.bincount(rows.indices, minlength=X.shape[1]) for rows in (X[y], X[~y]))
+        on, off = (1 + each[counted] for each in rows_with)
+        ratios[counted] = np.log(on / on.sum() / (off / off.sum()))
+    solver = LogisticRegression(C=_LOGISTIC_C, solver="liblinear", tol=_TOLERANCE, random_state=0)
+    solver.fit(with_values(X, X.data * ratios[X.indices]), y, weights)
+    return solver.coef_[0] * ratios / LOGITS_PER_MARGIN, solver.intercept_[0] / LOGITS_PER_MARGIN
+
+
+def _svm(X: Any, y: Array, weights: Array) -> tuple[Array, float]:
+    solver = LinearSVC(C=_SVM_C, dual=False, tol=_TOLERANCE, random_state=0).fit(X, y, weights)
+    return solver.coef_[0], solver.intercept_[0]
+
+
+def _cross_fitted(lesson: Lesson, name: str, solve: Solve) -> Learned:
+    folds, n_labels = lesson.folds(), lesson.Y.shape[1]
+
+    def learn(rows: Array) -> Linear:
+        one_label = partial(_one_label, solve, lesson.features[rows], lesson.weights[rows])
+        weights, biases = [], []
+        for row, bias in lesson.on_threads(one_label, lesson.Y[rows].T):
+            weights.append(row)
+            biases.append(bias)
+            lesson.advance(1 / n_labels / (len(folds) + 1))
+        return Linear(Matrix.of(sparse.vstack(weights)), np.array(biases))
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # It is judged as it is.
+        held_out = [
+            learn(rows).opinions(lesson.features[others], n_labels)[0] for rows, others in folds
+        ]
+        return Learned(learn(np.arange(len(lesson.Y))), {name: joined(held_out)})
+
+
+def _one_label(solve: Solve, X: Any, row_weights: Array, y: Array) -> tuple[Any, float]:
+    if y.all() or not y.any() or not X.nnz:
+        odds = (y.sum() + 0.5) / ((~y).sum() + 0.5)
+        return sparse.csr_matrix((1, X.shape[1])), np.log(odds) / LOGITS_PER_MARGIN
+    weights, bias = solve(X, y, row_weights)
+    if len(weights) > _MOST_WEIGHTS:
+        weights[np.argpartition(-abs(weights), _MOST_WEIGHTS)[_MOST_WEIGHTS:]] = 0
+    return sparse.csr_matrix(weights, dtype=np.float32), bias

@@ -1,0 +1,104 @@
+"""Calibrated Pruned Sets (CPS). It is this project's own, and not from the papers."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from .._errors import InputError
+from .._progress import progress_bar
+from .._settings import OBJECTIVE, Count, generator, thread_count
+from .._table import Array
+from ..calibration import Lesson, fit_mixture, fit_rule, learn_panel, scaled
+from ..learning import Problem, Trainer
+from ..model import Model
+from ._base import Method
+
+
+class CalibratedPrunedSets(Method):
+    """A probability for every label set, and the set with the best expected score.
+
+    It needs no setting, and takes numbers, categories, missing values, sparse rows, dates and text.
+
+    Parameters
+    ----------
+    objective : str, default="accuracy"
+        What ``predict`` maximises: "accuracy" (the Jaccard index), "exact_match", "f1_example",
+        "f1_micro", "f1_macro" or "hamming_loss". Changing it needs no new fit.
+    n_jobs : int or None, default=-1
+        Threads for training. They do not change the model.
+    random_state : int, RandomState or None, default=0
+        Seeds the inner folds and the trees.
+
+    Examples
+    --------
+    >>> from pyweka_ps import load_dataset
+    >>> data = load_dataset("sample")
+    >>> model = CalibratedPrunedSets().fit(data.X[:300], data.Y[:300])
+    >>> sets, chances = model.predict_sets(data.X[300:], 3)
+    >>> sets.shape, chances.shape, model.confidence(data.X[300:]).shape
+    ((100, 3, 6), (100, 3), (100,))
+    """
+
+    short_name = "CPS"
+    settings = (OBJECTIVE,)
+
+    def __init__(
+        self, objective: str = "accuracy", *, n_jobs: int | None = -1, random_state: Any = 0
+    ) -> None:
+        self.objective = objective
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _learn(self, trainer: Trainer) -> Model:
+        examples, random = trainer.examples, generator(self.random_state)
+        # One BLAS thread, since its last bits depend on how many there are.
+        with threadpool_limits(1), progress_bar("Learning", or_lines=True) as show:
+            data = scaled(examples)
+            lesson = Lesson.of(
+                data, examples.Y, examples.weights, random, thread_count(self.n_jobs)
+            )
+            panel = learn_panel(lesson, show)
+            opinions = [opinion for each in panel for opinion in each.held_out.values()]
+            mixture = fit_mixture(lesson, opinions)
+            rule = fit_rule(lesson, mixture, opinions, self.objective)
+        experts = tuple(each.expert for each in panel)
+        return Model(data.columns, data.encoders, experts, mixture, rule, self._recipe())
+
+    def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+        raise InputError("cps weighs several models, so it has no one problem. Use --method ps.")
+
+    @property
+    def model_(self) -> Model:
+        """The fitted model, with the objective that is set now."""
+        model: Any = super().model_
+        OBJECTIVE.check(self.objective)
+        return replace(model, rule=replace(model.rule, objective=self.objective))
+
+    def predict_proba(self, X: Any) -> Array:
+        """Each label's probability, of shape (n_rows, n_labels)."""
+        return super().predict_proba(X)
+
+    def predict_sets(self, X: Any, k: int = 5) -> tuple[Array, Array]:
+        """Each row's k likeliest label sets, from the likeliest. They may be new ones.
+
+        Returns
+        -------
+        sets : array of shape (n_rows, k, n_labels)
+            0 and 1. There are fewer than k if the labels make fewer sets.
+        probabilities : array of shape (n_rows, k)
+        """
+        Count("k", least=1).check(k)
+        batches: Any = self.model_.batches(X, self.n_jobs)
+        sets, chances = zip(*(scores.likeliest(int(k)) for scores in batches), strict=True)
+        return np.concatenate(sets).astype(int), np.concatenate(chances)
+
+    def confidence(self, X: Any) -> Array:
+        """The score that each row's prediction is expected to get, from 0 to 1.
+
+        That is the objective's; 1 less the loss for "hamming_loss", and the row's own F1 for
+        "f1_micro" and "f1_macro".
+        """
+        model: Any = self.model_
+        return np.concatenate([model.rule.confidence(s) for s in model.batches(X, self.n_jobs)])

@@ -1,0 +1,103 @@
+"""Members that give opinions about scaled rows, for a mixture to weigh."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.special import logit
+
+from .._table import Array
+from ._matrix import Matrix, product
+from ._parts import Member
+
+LOGITS_PER_MARGIN = 3  # About; it puts every expert on the scale of an SVM.
+_SMOOTHING = 0.005
+
+
+class Opinion(NamedTuple):
+    margins: Array  # Of shape (n_rows, n_labels).
+    votes: Array | None = None  # The shares of the known sets, of shape (n_rows, n_sets).
+
+    @staticmethod
+    def of_shares(shares: Array, n_labels: int) -> "Opinion":
+        """``shares`` has a column for each known set, and then one for each label."""
+        smooth = (shares[:, -n_labels:] + _SMOOTHING) / (1 + 2 * _SMOOTHING)
+        return Opinion(logit(smooth) / LOGITS_PER_MARGIN, shares[:, :-n_labels])
+
+
+class Expert(Member):
+    def opinions(self, inputs: Any, n_labels: int) -> list[Opinion]:
+        raise NotImplementedError
+
+    @property
+    def cells_per_row(self) -> int:
+        return 0
+
+
+@dataclass(frozen=True, eq=False)
+class Linear(Expert, tag="linear"):
+    """A weighted sum of its inputs for each label."""
+
+    weights: Matrix
+    biases: Array
+
+    @property
+    def engine(self) -> str:
+        return "liblinear"
+
+    def placed(self, features: Any, n_labels: int) -> "Linear":
+        self.weights.check(len(self.biases), len(features))
+        return self
+
+    @cached_property
+    def _by_input(self) -> Any:
+        return self.weights.rows.T.tocsr()
+
+    def sums(self, inputs: Any) -> Array:
+        return product(inputs, self._by_input) + self.biases
+
+    def opinions(self, inputs: Any, n_labels: int) -> list[Opinion]:
+        return [Opinion(self.sums(inputs))]
+
+
+@dataclass(frozen=True, eq=False)
+class Forest(Expert, tag="forest"):
+    """Trees whose nodes are numbered through. The first arrays have an entry for each node."""
+
+    splits: Array  # Which of the features it tests.
+    thresholds: Array
+    lower: Array  # The child for values up to the threshold; -1 in a leaf.
+    higher: Array
+    shares: Matrix  # Of the known sets and the labels, among a leaf's rows.
+    roots: Array
+    features: Array
+
+    @property
+    def engine(self) -> str:
+        return "scikit-learn"
+
+    @property
+    def cells_per_row(self) -> int:
+        return len(self.roots) + len(self.features)
+
+    def placed(self, features: Any, n_labels: int) -> "Forest":
+        inner = np.flatnonzero(self.lower >= 0)
+        children = np.c_[self.lower, self.higher][inner].T
+        leads_down = ((children > inner) & (children < self.shares.rows.shape[0])).all()
+        if not (leads_down and self.features.max(initial=-1) < len(features)):
+            raise ValueError("a tree does not fit its model")
+        return self
+
+    def opinions(self, inputs: Any, n_labels: int) -> list[Opinion]:
+        cells, n_trees = inputs[:, self.features].toarray(), len(self.roots)
+        nodes = np.tile(self.roots, len(cells))
+        moving = np.arange(len(nodes))
+        while len(moving := moving[self.lower[nodes[moving]] >= 0]):
+            at = nodes[moving]
+            is_lower = cells[moving // n_trees, self.splits[at]] <= self.thresholds[at]
+            nodes[moving] = np.where(is_lower, self.lower[at], self.higher[at])
+        entries = np.ones(len(nodes)), nodes, np.arange(len(cells) + 1) * n_trees
+        leaves = sparse.csr_matrix(entries, (len(cells), len(self.lower)))
+        return [Opinion.of_shares(product(leaves, self.shares.rows) / n_trees, n_labels)]
