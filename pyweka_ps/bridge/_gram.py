@@ -15,10 +15,11 @@ class GramSmo:
     """A copy of a Gram matrix in the JVM, which any number of problems can share."""
 
     def __init__(self, gram: Array, weights: Array) -> None:
+        make = core_class("smo.GramSmo")  # This starts Java, which the arrays need.
         floats = jpype.JArray(jpype.JFloat)
         with explained():
-            rows = jpype.JArray(floats)([floats(row.astype(np.float32)) for row in gram])
-            self._java = core_class("smo.GramSmo")(rows, doubles(weights))
+            rows = jpype.JArray(floats)([floats(np.asarray(row, np.float32)) for row in gram])
+            self._java = make(rows, doubles(weights))
 
     def train(
         self, problems: Sequence[tuple[Array, Array, int]], c: float, tolerance: float, jobs: int

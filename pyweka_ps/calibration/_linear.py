@@ -18,7 +18,7 @@ from .._table import Array
 from ..model import LOGITS_PER_MARGIN, Linear, Matrix, with_values
 from ._lesson import Learned, Lesson, joined
 
-_LOGISTIC_C, _SVM_C = 3, 0.25
+_PLAIN_C, _WORDS_C, _SVM_C = 10, 3, 0.25
 _TOLERANCE = 0.01
 _MOST_WEIGHTS = 60_000  # For one label. The rest are next to 0.
 
@@ -35,12 +35,12 @@ def learn_linear_svms(lesson: Lesson) -> Learned:
 
 def _logistic(counted: Array, X: Any, y: Array, weights: Array) -> tuple[Array, float]:
     """Words are first scaled by their naive Bayes log ratios, after Wang and Manning (2012)."""
-    ratios = np.ones(X.shape[1])
+    ratios, c = np.ones(X.shape[1]), _WORDS_C if counted.any() else _PLAIN_C
     if counted.any():
         rows_with = (np.bincount(rows.indices, minlength=X.shape[1]) for rows in (X[y], X[~y]))
         on, off = (1 + each[counted] for each in rows_with)
         ratios[counted] = np.log(on / on.sum() / (off / off.sum()))
-    solver = LogisticRegression(C=_LOGISTIC_C, solver="liblinear", tol=_TOLERANCE, random_state=0)
+    solver = LogisticRegression(C=c, solver="liblinear", tol=_TOLERANCE, random_state=0)
     solver.fit(with_values(X, X.data * ratios[X.indices]), y, weights)
     return solver.coef_[0] * ratios / LOGITS_PER_MARGIN, solver.intercept_[0] / LOGITS_PER_MARGIN
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from .._progress import Show
-from ._forest import learn_forest
 from ._kernels import learn_ridges, learn_svms
 from ._lesson import Learned, Lesson
 from ._linear import learn_linear_svms, learn_logistic
+from ._trees import learn_boosting, learn_forest
 
 _ROWS_PER_KERNEL_ROW = 3
 _STEPS = 100
@@ -24,6 +24,8 @@ def learn_panel(lesson: Lesson, show: Show) -> list[Learned]:
     teachers.append(learn_logistic)
     if not lesson.terms.all():
         teachers.append(learn_forest)
+    if not lesson.counted.all():
+        teachers.append(learn_boosting)
     done = 0.0
 
     def advance(share: float) -> None:

@@ -15,6 +15,7 @@ from ._options import (
     json_option,
     learning_options,
     make_estimator,
+    suggest_cps,
     take_reading,
 )
 from ._output import print_json, print_table, tuning_lines
@@ -95,6 +96,7 @@ def evaluate(
         print_json(result)
     else:
         _print_result(result, per_label)
+        suggest_cps()
 
 
 def _fold_record(fold: "Outcome") -> dict[str, Any]:

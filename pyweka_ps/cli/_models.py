@@ -12,6 +12,7 @@ from ._options import (
     jobs_option,
     learning_options,
     make_estimator,
+    suggest_cps,
     take_reading,
 )
 from ._output import tuning_lines
@@ -41,6 +42,7 @@ def train(source: str, output: str, **options: Any) -> None:
         click.echo("Tuning " + "\n".join(tuning_lines(tuning_record(estimator))))
     click.echo(describe(estimator.model_))
     click.echo(f"Saved {output}", err=True)
+    suggest_cps()
 
 
 @click.command()

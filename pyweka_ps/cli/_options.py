@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from .._errors import InputError, warn
 from .._settings import COMMON, PRUNING, SEED, THREADS, Choice, Count, Number, Setting
@@ -122,3 +123,9 @@ def make_estimator(options: dict[str, Any]) -> Any:
             warn(f"{parameter.opts[0]} has no effect on {name}{' with --tune' if tune else ''}.")
     method = make_method(name, {key: given[key] for key in usable})
     return TunedCV(method, random_state=method.random_state, **tuning) if tune else method
+
+
+def suggest_cps() -> None:
+    """The default is the paper's method, and not the most accurate one."""
+    if click.get_current_context().get_parameter_source("method") == ParameterSource.DEFAULT:
+        click.echo("This was eps, the default. For your own data, try --method cps.", err=True)

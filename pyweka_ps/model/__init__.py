@@ -5,9 +5,9 @@ from ._description import describe as describe, engine_of as engine_of
 from ._experts import (
     LOGITS_PER_MARGIN as LOGITS_PER_MARGIN,
     Expert as Expert,
-    Forest as Forest,
     Linear as Linear,
     Opinion as Opinion,
+    Trees as Trees,
 )
 from ._java_form import java_bytes as java_bytes
 from ._kernels import (

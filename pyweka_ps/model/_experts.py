@@ -63,16 +63,17 @@ class Linear(Expert, tag="linear"):
 
 
 @dataclass(frozen=True, eq=False)
-class Forest(Expert, tag="forest"):
+class Trees(Expert, tag="trees"):
     """Trees whose nodes are numbered through. The first arrays have an entry for each node."""
 
     splits: Array  # Which of the features it tests.
     thresholds: Array
     lower: Array  # The child for values up to the threshold; -1 in a leaf.
     higher: Array
-    shares: Matrix  # Of the known sets and the labels, among a leaf's rows.
+    values: Matrix  # What a leaf adds to a row's sums.
     roots: Array
     features: Array
+    votes: bool  # Whether the sums are shares of the known sets and the labels, or else margins.
 
     @property
     def engine(self) -> str:
@@ -82,10 +83,10 @@ class Forest(Expert, tag="forest"):
     def cells_per_row(self) -> int:
         return len(self.roots) + len(self.features)
 
-    def placed(self, features: Any, n_labels: int) -> "Forest":
+    def placed(self, features: Any, n_labels: int) -> "Trees":
         inner = np.flatnonzero(self.lower >= 0)
         children = np.c_[self.lower, self.higher][inner].T
-        leads_down = ((children > inner) & (children < self.shares.rows.shape[0])).all()
+        leads_down = ((children > inner) & (children < self.values.rows.shape[0])).all()
         if not (leads_down and self.features.max(initial=-1) < len(features)):
             raise ValueError("a tree does not fit its model")
         return self
@@ -100,4 +101,5 @@ class Forest(Expert, tag="forest"):
             nodes[moving] = np.where(is_lower, self.lower[at], self.higher[at])
         entries = np.ones(len(nodes)), nodes, np.arange(len(cells) + 1) * n_trees
         leaves = sparse.csr_matrix(entries, (len(cells), len(self.lower)))
-        return [Opinion.of_shares(product(leaves, self.shares.rows) / n_trees, n_labels)]
+        sums = product(leaves, self.values.rows)
+        return [Opinion.of_shares(sums, n_labels) if self.votes else Opinion(sums)]

@@ -46,8 +46,8 @@ final class Parts {
     switch (part.tag) {
       case "linear":
         return new Linear(part);
-      case "forest":
-        return new Forest(part);
+      case "trees":
+        return new Trees(part);
       case "pairs":
         return new Pairs(part);
       case "kernel":

@@ -3,13 +3,13 @@ package pywekaps.core.model;
 import java.util.List;
 
 /** Trees whose nodes are numbered through. */
-final class Forest implements Expert {
+final class Trees implements Expert {
   private final Fields part;
-  private final Matrix shares;
+  private final Matrix values;
 
-  Forest(Fields part) {
+  Trees(Fields part) {
     this.part = part;
-    shares = new Matrix(part.part("shares"));
+    values = new Matrix(part.part("values"));
   }
 
   @Override
@@ -20,13 +20,14 @@ final class Forest implements Expert {
     int[] higher = part.ints("higher");
     int[] roots = part.ints("roots");
     int[] features = part.ints("features");
-    double[] sums = new double[shares.width];
+    double[] sums = new double[values.width];
     for (int node : roots) {
       while (lower[node] >= 0) {
         node = inputs[features[splits[node]]] <= thresholds[node] ? lower[node] : higher[node];
       }
-      shares.addRow(node, 1.0 / roots.length, sums);
+      values.addRow(node, 1, sums);
     }
-    return List.of(Opinion.ofShares(sums, labelCount));
+    return List.of(
+        part.flag("votes") ? Opinion.ofShares(sums, labelCount) : new Opinion(sums, null));
   }
 }

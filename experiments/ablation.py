@@ -1,0 +1,78 @@
+"""CPS with one part of its recipe left out at a time."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from pyweka_ps import Dataset
+from pyweka_ps._settings import generator, thread_count
+from pyweka_ps.calibration import Lesson, _kernels, fit_mixture, fit_rule, learn_panel, scaled
+from pyweka_ps.data import read_examples, read_for_prediction
+from pyweka_ps.evaluation import accuracy
+from pyweka_ps.model import Opinion, _mixture
+
+WHOLE = "Nothing"
+ROWS_AT_ONCE = 500
+
+Opinions = dict[str, Opinion]
+
+
+def opinions(train: Dataset, test: Dataset) -> tuple[Lesson, Opinions, list[Opinions]]:
+    """The held-out opinions, and those of each batch of test rows."""
+    examples = read_examples(train, None, None)
+    data = scaled(examples)
+    lesson = Lesson.of(data, examples.Y, None, generator(0), thread_count(-1))
+    panel = learn_panel(lesson, lambda done, total: None)
+    held_out = {name: opinion for each in panel for name, opinion in each.held_out.items()}
+    table = read_for_prediction(test.X, data.columns, "CPS")
+    for encoder in data.encoders:
+        table = encoder.encode(table)
+    batches = []
+    for start in range(0, table.n_rows, ROWS_AT_ONCE):
+        rows = table.values[start : start + ROWS_AT_ONCE]
+        given = [one for each in panel for one in each.expert.opinions(rows, examples.Y.shape[1])]
+        batches.append(dict(zip(held_out, given, strict=True)))
+    return lesson, held_out, batches
+
+
+def predictions(
+    lesson: Lesson, held_out: Opinions, batches: list[Opinions], *without: str, **fields: Any
+) -> tuple[Any, Any]:
+    """The predicted labels, and their probabilities."""
+    names = [name for name in held_out if name not in without]
+    mixture = fit_mixture(lesson, [held_out[name] for name in names])
+    rule = fit_rule(lesson, mixture, [held_out[name] for name in names], "accuracy")
+    scores = [replace(mixture, **fields).weigh([each[name] for name in names]) for each in batches]
+    return np.vstack([rule.decide(each) for each in scores]), np.vstack([s.labels for s in scores])
+
+
+def variants(train: Dataset, test: Dataset) -> Iterator[tuple[str, tuple[Any, Any]]]:
+    given = opinions(train, test)
+    yield WHOLE, (whole := predictions(*given))
+    for expert in given[1]:
+        yield expert, predictions(*given, expert)
+    for both in (("Label SVMs", "Pruned Sets"), ("Wide ridge", "Narrow ridge")):
+        if both[0] in given[1]:
+            yield " and ".join(both), predictions(*given, *both)
+    yield "Known sets", predictions(*given, free_share=1 - 1e-9)
+    yield "Free labels", predictions(*given, free_share=1e-9)
+    yield "Expected score (cut at 0.5)", (whole[1] > 0.5, whole[1])
+    with patch.object(_mixture, "_BENDS", ()):
+        yield "Bends", predictions(*given)
+    if "Label SVMs" in given[1]:
+        with patch.object(_kernels, "_RELEVANCE_POWER", 0):
+            yield "Relevance", predictions(*opinions(train, test))
+
+
+def ablate(train: Dataset, test: Dataset) -> dict[str, Any]:
+    """For each part left out: the accuracy, and the log loss summed over a row's labels."""
+    Y = np.asarray(test.Y) == 1
+    with threadpool_limits(1):
+        return {
+            name: [accuracy(Y, chosen), -np.log(np.where(Y, p, 1 - p).clip(1e-9)).sum() / len(Y)]
+            for name, (chosen, p) in variants(train, test)
+        }

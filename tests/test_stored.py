@@ -1,0 +1,33 @@
+"""Model files, pickles and MEKA models of format 2 keep opening. Never write these files again."""
+
+import json
+import pickle
+
+import numpy as np
+import pytest
+from helpers import TESTS
+from meka_helpers import PACKAGE, meka
+
+from pyweka_ps import load_arff, load_model
+
+FOLDER = TESTS / "stored" / "format-2"
+ROWS = FOLDER / "mixed.arff"
+ANSWERS = json.loads((FOLDER / "answers.json").read_text())
+
+pytestmark = [
+    pytest.mark.parametrize("name", ANSWERS),
+    pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning"),
+]
+
+
+def test_files_and_pickles(name):
+    X, pickled = load_arff(ROWS).X, (FOLDER / f"{name}.pickle").read_bytes()
+    for model in (load_model(FOLDER / f"{name}.pyweka"), pickle.loads(pickled)):
+        assert model.predict(X).tolist() == ANSWERS[name]["predicted"]
+        np.testing.assert_allclose(model.predict_proba(X), ANSWERS[name]["scores"], atol=1e-9)
+
+
+def test_meka_models(name, tmp_path):
+    args = "-l", FOLDER / f"{name}.model", "-T", ROWS, "-threshold", 0.5
+    meka(PACKAGE + name, *args, "-predictions", tmp_path / "p.arff", PYWEKA_PS_PYTHON="/no/python")
+    assert load_arff(tmp_path / "p.arff", 2).Y.tolist() == ANSWERS[name]["predicted"]
