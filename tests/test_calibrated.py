@@ -255,7 +255,7 @@ def test_a_terminal_shows_a_bar_and_ctrl_c_leaves_no_model(tmp_path):
     shown += os.read(ours, 99999)
     os.close(ours)
     assert b"Learning" in shown and b"Traceback" not in shown
-    assert os.listdir(tmp_path) == ["d.csv"]
+    assert list(tmp_path.iterdir()) == [tmp_path / "d.csv"]
 
 
 @pytest.mark.parametrize("command", ["evaluate", "train"])
