@@ -15,7 +15,7 @@ LEAST_PROBABILITY = 0.05  # The many labels below it would hide any error.
 
 def claims(model: Any, X: Any, Y: Any) -> dict[str, list[list[float]]]:
     """Pairs of a claim and its outcome: for labels' probabilities, and for rows' confidence."""
-    (predicted, chances), Y = model.model_.labels_and_scores(X), np.asarray(Y)
+    (predicted, chances, _), Y = model.model_.answers(X), np.asarray(Y)
     union, counted = (predicted | Y).sum(axis=1), chances > LEAST_PROBABILITY
     jaccard = np.where(union > 0, (predicted & Y).sum(axis=1) / np.maximum(union, 1), 1)
     return {

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from .methods import *  # noqa: F403
 
 _PACKAGE_OF = {
-    **dict.fromkeys(("Dataset", "from_instances", "load_arff", "load_csv", "load_dataset"), "data"),
+    **dict.fromkeys(("Dataset", "from_instances", "load_dataset"), "data"),
+    **dict.fromkeys(("load_arff", "load_csv", "load_file"), "data"),
     "load_model": "methods",
     "TunedCV": "evaluation",
 }

@@ -10,6 +10,7 @@ from scipy import sparse
 
 Array = NDArray[Any]
 Kind = Literal["numeric", "nominal", "string", "date"]
+UNKNOWN = frozenset({"?", "na", "n/a", "#n/a", "nan", "null"})  # In lower case.
 
 
 class Column(NamedTuple):

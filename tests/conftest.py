@@ -17,3 +17,12 @@ pytest.register_assert_rewrite("helpers")
 @pytest.fixture(scope="session")
 def sample():
     return load_dataset("sample")
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(content, name="data.csv"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return write_file

@@ -66,6 +66,7 @@ COMMANDS = [
     "predict m CLEAN -o p.arff",
     "transform CLEAN -o t.arff",
 ]
+NOT_COMPARED = ("pyweka_ps", "f1")  # The version, and a key that was added to each label.
 STUDY = """
 cv = 2
 seed = 5
@@ -90,7 +91,7 @@ def timeless(value):
     if isinstance(value, list):
         return [timeless(item) for item in value]
     if isinstance(value, dict):
-        kept = (key for key in value if not key.endswith("seconds") and key != "pyweka_ps")
+        kept = (key for key in value if not key.endswith("seconds") and key not in NOT_COMPARED)
         return {key: timeless(value[key]) for key in kept}
     return value
 

@@ -12,8 +12,7 @@ from scipy import sparse
 from tables import cells, tables
 
 from pyweka_ps import PrunedSets, PywekaError, PywekaWarning, load_arff
-from pyweka_ps.data import _text, write_arff
-from pyweka_ps.data._arff import read_arff
+from pyweka_ps.data import Reading, _text, open_source, write_arff
 from pyweka_ps.data._dataset import features_of
 
 CLEAN = (INPUTS / "clean.arff").read_text(encoding="utf-8")
@@ -176,7 +175,8 @@ def test_generated_tables_survive_a_round_trip(tmp_path_factory, table, as_spars
     weights = np.arange(1, table.n_rows + 1) / 3
     stored = type(table)(sparse.csr_matrix(table.values), table.header) if as_sparse else table
     write_arff(path, "it's: a % test", stored, weights)
-    read, read_weights, relation = read_arff(path)
+    source = open_source(str(path), Reading())
+    read, read_weights, relation = source.table, source.weights, source.relation
     assert (cells(read), relation) == (cells(table), "it's: a % test")
     assert read_weights.tolist() == weights.tolist()
 

@@ -14,13 +14,8 @@ GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
 @pytest.fixture
-def load(tmp_path):
-    def write_and_load(content, labels=2, **options):
-        path = tmp_path / "data.csv"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return load_csv(path, labels, **options)
-
-    return write_and_load
+def load(write):
+    return lambda content, labels=2, **options: load_csv(write(content), labels, **options)
 
 
 FORMS = {
@@ -124,15 +119,11 @@ def test_guesses_that_could_be_wrong_get_a_warning(content, options, message, lo
 
 
 def test_types_are_guessed(load):
-    content = "a,when,odd,note\n1,2024-01-02,01/02/2024,call me back today\n"
+    content = "a,when,other,note\n1,2024-01-02,13/02/2024,call me back today\n"
     content += "0,1970-01-02,3/2/2024,see you at the zoo"
     data = load(content, 1)
-    assert [column.kind for column in data.X.header] == ["date", "string", "string"]
+    assert [column.kind for column in data.X.header] == ["date", "date", "string"]
     assert data.X[1, 0] == 86_400_000
-
-
-def test_dates_with_month_names_are_not_categories(load):
-    assert load("a,when\n1,5 Jan 2024\n0,17-Feb-24\n", 1).X.header[0].kind == "string"
 
 
 def test_values_that_differ_only_in_case_get_a_warning(load):

@@ -52,11 +52,12 @@ def test_measures_equal_scikit_learns(true, predicted, scores):
             "average_precision": metrics.label_ranking_average_precision_score(true, scores),
         }
     )
-    precision, recall, _, _ = metrics.precision_recall_fscore_support(
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
         true, predicted, zero_division=0
     )
     assert per_label(true, predicted)["precision"] == pytest.approx(precision)
     assert per_label(true, predicted)["recall"] == pytest.approx(recall)
+    assert per_label(true, predicted)["f1"] == pytest.approx(f1)
 
 
 @pytest.mark.parametrize("measure", [accuracy, measures, per_label])

@@ -63,11 +63,11 @@ def test_every_tag_gives_the_same_answers_in_python_in_a_file_and_in_java(tag):
     holding = [(model, X) for model, X in models().values() if tag in tags_of(model)]
     assert holding, f"add a model with a '{tag}' part"
     for model, X in holding:
-        chosen, scores = model.labels_and_scores(X)
+        chosen, scores, _ = model.answers(X)
         assert 0 < chosen.mean() < 1
         loaded = Model.from_bytes(model.to_bytes())
         assert tags_of(loaded) == tags_of(model)
-        np.testing.assert_array_equal(loaded.labels_and_scores(X), (chosen, scores))
+        np.testing.assert_array_equal(loaded.answers(X)[:2], (chosen, scores))
         java_chosen, java_scores = twin_answers(model, X)
         np.testing.assert_array_equal(java_chosen, chosen)
         # The two languages may round a logarithm differently; votes have none.

@@ -10,6 +10,7 @@ import click
 from .._errors import PywekaError, PywekaWarning, show_warning
 from .._version import __version__
 from ._evaluate import evaluate
+from ._explain import explain
 from ._info import info
 from ._meka import meka
 from ._models import predict, train
@@ -41,12 +42,13 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[info, evaluate, train, predict, transform, run, meka],
+    commands=[info, evaluate, train, predict, explain, transform, run, meka],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="pyweka-ps")
 def main() -> None:
     """Multi-label classification by Pruned Sets, trained by Weka.
 
-    DATA is an ARFF, CSV or TSV file, or a name from the catalogue, such as yeast or sample.
+    DATA is a file of CSV, xlsx, JSON Lines, ARFF, LIBSVM or fastText, or a name from the
+    catalogue, such as yeast or sample.
     """

@@ -1,16 +1,22 @@
 """pyweka-ps evaluate"""
 
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from importlib import import_module
-from statistics import mean, stdev
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
-from .._errors import InputError
+from .._errors import InputError, warn
 from .._files import check_output
 from .._progress import progress_bar
+from ._answers import by_position, check_confidence, layout_options, take_layout
+from ._evaluation_report import ORDERS, print_result, summary
 from ._options import (
+    allow_option,
     data_options,
     json_option,
     learning_options,
@@ -18,120 +24,202 @@ from ._options import (
     suggest_cps,
     take_reading,
 )
-from ._output import print_json, print_table, tuning_lines
+from ._output import print_json
 
 if TYPE_CHECKING:
-    from ..evaluation import Outcome
+    from ..data import Answers, Layout, Reading, Source
+    from ..evaluation import Folds, Outcome
+
+_NEED_PREDICTIONS = ("as_tags", "top", "confidence", "true_tags")
 
 
 @click.command()
-@click.argument("source", metavar="DATA")
+@click.argument("source", metavar="[MODEL] DATA")
+@click.argument("second", metavar="", required=False)
 @click.option("--test", metavar="DATA", help="Train on DATA and test on this.")
 @click.option("--split", type=float, help="Train on this share of the shuffled rows.")
 @click.option("--cv", help="Folds, such as 10, or rounds of folds.  [default: 5x2]")
+@click.option("--per-label", is_flag=True, help="Also print each label's precision, recall and F1.")
+@click.option(
+    "--sort",
+    type=click.Choice(list(ORDERS), case_sensitive=False),
+    help="Print the labels by this, from the lowest.",
+)
+@click.option("--review", metavar="FILE", help="Write the rows whose given tags are most doubted.")
 @click.option("--predictions", metavar="FILE", help="Write each test row's labels: CSV or ARFF.")
-@click.option("--scores", is_flag=True, help="Add the scores to the predictions.")
-@click.option("--per-label", is_flag=True, help="Also print each label's precision and recall.")
+@layout_options
+@click.option("--true-tags", is_flag=True, help="Add the true tags to the predictions.")
 @json_option
+@allow_option
 @learning_options
 @data_options
 def evaluate(
     source: str,
+    second: str | None,
     test: str | None,
     split: float | None,
     cv: str | None,
-    predictions: str | None,
-    scores: bool,
     per_label: bool,
+    sort: str | None,
+    review: str | None,
+    predictions: str | None,
+    keep: tuple[str, ...],
+    true_tags: bool,
     as_json: bool,
+    allow: tuple[str, ...],
     **options: Any,
 ) -> None:
-    """Train a method and measure it on held-out rows."""
+    """Train a method and measure it on held-out rows, or measure a saved model on DATA."""
     if sum(choice is not None for choice in (test, split, cv)) > 1:
         raise InputError("Give only one of --test, --split and --cv.")
-    check_output(predictions, source, test)
+    _check_outputs(predictions, review, source, second, test)
     import numpy as np
 
-    from ..data import write_predictions
+    from ..data import Answers, is_model_file, tag_cells
 
-    reading = take_reading(options)
-    with ThreadPoolExecutor(1) as aside:  # Java reads while scikit-learn is imported.
-        aside.submit(import_module, "pyweka_ps.evaluation")
-        data, test_data = reading.load_pair(source, test) if test else (reading.load(source), None)
-    from ..evaluation import Folds, per_label as label_measures
-
-    estimator = make_estimator(options)
-    folds = Folds.of(data, test_data, split, cv, options["random_state"])
-    outcomes: list[Outcome] = []
-    with progress_bar("Folds") as show:
-        show(0, len(folds.splits))
-        for outcome in folds.evaluate(estimator):
-            outcomes.append(outcome)
-            show(len(outcomes), len(folds.splits))
-    predicted = np.concatenate([outcome.predicted for outcome in outcomes])
+    layout, reading = take_layout(options), take_reading(options)
+    is_saved = is_model_file(source)
+    if is_saved:
+        if bool(second) == bool(test) or split is not None or cv is not None:
+            raise InputError(
+                f"{source} is a model. Give one file to test it on, and no --split or --cv: "
+                "pyweka-ps evaluate MODEL DATA"
+            )
+        run = _of_saved_model(source, second or test or "", allow, reading, layout, keep, options)
+    elif second:
+        raise InputError(f"{source} is not a model file. To test on {second}, give it as --test.")
+    else:
+        run = _by_training(source, test, split, cv, reading, layout, keep, options)
+    method, file, kept, folds, outcomes = run
+    answers = Answers.joined([outcome.answers for outcome in outcomes])
     tested = np.concatenate([rows for _, rows in folds.splits])
-    records = [_fold_record(outcome) for outcome in outcomes]
 
-    names = data.label_names
     if predictions:
-        numbers = np.repeat(np.arange(len(outcomes)) + 1, [len(rows) for _, rows in folds.splits])
-        all_scores = np.concatenate([outcome.scores for outcome in outcomes]) if scores else None
-        extra = {"fold": numbers, "row": folds.test_rows[tested] + 1}
-        write_predictions(predictions, names, predicted, all_scores, extra)
-    by_label = label_measures(folds.test.Y[tested], predicted)
-    result = {
-        "data": data.name,
-        "method": options["method"],
-        "engine": records[0]["engine"],
-        "folds": len(records),
-        "metrics": {k: mean(r["metrics"][k] for r in records) for k in records[0]["metrics"]},
-        "fit_seconds": sum(record["fit_seconds"] for record in records),
-        "predict_seconds": sum(record["predict_seconds"] for record in records),
-        "per_fold": records,
-        "per_label": {
-            n: {k: v[i].item() for k, v in by_label.items()} for i, n in enumerate(names)
-        },
-    }
+        names, rows = folds.test.label_names, folds.test_rows[tested]
+        extra: dict[str, Any] = {}
+        if true_tags:
+            extra["true_tags"] = tag_cells(folds.test.Y[tested], names, layout.tag_separator)
+        sizes = [len(each) for _, each in folds.splits]
+        extra |= {"fold": np.repeat(np.arange(len(sizes)) + 1, sizes), "row": rows + 1}
+        layout.output(names, answers, _picked(kept, rows), extra).write(predictions)
+    if review:
+        _write_review(review, file, kept, folds, tested, answers)
+    result = summary(folds.train.name, method, outcomes, folds.test.take(tested), answers.labels)
     if as_json:
         print_json(result)
     else:
-        _print_result(result, per_label)
-        suggest_cps()
+        print_result(result, per_label or bool(sort), sort, is_saved)
+        if not is_saved:
+            suggest_cps()
 
 
-def _fold_record(fold: "Outcome") -> dict[str, Any]:
-    return {
-        "metrics": fold.metrics,
-        "engine": fold.engine,
-        "threshold": fold.settings.get("threshold"),
-        "fit_seconds": fold.fit_seconds,
-        "predict_seconds": fold.predict_seconds,
-        "tuning": fold.tuning,
-    }
+def _check_outputs(predictions: str | None, review: str | None, *inputs: str | None) -> None:
+    check_output(predictions, *inputs)
+    check_output(review, *inputs)
+    if predictions and review and Path(predictions).resolve() == Path(review).resolve():
+        raise InputError(f"--predictions and --review are both {review}. Give each its own file.")
+    given = click.get_current_context().params
+    for name in _NEED_PREDICTIONS + ("keep",) * (not review):
+        if given[name] and not predictions:
+            raise InputError(f"--{name.replace('_', '-')} needs a file. Add --predictions FILE.")
 
 
-def _print_result(result: dict[str, Any], per_label: bool) -> None:
-    from ..evaluation import TITLES
+Kept = Mapping[str, Sequence[str]]
+Run = tuple[str, "Source", Kept, "Folds", list["Outcome"]]
 
-    folds = result["per_fold"]
-    count = f"{len(folds)} fold{'s' * (len(folds) > 1)}"
-    click.echo(f"{result['method']} on {result['data']}: {count}, {result['engine']} engine\n")
-    rows = [[TITLES[name], f"{value:.4f}"] for name, value in result["metrics"].items()]
-    if len(folds) > 1:
-        for row, name in zip(rows, result["metrics"], strict=True):
-            row.append(f"{stdev(fold['metrics'][name] for fold in folds):.4f}")
-    print_table(("Measure", "Mean", "SD") if len(folds) > 1 else ("Measure", "Value"), rows)
-    if per_label:
-        click.echo()
-        print_table(
-            ("Label", "Precision", "Recall", "Rows"),
-            [
-                (name, f"{label['precision']:.3f}", f"{label['recall']:.3f}", label["support"])
-                for name, label in result["per_label"].items()
-            ],
+
+def _by_training(
+    source: str,
+    test: str | None,
+    split: float | None,
+    cv: str | None,
+    reading: "Reading",
+    layout: "Layout",
+    keep: Sequence[str],
+    options: dict[str, Any],
+) -> Run:
+    from ..data import open_source, with_test_set
+
+    check_confidence(layout, options["method"])
+    with ThreadPoolExecutor(1) as aside:  # Java reads while scikit-learn is imported.
+        aside.submit(import_module, "pyweka_ps.evaluation")
+        file = open_source(source, reading)
+        data, test_data = file.dataset(), None
+        if test:
+            file = open_source(test, reading)
+            data, test_data = with_test_set(data, file)
+    from ..evaluation import Folds
+
+    kept, estimator = file.typed(keep), make_estimator(options)
+    folds = Folds.of(data, test_data, split, cv, options["random_state"])
+    outcomes = []
+    with progress_bar("Folds") as show:
+        show(0, len(folds.splits))
+        for outcome in folds.evaluate(estimator, confidence=layout.confidence):
+            outcomes.append(outcome)
+            show(len(outcomes), len(folds.splits))
+    return options["method"], file, kept, folds, outcomes
+
+
+def _of_saved_model(
+    path: str,
+    test: str,
+    allow: Sequence[str],
+    reading: "Reading",
+    layout: "Layout",
+    keep: Sequence[str],
+    options: dict[str, Any],
+) -> Run:
+    from ..data import open_source
+    from ..evaluation import Folds, outcome_of_fitted
+    from ..methods import load_model
+
+    context = click.get_current_context()
+    for parameter in context.command.params:
+        is_given = context.get_parameter_source(str(parameter.name)) != ParameterSource.DEFAULT
+        if is_given and parameter.name in options.keys() - {"n_jobs"}:
+            warn(f"{parameter.opts[0]} has no effect on a saved model.")
+    method = load_model(path, allow=allow)
+    method.n_jobs = options["n_jobs"] or -1
+    model = method.model_
+    check_confidence(layout, model.recipe.method)
+    file = open_source(test, reading)
+    data = None if model.columns.named else by_position(model, file, needs_labels=True)
+    if data is None or set(data.label_names) & set(model.label_names):
+        named = file.test_set(
+            data.X.header if data else model.columns.features, model.columns.labels
         )
-    click.echo()
-    for number, fold in enumerate(folds, start=1):
-        if fold["tuning"]:
-            click.echo(f"Fold {number} " + "\n".join(tuning_lines(fold["tuning"])))
-    click.echo(f"Fit {result['fit_seconds']:.1f} s, predict {result['predict_seconds']:.1f} s")
+        data = replace(named, X=data.X) if data else named
+    elif data.Y.shape[1] != len(model.label_names):
+        raise InputError(
+            f"{test} has {data.Y.shape[1]} labels, and the model has {len(model.label_names)} of "
+            "other names. Give it the model's labels."
+        )
+    kept, folds = file.typed(keep), Folds.of_test_set(data)
+    outcome = outcome_of_fitted(method, folds.test, layout.confidence)
+    return model.recipe.method or model.recipe.estimator, file, kept, folds, [outcome]
+
+
+def _picked(kept: Kept, rows: Any) -> Kept:
+    return {name: [cells[row] for row in rows.tolist()] for name, cells in kept.items()}
+
+
+def _write_review(
+    path: str, file: "Source", kept: Kept, folds: "Folds", tested: Any, answers: "Answers"
+) -> None:
+    import numpy as np
+
+    from ..data import Output, tag_cells
+    from ..evaluation import doubts
+
+    found = doubts(folds.test.Y, tested, answers.scores)
+    rows, names = folds.test_rows[found.rows], folds.test.label_names
+    tags = {"given": folds.test.Y[found.rows], "missing": found.missing, "wrong": found.wrong}
+    results: list[tuple[str, Any]] = [("row", rows + 1)]
+    results += [("line", np.array(file.lines)[rows])] if file.lines else []
+    results += [("doubt", found.doubt)]
+    results += [(k, tag_cells(Y, names, file.reading.tag_separator)) for k, Y in tags.items()]
+    if not kept and file.lines:  # A reader needs the text to judge by.
+        kept = file.typed([c.name for c in folds.test.X.header if c.kind == "string"])
+    Output(results, _picked(kept, rows)).write(path)
+    click.echo(f"Wrote {len(rows)} doubted rows of {len(set(tested))} to {path}", err=True)

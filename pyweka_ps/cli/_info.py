@@ -5,27 +5,38 @@ from typing import Any
 
 import click
 
-from .._errors import InputError
+from .._errors import InputError, listed
 from .._files import atomic_write, check_writable
-from ._options import data_options, json_option, pruning_options, take_reading
-from ._output import print_json, print_table
+from ._options import allow_option, data_options, json_option, pruning_options, take_reading
+from ._output import one_line, print_json, print_table
 
 _PICTURE_ENDINGS = (".png", ".svg", ".pdf")
+_MOST_NAMES = 50
 
 
 @click.command()
-@click.argument("source", metavar="DATA")
+@click.argument("source", metavar="DATA|MODEL")
 @data_options
 @json_option
 @click.option("--plot", metavar="FILE", help="Draw the labels and their pruning: PNG, SVG or PDF.")
 @pruning_options
-def info(source: str, as_json: bool, plot: str | None, **options: Any) -> None:
-    """Describe a data set."""
+@allow_option
+def info(
+    source: str, as_json: bool, plot: str | None, allow: tuple[str, ...], **options: Any
+) -> None:
+    """Describe a data set or a model."""
     if plot:
         check_writable(plot)
         if Path(plot).suffix.lower() not in _PICTURE_ENDINGS:
             raise InputError(f"Cannot draw {plot}. End its name in {', '.join(_PICTURE_ENDINGS)}.")
-    data = take_reading(options).load(source)
+    from ..data import is_model_file, open_source
+
+    if is_model_file(source):
+        if plot:
+            raise InputError(f"{source} is a model, and --plot draws data. Leave it out.")
+        _describe_model(source, allow, as_json)
+        return
+    data = open_source(source, take_reading(options)).dataset()
     facts = {"name": data.name} | data.statistics()
     if as_json:
         print_json(facts)
@@ -38,6 +49,33 @@ def info(source: str, as_json: bool, plot: str | None, **options: Any) -> None:
         figure = overview(labelled(data), **{k: v for k, v in options.items() if v is not None})
         with atomic_write(plot) as file:
             figure.savefig(file, format=Path(plot).suffix[1:].lower())
+
+
+def _describe_model(path: str, allow: tuple[str, ...], as_json: bool) -> None:
+    from ..model import Model, describe, engine_of
+
+    model = Model.load(path, allow=allow)
+    features = model.columns.features
+    if as_json:
+        print_json(
+            {
+                "method": model.recipe.method,
+                "settings": dict(model.recipe.settings),
+                "engine": engine_of(model),
+                "features": len(features),
+                "feature_types": {column.name: column.kind for column in features},
+                "labels": len(model.label_names),
+                "label_names": model.label_names,
+            }
+        )
+        return
+    click.echo(describe(model))
+    if not model.columns.named:
+        click.echo("Columns:   they have no names, and count by position")
+    for kind in dict.fromkeys(column.kind for column in features if model.columns.named):
+        names = listed((column.name for column in features if column.kind == kind), _MOST_NAMES)
+        click.echo(one_line(f"{f'{kind.title()}:':11}{names}"))
+    click.echo(one_line(f"Labels:    {listed(model.label_names, _MOST_NAMES)}"))
 
 
 def _print_facts(facts: dict[str, Any], kinds: list[str]) -> None:

@@ -11,7 +11,7 @@ import click
 from .._errors import InputError
 from .._files import check_output
 from .._progress import progress_bar
-from ._models import allow_option
+from ._options import allow_option
 
 
 @click.group()

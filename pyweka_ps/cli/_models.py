@@ -7,7 +7,9 @@ import click
 from .._errors import naming
 from .._files import check_output
 from .._progress import progress_bar
+from ._answers import check_confidence, layout_options, rows_to_predict, take_layout
 from ._options import (
+    allow_option,
     data_options,
     jobs_option,
     learning_options,
@@ -16,10 +18,6 @@ from ._options import (
     take_reading,
 )
 from ._output import tuning_lines
-
-allow_option = click.option(
-    "--allow", metavar="CLASS", multiple=True, help="Accept this Java class in a trusted model."
-)
 
 
 @click.command()
@@ -30,12 +28,13 @@ allow_option = click.option(
 def train(source: str, output: str, **options: Any) -> None:
     """Train a model on all rows and save it."""
     check_output(output, source)
+    from ..data import open_source
     from ..evaluation import tuning_record
     from ..model import describe
 
     reading = take_reading(options)
     estimator = make_estimator(options)
-    data = reading.load(source)
+    data = open_source(source, reading).dataset()
     with progress_bar("Training"):
         estimator.fit(data).save(output)
     if options["tune"]:
@@ -51,7 +50,7 @@ def train(source: str, output: str, **options: Any) -> None:
 @click.option(
     "-o", "--output", metavar="FILE", help="CSV, or ARFF by its ending.  [default: stdout]"
 )
-@click.option("--scores", is_flag=True, help="Add each label's score.")
+@layout_options
 @allow_option
 @jobs_option
 @data_options
@@ -59,27 +58,23 @@ def predict(
     model_file: str,
     source: str,
     output: str | None,
-    scores: bool,
+    keep: tuple[str, ...],
     allow: tuple[str, ...],
     n_jobs: int | None,
     **options: Any,
 ) -> None:
     """Predict labels with a saved model. Columns are matched by name; others are passed over."""
     check_output(output, model_file, source)
-    from ..data import predictions_csv, with_header, write_predictions
     from ..model import Model
 
     model = Model.load(model_file, allow=allow)
-    reading = take_reading(options)
-    if model.columns.named:
-        table = reading.load_features(source, model.columns.features)
-        X = with_header(table.values, table.header)
-    else:  # Trained on a bare array: the features count by position.
-        X = reading.load(source).X
+    layout = take_layout(options)
+    check_confidence(layout, model.recipe.method)
+    _, X, kept = rows_to_predict(model, source, take_reading(options), keep)
     with naming(source):
-        predicted, all_scores = model.labels_and_scores(X, -1 if n_jobs is None else n_jobs)
-    result = model.label_names, predicted, all_scores if scores else None
+        answers = model.answers(X, -1 if n_jobs is None else n_jobs, layout.confidence)
+    result = layout.output(model.label_names, answers, kept, {})
     if output:
-        write_predictions(output, *result, {})
-    else:
-        click.echo(predictions_csv(*result, {}), nl=False)
+        result.write(output)
+    else:  # Without color, Click would take escape codes out of the kept texts.
+        click.echo(result.csv(), nl=False, color=True)

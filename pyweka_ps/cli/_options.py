@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Command = Callable[..., Any]
 
 
-def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -27,22 +27,30 @@ def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Com
     return decorate
 
 
-csv_options = _together(
-    click.option("--separator", help="CSV: the field separator.  [default: detected]"),
-    click.option("--decimal", help="CSV: the decimal mark, . or ,  [default: detected]"),
-)
-data_options = _together(
+data_options = together(
     click.option("--labels", help="6 (first six columns), -6 (last six), NAME,NAME or FILE.xml."),
-    click.option("--tags", metavar="COLUMN", help="CSV: one column of tags such as work;home."),
+    click.option("--tags", metavar="COLUMN", help="One column of tags such as work;home."),
+    click.option("--tag-separator", help="What stands between tags.  [default: ; or | or ,]"),
     click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave a column out."),
     click.option(
         "--type",
         "types",
         metavar="COLUMN=TYPE",
         multiple=True,
-        help="CSV: read a column as numeric, nominal, string or date.",
+        help="Read a column as numeric, nominal, string or date.",
     ),
-    csv_options,
+    click.option(
+        "--no-header", is_flag=True, help="The columns have no names: call them 1, 2, ..."
+    ),
+    click.option("--separator", help="CSV: the field separator.  [default: detected]"),
+    click.option("--quote", help="CSV: the quote character, or none.  [default: detected]"),
+    click.option("--decimal", help="The decimal mark, . or ,  [default: detected]"),
+    click.option("--date-order", help="dmy, mdy or ymd, for 03/04/24.  [default: detected]"),
+    click.option("--encoding", help="Such as gbk, for a file that is not Unicode."),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet.  [default: the first]"),
+)
+allow_option = click.option(
+    "--allow", metavar="CLASS", multiple=True, help="Accept this Java class in a trusted model."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -76,15 +84,15 @@ def method_options(default: str, but: Sequence[str] = ()) -> Callable[[Command],
     settings = {each.name: each for d in declarations().values() for each in d.settings}
     in_order = sorted(settings.values(), key=lambda setting: setting in COMMON)
     methods = click.Choice(list(declarations()), case_sensitive=False)
-    return _together(
+    return together(
         click.option("--method", type=methods, default=default, show_default=True),
         *(setting_option(setting) for setting in in_order if setting.name not in but),
     )
 
 
-pruning_options = _together(*map(setting_option, PRUNING))
+pruning_options = together(*map(setting_option, PRUNING))
 jobs_option = setting_option(THREADS)
-learning_options = _together(
+learning_options = together(
     method_options("eps"),
     click.option("--tune", is_flag=True, help="Tune by the paper's protocol, on training rows."),
     click.option("--time-budget", type=float, help="Tuning: seconds a candidate.  [default: 3600]"),
@@ -102,6 +110,7 @@ def take_reading(options: dict[str, Any]) -> "Reading":
     types = options.pop("types", ())
     if not all("=" in item for item in types):
         raise InputError("--type takes COLUMN=TYPE, such as --type zip=nominal.")
+    options["header"] = not options.pop("no_header")
     others = {key: options.pop(key) for key in vars(Reading()) if key in options}
     return Reading(labels, types=dict(item.rsplit("=", 1) for item in types), **others)
 

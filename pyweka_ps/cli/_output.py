@@ -1,6 +1,7 @@
 """Tables on stdout and progress on stderr."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,8 +22,13 @@ def print_table(header: Sequence[str] | None, rows: Sequence[Sequence[object]]) 
     for index, title in enumerate(header or [""] * len(rows[0])):
         table.add_column(title, justify="right" if index else "left", overflow="fold")
     for row in rows:
-        table.add_row(*(Text(str(cell)) for cell in row))
+        table.add_row(*(Text(one_line(str(cell))) for cell in row))
     Console().print(table)
+
+
+def one_line(text: str) -> str:
+    """Users' text, in which no line break or control code acts on the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
 
 
 def spell(settings: dict[str, Any]) -> str:

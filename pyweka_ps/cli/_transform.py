@@ -29,11 +29,11 @@ def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
     """
     check_output(output, source)
     from .._settings import generator
-    from ..data import read_examples
+    from ..data import open_source, read_examples
     from ..learning import write_problems
 
     reading = take_reading(options)
-    method, data = make_estimator(options), reading.load(source)
+    method, data = make_estimator(options), open_source(source, reading).dataset()
     examples = read_examples(data, None, None)
     problems = method.make_problems(examples.Y, generator(method.random_state))
     relation = f"{data.name}-{options['method']}"

@@ -8,13 +8,13 @@ from ._arrays import (
     with_header as with_header,
 )
 from ._catalogue import load_dataset
-from ._csv import load_csv
 from ._dataset import (
     Dataset,
     has_all_labels as has_all_labels,
     labelled as labelled,
     labelled_rows as labelled_rows,
 )
+from ._formats import is_model_file as is_model_file
 from ._inputs import (
     Columns as Columns,
     Examples as Examples,
@@ -24,9 +24,18 @@ from ._inputs import (
 )
 from ._labels import label_value as label_value, on_value as on_value, split_table as split_table
 from ._matching import label_order as label_order
-from ._predictions import predictions_csv as predictions_csv, write_predictions as write_predictions
-from ._sources import Reading as Reading
+from ._output import Output as Output, verbatim_if_harmless as verbatim_if_harmless
+from ._predictions import Answers as Answers, Layout as Layout
+from ._reading import Reading as Reading
+from ._source import Source as Source
+from ._sources import (
+    load_csv,
+    load_file,
+    open_source as open_source,
+    with_test_set as with_test_set,
+)
+from ._tags import tag_cells as tag_cells
 from ._text import read_text as read_text
-from ._writing import csv_text as csv_text, write_arff as write_arff
+from ._writing import cell_text as cell_text, csv_text as csv_text, write_arff as write_arff
 
-__all__ = ["Dataset", "from_instances", "load_arff", "load_csv", "load_dataset"]
+__all__ = ["Dataset", "from_instances", "load_arff", "load_csv", "load_dataset", "load_file"]

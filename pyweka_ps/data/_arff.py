@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
+
+from scipy import sparse
 
 from .. import bridge
 from .._errors import InputError, naming, warn
@@ -11,14 +14,25 @@ from .._files import PathLike
 from .._table import Array, Table
 from ._dataset import Dataset
 from ._labels import HOW_TO_NAME_LABELS, Labels, relation_hint, split_table, xml_beside
-from ._text import bare_name, read_text
+from ._reading import Reading
+from ._source import TableSource, kept_places, typed_columns
+from ._text import read_text
 
-_QUOTED_OR_COMMENT = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|%.*""")
+_QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*["]"""
+_QUOTED_OR_COMMENT = re.compile(rf"{_QUOTED}|%.*")
+_ESCAPED_QUOTE = re.compile(
+    rf"""{_QUOTED}|%.*|(?<![^\s,{{}}])(?P<bare>[^\s,{{}}'"%]*\\['"](?:\\['"]|[^\s,{{}}'"%])*)"""
+)
+_ATTRIBUTE = re.compile(rf"(?im)^([ \t]*@attribute\s+(?:{_QUOTED}|[^\s{{]+))(.*)")
 _TWO_COMMAS = re.compile(r",[ \t]*,")
 
 
 def load_arff(
-    path: PathLike, labels: Labels | None = None, *, ignore: str | Sequence[str] = ()
+    path: PathLike,
+    labels: Labels | None = None,
+    *,
+    ignore: str | Sequence[str] = (),
+    encoding: str | None = None,
 ) -> Dataset:
     """Read an ARFF file, plain or packed with gzip or bzip2.
 
@@ -31,13 +45,13 @@ def load_arff(
         the relation name.
     ignore : list of str, optional
         Columns to leave out.
+    encoding : str, optional
+        Such as "gbk", for text that is not Unicode.
     """
     path = Path(path)
     with naming(path):
-        table, weights, relation = read_arff(path)
-        if labels is None:
-            labels = xml_beside(path) or _labels_of_relation(relation, path)
-        return split_table(bare_name(path).stem, table, weights, labels, ignore)
+        source = ArffSource(str(path), Reading(labels, ignore=ignore), read_text(path, encoding))
+    return source.dataset()
 
 
 def from_instances(
@@ -54,13 +68,63 @@ def from_instances(
         return split_table(relation.split(":")[0], table, weights, labels, ignore)
 
 
-def read_arff(path: Path) -> tuple[Table, Array, str]:
-    text = read_text(path)
+class ArffSource(TableSource):
+    def __init__(self, path: str, reading: Reading, text: str) -> None:
+        super().__init__(path, reading)
+        if "\\'" in text or '\\"' in text:  # Mulan's Delicious has o\'clock, which Weka refuses.
+            text = _ESCAPED_QUOTE.sub(lambda at: f"'{at[0]}'" if at["bare"] else at[0], text)
+        self._text = text
+        self.table, self.weights, self.relation = _parse(text)
+
+    def _dataset(self, needs_labels: bool) -> Dataset:
+        self._refuse_sheet_options()
+        labels = self.reading.labels
+        labels = xml_beside(Path(self.path)) if labels is None else labels
+        if labels is None:
+            is_unlabelled = not needs_labels and relation_hint(self.relation) is None
+            labels = 0 if is_unlabelled else _labels_of_relation(self.relation, self.path)
+        return split_table(self.name, self.table, self.weights, labels, self.reading.ignore)
+
+    def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
+        """Numbers and dates are read again as strings, which a sparse row may not leave out."""
+        table = self.table
+        places = {
+            place for place in kept_places(names, table.names) if not table.header[place].values
+        }
+        if places and not sparse.issparse(table.values):
+            numbers = count()
+            table = _parse(
+                _ATTRIBUTE.sub(
+                    lambda line: f"{line[1]} string" if next(numbers) in places else line[0],
+                    self._text,
+                )
+            )[0]
+        return typed_columns(table, names)
+
+
+def _parse(text: str) -> tuple[Table, Array, str]:
     _refuse_empty_fields(text)
-    table, weights, relation = bridge.parse_arff(f"{text}\n".encode())
+    try:
+        table, weights, relation = bridge.parse_arff(f"{text}\n".encode())
+    except InputError:
+        _refuse_dialects(text)
+        raise
     if not table.n_rows:
         raise InputError("there are no rows. Add some after @data.")
     return table, weights, relation
+
+
+def _refuse_dialects(text: str) -> None:
+    for pattern, what in (
+        (r"@attribute\s.*\s(?:hierarchical|key)\b", "Clus's ARFF, with a hierarchy or a key"),
+        (r"@(?:inputs?|outputs?)\s", "KEEL's kind of ARFF"),
+    ):
+        if found := re.search(rf"(?im)^[ \t]*{pattern}", text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise InputError(
+                f"line {line}: this is {what}, which Weka cannot read. Save the rows as CSV with "
+                "a column of tags, and give --tags."
+            ) from None
 
 
 def _refuse_empty_fields(text: str) -> None:

@@ -1,136 +1,121 @@
-"""Reading CSV and TSV files as multi-label data."""
+"""CSV and TSV: the separator, the quote character and the rows."""
 
-import ast
+import csv
+import io
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
-import numpy as np
+from .._errors import InputError, warn
+from ._reading import Reading, spelled_out
+from ._sheet import ROWS_TO_SNIFF, Row, Sheet, find_table
 
-from .._errors import InputError, listed, naming, warn
-from .._files import PathLike
-from .._table import Array, Header
-from ._csv_cells import NOT_AVAILABLE, UNKNOWN, read_features, warn_of_lookalikes
-from ._csv_rows import Sheet, read_sheet
-from ._dataset import Dataset, make_dataset
-from ._labels import (
-    HOW_TO_NAME_LABELS,
-    Labels,
-    binary_column,
-    check_label_cells,
-    feature_columns,
-    find_columns,
-    label_columns,
-    label_value,
-    xml_beside,
-)
-from ._text import bare_name, read_text
-
-_OFF_OR_UNKNOWN = NOT_AVAILABLE - UNKNOWN
-_HOW_TO_NAME_TAGS = "For one column of tags such as work;home, use --tags (in Python, tags=)."
+_SEPARATORS = "\t;,|"
+_NO_QUOTE = "none"
+_IF_QUOTES_ARE_TEXT = "If quotes are only text here, give --quote none (in Python, quote='none')."
+_WEKA_ESCAPES = {"\\": "\\", "'": "'", '"': '"', "%": "%", "n": "\n", "t": "\t", "r": "\r"}
+_ESCAPE = re.compile(r"\\(.)")
 
 
-def load_csv(
-    path: PathLike,
-    labels: Labels | None = None,
-    *,
-    tags: str | None = None,
-    ignore: str | Sequence[str] = (),
-    types: Mapping[str, str] | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-) -> Dataset:
-    """Read a CSV or TSV file with a header row.
-
-    Parameters
-    ----------
-    path : str or path
-    labels : int, path or list of str, optional
-        The label columns, as for ``load_arff``.
-    tags : str, optional
-        In place of ``labels``: one column whose cells list tags, such as ``work;home``.
-    ignore : list of str, optional
-        Columns to leave out.
-    types : dict, optional
-        "numeric", "nominal", "string" or "date" for columns whose type should not be guessed.
-    separator, decimal : str, optional
-        The field separator and the decimal mark. By default the content tells them.
-    """
-    path = Path(path)
-    with naming(path):
-        sheet = read_sheet(read_text(path), separator)
-        find_columns(list(types or ()), sheet.names, "--type")
-        if labels is None and tags is None:
-            labels = xml_beside(path)
-        Y, header, chosen = read_labels(sheet, labels, tags)
-        wanted = feature_columns(sheet.names, chosen, ignore)
-        features = read_features(sheet, wanted, types or {}, decimal)
-        return make_dataset(bare_name(path).stem, features, Y, header)
+def read_csv(text: str, reading: Reading) -> Sheet:
+    csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
+    separator, quote = reading.separator, reading.quote
+    if hint := re.match(r'"?sep=(.)"?\W*?\n', text, re.IGNORECASE):
+        separator = separator or hint[1]
+        text = "\n" + text[hint.end() :]
+    separator = separator and spelled_out(separator)
+    if separator and (len(separator) != 1 or separator in '"\n\r'):
+        raise InputError(f"the separator is '{separator}'. Give one character, or 'tab'.")
+    quote = _NO_QUOTE if quote is not None and quote.lower() in ("", _NO_QUOTE) else quote
+    if quote not in (None, _NO_QUOTE) and (len(quote) != 1 or quote in (separator, *" \n\r")):
+        raise InputError(f"the quote is '{quote}'. Give one character, such as \", or 'none'.")
+    separator, quote = _dialect(text, separator or _SEPARATORS, quote)
+    rows = list(_rows(text, separator, quote))
+    _warn_of_joined_lines(rows, separator)
+    return find_table(rows, reading.header, separator)
 
 
-def read_labels(
-    sheet: Sheet, labels: Labels | None, tags: str | None
-) -> tuple[Array, Header, list[int]]:
-    """Y, its columns, and the sheet's columns that it came from."""
-    if tags is not None and labels is not None:
-        raise InputError("both --labels and --tags are given. Give one.")
-    if tags is not None:
-        chosen = find_columns([tags], sheet.names, "--tags")
-        return *_read_tags(sheet, chosen[0]), chosen
-    if labels is None:
+def _rows(text: str, separator: str, quote: str, strict: bool = True) -> Iterator[Row]:
+    has_escapes = quote == "'" and set(_ESCAPE.findall(text) or "?") <= _WEKA_ESCAPES.keys()
+    if has_escapes:
+        text = _ESCAPE.sub(lambda found: "''" if found[1] == "'" else found[0], text)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=separator,
+        quotechar=None if quote == _NO_QUOTE else quote,
+        quoting=csv.QUOTE_NONE if quote == _NO_QUOTE else csv.QUOTE_MINIMAL,
+        # Only where a quote needs it, so that other cells stay as they were typed.
+        skipinitialspace=separator != " " and _has_padded_quote(text, separator, quote),
+        strict=strict,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, list(map(_unescaped, cells)) if has_escapes else cells
+            line = reader.line_num + 1
+    except csv.Error:
         raise InputError(
-            f"nothing says which columns are labels. {HOW_TO_NAME_LABELS} {_HOW_TO_NAME_TAGS}"
-        )
-    chosen = label_columns(labels, sheet.names)
-    return *_read_columns(sheet, chosen), chosen
+            f"line {line}: a quote is not closed where its field ends. Write a quote in text as "
+            f"{2 * quote}. {_IF_QUOTES_ARE_TEXT}"
+        ) from None
 
 
-def _read_columns(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
-    Y = np.empty((len(sheet.lines), len(chosen)))
-    for place, index in enumerate(chosen):
-        cells = sheet.columns[index]
-        meaning = {cell: label_value(cell) for cell in dict.fromkeys(cells)}
-        for cell, value in meaning.items():
-            if value is None and cell.lower() not in NOT_AVAILABLE:
-                raise InputError(
-                    f"line {sheet.lines[cells.index(cell)]}: '{cell}' in the label column "
-                    f"'{sheet.names[index]}' is not 0 or 1, yes or no, or true or false. Correct "
-                    f"it, or check --labels. {_HOW_TO_NAME_TAGS}"
+def _has_padded_quote(text: str, separator: str, quote: str) -> bool:
+    padded = rf"[{re.escape(separator)}\n] +{re.escape(quote)}"
+    return f" {quote}" in text and re.search(padded, f"\n{text}") is not None
+
+
+def _unescaped(cell: str) -> str:
+    return _ESCAPE.sub(lambda found: _WEKA_ESCAPES.get(found[1], found[0]), cell)
+
+
+def _dialect(text: str, separators: str, quote: str | None) -> tuple[str, str]:
+    """The separator and the quote that cut the most rows to one width."""
+    start = "\n".join(text.split("\n", 10 * ROWS_TO_SNIFF)[: 10 * ROWS_TO_SNIFF])
+
+    def best(quote: str) -> tuple[int, str]:
+        counts = {
+            each: _rows_that_agree(start, each, quote) for each in separators if each != quote
+        }
+        return max(counts.values()), max(counts, key=counts.__getitem__)  # Ties go to the rarer.
+
+    agreeing, separator = best(quote or '"')
+    if quote is None and "'" in text and separators != "'":
+        as_many, other = best("'")
+        if as_many >= agreeing and _has_single_quotes(text, other, surely=as_many > agreeing):
+            return other, "'"
+    return separator, quote or '"'
+
+
+def _rows_that_agree(text: str, separator: str, quote: str) -> int:
+    sample = islice(_rows(text, separator, quote, strict=False), ROWS_TO_SNIFF)
+    widths = Counter(len(cells) for _, cells in sample if len(cells) > 1 and "".join(cells).strip())
+    return max(widths.values(), default=0)
+
+
+def _has_single_quotes(text: str, separator: str, surely: bool) -> bool:
+    """Whether they enclose fields, as Weka's do, and are not just part of some texts."""
+    edge = rf"{re.escape(separator)}\n"
+    quoted = re.compile(rf"(?<![^{edge}]) *'(?:[^'\\\n]|\\.|'')*' *(?![^{edge}])")
+    table = "\n".join(line for line in text.split("\n") if separator in line) or text
+    fields, rest = quoted.findall(table), quoted.sub("", table)
+    if not fields or re.search(rf"(?<![^{edge}]) *['\"]", rest):
+        return False
+    # Weka quotes every value that holds a space, and none that need no quotes.
+    needed = any(re.search(rf"[ \\{edge}]", field.strip()) for field in fields)
+    like_weka = needed and not re.search(rf"[^ {edge}] +[^ {edge}]", rest)
+    return surely or like_weka or quoted.search(table.partition("\n")[0]) is not None
+
+
+def _warn_of_joined_lines(rows: list[Row], separator: str) -> None:
+    """A stray quote swallows the rows up to the next one."""
+    for line, cells in rows:
+        if "\n" in "".join(cells):
+            lines = separator.join(cells).split("\n")
+            are_rows = len(cells) > 2 and {x.count(separator) for x in lines} == {len(cells) - 1}
+            if are_rows or (separator == "\t" and "\t" in "".join(cells)):
+                warn(
+                    f"A quote joins lines {line} to {line + len(lines) - 1} into one row. "
+                    + _IF_QUOTES_ARE_TEXT
                 )
-        Y[:, place] = np.array([meaning[cell] for cell in cells], dtype=float)
-    unclear = {cell.lower() for i in chosen for cell in set(sheet.columns[i])} & _OFF_OR_UNKNOWN
-    if unclear and (Y == 1).any() and not (Y == 0).any():
-        raise InputError(
-            f"no label is marked as off, and {listed(sorted(unclear))} could mean off or unknown. "
-            "Write 0 for off, or ? for unknown."
-        )
-    return Y, tuple(binary_column(sheet.names[index], index) for index in chosen)
-
-
-def _read_tags(sheet: Sheet, index: int) -> tuple[Array, Header]:
-    cells = sheet.columns[index]
-    mark = next((mark for mark in ";|," if any(mark in cell for cell in cells)), ";")
-    rows = [{"?"} if cell.lower() in UNKNOWN else _tags(cell, mark) for cell in cells]
-    names = sorted(set().union(*rows) - {"?"})
-    if unsplit := [name for name in names if re.search("[|,]", name)]:
-        warn(
-            f"Tags are split at '{mark}' in this file, so {listed(unsplit)} each count as one tag."
-        )
-    warn_of_lookalikes(sheet.names[index], names)
-    check_label_cells(len(rows), len(names))
-    place = {name: number for number, name in enumerate(names)}
-    Y = np.zeros((len(rows), len(names)))
-    for row, tags in enumerate(rows):
-        if "?" in tags:
-            Y[row] = np.nan
-        else:
-            Y[row, [place[tag] for tag in tags]] = 1
-    return Y, tuple(map(binary_column, names))
-
-
-def _tags(cell: str, mark: str) -> set[str]:
-    if re.fullmatch(r"""\[(['"].*['"])?\]""", cell):  # A list, as pandas or JSON writes it.
-        with suppress(ValueError, SyntaxError, RecursionError):
-            return set(map(str, ast.literal_eval(cell)))
-    return {tag.strip() for tag in re.split(f"[{mark}\n]", cell)} - {""}

@@ -1,18 +1,21 @@
 """Which columns are labels, and what their values mean."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
 
 from .._errors import InputError, did_you_mean, listed
-from .._table import Array, Column, Table
+from .._table import Array, Column, Header, Table
 from ._dataset import Dataset, make_dataset
+from ._matching import same_names
 from ._text import bare_name
+from ._writing import number_text
 
 Labels = int | str | PathLike[str] | Sequence[str]
 
@@ -22,13 +25,27 @@ HOW_TO_NAME_LABELS = (
     "six, their names, or a Mulan XML file."
 )
 _ON = ("1", "+1", "yes", "y", "true", "t", "x")
-_OFF = ("0", "no", "n", "false", "f")
+_MINUS_ONE = ("-1", "\N{MINUS SIGN}1")
+_OFF = ("0", "no", "n", "false", "f", *_MINUS_ONE)
+
+
+def _word(text: str) -> str:
+    return re.sub(r"(?<=\d)[.,]0+$", "", text.strip().lower())
 
 
 def label_value(text: str) -> int | None:
     """1 for a word that means on, 0 for one that means off, None for any other."""
-    word = re.sub(r"(?<=\d)[.,]0+$", "", text.strip().lower())
-    return 1 if word in _ON else 0 if word in _OFF else None
+    return 1 if _word(text) in _ON else 0 if _word(text) in _OFF else None
+
+
+def check_minus_one(spellings: Iterable[str], place: Callable[[str], str]) -> None:
+    """-1 is off only where 0 is not: beside 0 it is used for unknown, and by some for true."""
+    words = {_word(text): text for text in spellings}
+    if "0" in words and (minus := next((words[w] for w in _MINUS_ONE if w in words), None)):
+        raise InputError(
+            f"{place(minus)} could mean off or unknown, since labels here hold 0 too. Write 0 for "
+            "off, or ? for unknown."
+        )
 
 
 def on_value(label: Column) -> str:
@@ -68,7 +85,7 @@ def _names_in_xml(path: Path) -> list[str]:
 
 def find_columns(wanted: Sequence[str], names: Sequence[str], asker: str) -> list[int]:
     """The positions of the named columns, in file order."""
-    position = {name: index for index, name in enumerate(names)}
+    position = same_names(wanted, names)
     if absent := [name for name in wanted if name not in position]:
         advice = did_you_mean(str(absent[0]), names) or f" The columns are {listed(names, 12)}."
         raise InputError(f"{asker} names {listed(absent)}, but there is no such column.{advice}")
@@ -111,7 +128,20 @@ def feature_columns(
     return features
 
 
-def check_label_cells(n_rows: int, n_labels: int) -> None:
+def tag_matrix(rows: Sequence[Collection[Any] | None], tags: Sequence[Any]) -> tuple[Array, Header]:
+    """A label for each tag. None is a row whose tags are unknown."""
+    _check_label_cells(len(rows), len(tags))
+    place = {tag: number for number, tag in enumerate(tags)}
+    Y = np.zeros((len(rows), len(tags)))
+    for row, own in enumerate(rows):
+        if own is None:
+            Y[row] = np.nan
+        else:
+            Y[row, [place[tag] for tag in own]] = 1
+    return Y, tuple(binary_column(str(tag)) for tag in tags)
+
+
+def _check_label_cells(n_rows: int, n_labels: int) -> None:
     if n_rows * n_labels > MAX_LABEL_CELLS:
         raise InputError(
             f"{n_rows:,} rows times {n_labels:,} labels is past the limit of "
@@ -120,15 +150,17 @@ def check_label_cells(n_rows: int, n_labels: int) -> None:
 
 
 def split_table(
-    name: str, table: Table, weights: Array, labels: Labels, ignore: str | Sequence[str]
+    name: str, table: Table, weights: Array | None, labels: Labels, ignore: str | Sequence[str]
 ) -> Dataset:
     chosen = label_columns(labels, table.names)
     features = table.select(feature_columns(table.names, chosen, ignore))
-    check_label_cells(table.n_rows, len(chosen))
+    _check_label_cells(table.n_rows, len(chosen))
     label_table = table.select(chosen)
     Y = label_table.dense().copy()
+    spellings: dict[str, str] = {}
     for index, column in enumerate(label_table.header):
-        Y[:, index] = _decode(column, Y[:, index])
+        spellings |= dict.fromkeys(_decode(column, Y[:, index]), column.name)
+    check_minus_one(spellings, lambda text: f"{text} in column '{spellings[text]}'")
     header = tuple(
         column if column.kind == "nominal" else binary_column(column.name, column.position)
         for column in label_table.header
@@ -136,19 +168,18 @@ def split_table(
     return make_dataset(name, features, Y, header, weights)
 
 
-def _decode(column: Column, cells: Array) -> Array:
-    """A label is read by its value, never by its index: {1,0} is as good as {0,1}."""
+def _decode(column: Column, cells: Array) -> list[str]:
+    """Makes the cells 0 and 1, by value and never by index. Returns the values that they had."""
     known = ~np.isnan(cells)
+    used, which = np.unique(cells[known], return_inverse=True)
     if column.kind in ("nominal", "string"):
-        meanings = [label_value(value) for value in column.values]
-        wrong: list[object] = [v for v, m in zip(column.values, meanings, strict=True) if m is None]
-        if not wrong:
-            cells[known] = np.array(meanings, dtype=float)[cells[known].astype(int)]
+        texts = [column.values[int(code)] for code in used]
     else:
-        wrong = [f"{value:g}" for value in np.setdiff1d(cells[known], [0, 1])]
-    if wrong:
+        texts = [number_text(value) for value in used]
+    if wrong := [text for text in column.values or texts if label_value(text) is None]:
         raise InputError(
             f"column '{column.name}' cannot be a label: it holds {listed(wrong, 3)}, where a label "
             f"holds 0 and 1, yes and no, or true and false. {HOW_TO_NAME_LABELS}"
         )
-    return cells
+    cells[known] = np.array([*map(label_value, texts)], dtype=float)[which]
+    return texts

@@ -1,26 +1,47 @@
 """Matching one table's columns and values to another's, by name."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from .._errors import InputError, did_you_mean, listed
-from .._table import Array, Column, Header, Table
-from ._csv_cells import UNKNOWN
+from .._errors import InputError, did_you_mean, listed, warn
+from .._table import UNKNOWN, Array, Column, Header, Table
 from ._writing import number_text
+
+
+def same_names(wanted: Sequence[str], names: Sequence[str]) -> dict[str, int]:
+    """Where the wanted names stand. Letter case counts only where it tells two apart."""
+    position = {name: index for index, name in enumerate(names)}
+    found = {name: position[name] for name in wanted if name in position}
+    if absent := {name for name in wanted if name not in found}:
+        spare = {name: str(name).casefold() for name in position if name not in found}
+        counts = Counter([*spare.values(), *(str(name).casefold() for name in absent)])
+        twin = {key: position[name] for name, key in spare.items() if counts[key] == 2}
+        found |= {name: twin[key] for name in absent if (key := str(name).casefold()) in twin}
+    return found
+
+
+def places_of(header: Header, names: Sequence[str]) -> list[int]:
+    """Where a model's columns stand among the names."""
+    wanted = [column.name for column in header]
+    position = same_names(wanted, names)
+    if absent := [name for name in wanted if name not in position]:
+        advice = did_you_mean(absent[0], set(names) - set(wanted)) or (
+            f" The columns are {listed(names, 8)}. Add what it needs, with ? where that is unknown."
+        )
+        raise InputError(
+            f"the model was trained with {listed(absent)}, but there is no such column here."
+            + advice
+        )
+    return [position[name] for name in wanted]
 
 
 def match_by_name(table: Table, header: Header) -> Table:
     """The table with the header's columns, in its order and coded as it codes them."""
-    position = {name: index for index, name in enumerate(table.names)}
-    if absent := [column.name for column in header if column.name not in position]:
-        spare = position.keys() - {column.name for column in header}
-        raise InputError(
-            f"the model was trained with {listed(absent)}, but there is no such column here."
-            + (did_you_mean(absent[0], spare) or " Add it, with ? where it is unknown.")
-        )
-    return recode(table.select([position[column.name] for column in header]), header)
+    return recode(table.select(places_of(header, table.names)), header)
 
 
 def recode(table: Table, header: Header) -> Table:
@@ -45,14 +66,15 @@ def _convert(cells: Array, have: Column, want: Column) -> Array:
         texts = [number_text(number) for number in used]
     if want.kind == "nominal" and have.kind != "date":
         code = {text: np.nan for text in texts if text.lower() in UNKNOWN}
+        code |= {text: float(place) for text, place in same_names(texts, want.values).items()}
         for spell in (_other_spelling, str):
             code |= {spell(value): float(number) for number, value in enumerate(want.values)}
-        if unknown := [text for text in texts if text not in code]:
-            raise InputError(
-                f"column '{have.name}' holds {listed(unknown)}, but the model knows only "
-                f"{listed(want.values, 10)}. Correct it, or write ? for unknown."
+        if new := [text for text in texts if text not in code]:
+            warn(
+                f"Column '{have.name}' holds {listed(new)}, but the model knows only "
+                f"{listed(want.values, 10)}. A new value counts as missing."
             )
-        numbers = [code[text] for text in texts]
+        numbers = [code.get(text, np.nan) for text in texts]
     elif want.kind == "numeric" and have.kind == "nominal" and all(map(str.isdecimal, texts)):
         numbers = [float(text) for text in texts]
     else:
@@ -95,14 +117,3 @@ def label_order(given: list[str] | None, wanted: list[str] | None) -> list[int] 
             "columns, or pass plain arrays to match them by position."
         )
     return [given.index(name) for name in wanted]
-
-
-def match_labels(Y: Any, header: Header) -> Array:
-    """Y's columns in the order of the header's names."""
-    position = {column.name: index for index, column in enumerate(Y.header)}
-    if differing := sorted(position.keys() ^ {column.name for column in header}):
-        raise InputError(
-            f"the training and the test data differ in the labels {listed(differing)}. "
-            "Give both the same labels."
-        )
-    return np.asarray(Y)[:, [position[column.name] for column in header]]

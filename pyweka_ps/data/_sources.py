@@ -1,117 +1,160 @@
-"""DATA as commands and studies take it: a catalogue name, an ARFF file or a CSV file."""
+"""Opening DATA as commands, studies and the loaders take it: a file or a catalogue name."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from .._errors import InputError, did_you_mean, listed, naming, warn
-from .._table import Header, Table
-from ._arff import load_arff, read_arff
-from ._arrays import with_header
+from .._errors import InputError, did_you_mean, naming, warn
+from .._files import PathLike
+from .._table import Header
+from ._arff import ArffSource
 from ._catalogue import NAMES, load_dataset
-from ._csv import load_csv, read_labels
-from ._csv_cells import read_features
-from ._csv_rows import Sheet, read_sheet
-from ._dataset import Dataset, features_of, has_all_labels, make_dataset
-from ._labels import Labels, feature_columns, split_table
-from ._matching import match_by_name, match_labels
-from ._text import bare_name, read_text
+from ._csv import read_csv
+from ._dataset import Dataset
+from ._fasttext import read_fasttext
+from ._formats import is_workbook, text_format
+from ._json_lines import read_json_lines
+from ._labels import Labels
+from ._libsvm import LibsvmSource
+from ._reading import Reading, option
+from ._sheet import Sheet
+from ._sheet_source import SheetSource
+from ._source import CatalogueSource, Source, with_labels
+from ._text import as_text, bare_name, read_bytes
+from ._workbook import read_workbook
 
 _NO_SEPARATOR = "\x1f"
-_SHEET_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".ods")
+_ENDINGS = {
+    **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
+    **dict.fromkeys((".svm", ".libsvm", ".svmlight"), "libsvm"),
+    ".arff": "arff",
+}
 
 
-@dataclass(frozen=True)
-class Reading:
-    """How to read files; see ``load_csv``."""
+def load_file(
+    path: PathLike,
+    labels: Labels | None = None,
+    *,
+    tags: str | None = None,
+    tag_separator: str | None = None,
+    ignore: str | Sequence[str] = (),
+    types: Mapping[str, str] | None = None,
+    header: bool = True,
+    separator: str | None = None,
+    quote: str | None = None,
+    decimal: str | None = None,
+    date_order: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Dataset:
+    """Read CSV, TSV, a workbook, JSON Lines, ARFF, LIBSVM or fastText. The content tells which.
 
-    labels: Labels | None = None
-    tags: str | None = None
-    ignore: Sequence[str] = ()
-    types: Mapping[str, str] = field(default_factory=dict)
-    separator: str | None = None
-    decimal: str | None = None
-
-    def load(self, source: str) -> Dataset:
-        form = _form(source)
-        if form == "csv":
-            return load_csv(source, **vars(self))
-        if self.tags or self.types:
-            raise InputError(f"{source}: --tags and --type are for CSV files. Leave them out.")
-        if form == "arff":
-            return load_arff(source, self.labels, ignore=self.ignore)
-        if self.labels is not None:
-            warn(f"--labels has no effect on '{source}': the catalogue knows its labels.")
-        data = load_dataset(source)
-        kept = features_of(data).select(feature_columns(data.feature_names, [], self.ignore))
-        return replace(data, X=with_header(kept.values, kept.header))
-
-    def load_pair(self, train_source: str, test_source: str) -> tuple[Dataset, Dataset]:
-        """Training data, and test data with the same columns in the same order."""
-        train = self.load(train_source)
-        with naming(test_source):
-            test = self._load_test(test_source, train)
-        if self.tags:
-            names = {column.name: column for column in (*train.Y.header, *test.Y.header)}
-            train, test = (_with_labels(data, tuple(names.values())) for data in (train, test))
-        with naming(test_source):
-            features = match_by_name(features_of(test), train.X.header)
-            Y = match_labels(test.Y, train.Y.header)
-        return train, make_dataset(test.name, features, Y, train.Y.header, test.weights)
-
-    def _load_test(self, source: str, train: Dataset) -> Dataset:
-        if _form(source) == "catalogue":
-            return load_dataset(source)
-        if _form(source) == "arff":
-            table, weights, _ = read_arff(Path(source))
-            return split_table(bare_name(source).stem, table, weights, train.label_names, ())
-        sheet = read_sheet(read_text(source), self.separator)
-        Y, labels, _ = read_labels(sheet, None if self.tags else train.label_names, self.tags)
-        features = self._sheet_features(sheet, train.X.header)
-        return make_dataset(bare_name(source).stem, features, Y, labels)
-
-    def load_features(self, source: str, header: Header) -> Table:
-        """The header's columns from a file, whatever else it holds."""
-        form = _form(source)
-        if form == "catalogue":
-            table = features_of(load_dataset(source))
-        with naming(source):
-            if form == "arff":
-                table = read_arff(Path(source))[0]
-            elif form == "csv":
-                text = read_text(source)
-                one_column = text.partition("\n")[0].strip(' "') == header[0].name
-                sheet = read_sheet(text, self.separator or (_NO_SEPARATOR if one_column else None))
-                if sheet.empty_lines:
-                    warn(f"Empty rows get no prediction: lines {listed(sheet.empty_lines)}.")
-                table = self._sheet_features(sheet, header)
-            return match_by_name(table, header)
-
-    def _sheet_features(self, sheet: Sheet, header: Header) -> Table:
-        types = {column.name: column.kind for column in header}
-        wanted = [index for index, name in enumerate(sheet.names) if name in types]
-        if not wanted:
-            raise InputError(f"the model needs the columns {listed(types)}. Add them.")
-        return read_features(sheet, wanted, types, self.decimal, header[0].decimal)
+    Parameters
+    ----------
+    path : str or path
+    labels : int, path or list of str, optional
+        The label columns, as for ``load_arff``.
+    tags : str, optional
+        In place of ``labels``: one column whose cells list tags, such as ``work;home``.
+    tag_separator : str, optional
+        What stands between two tags, if it is not ``;``, ``|`` or ``,``.
+    ignore : list of str, optional
+        Columns to leave out.
+    types : dict, optional
+        "numeric", "nominal", "string" or "date" for columns whose type should not be guessed.
+    header : bool, default=True
+        If false, the first line is a row, and the columns are named "1", "2" and so on.
+    separator, quote, decimal : str, optional
+        The field separator, the quote character or "none", and the decimal mark. By default the
+        content tells them.
+    date_order : {"dmy", "mdy", "ymd"}, optional
+        For dates such as 03/04/2024.
+    encoding : str, optional
+        Such as "gbk", for text that is not Unicode.
+    sheet : str, optional
+        The name of a workbook's sheet. By default, the first that holds anything.
+    """
+    given = labels, tags, tag_separator, ignore, types or {}, header, separator, quote, decimal
+    with naming(path):
+        reading = Reading(*given, date_order, encoding, sheet)
+    return _open_file(str(Path(path)), reading).dataset()
 
 
-def _with_labels(data: Dataset, header: Header) -> Dataset:
-    """A tag that a file never mentions is off in all its rows."""
-    Y = np.zeros((len(data.Y), len(header)))
-    Y[:, [header.index(column) for column in data.Y.header]] = data.Y
-    Y[~has_all_labels(data.Y)] = np.nan
-    return make_dataset(data.name, features_of(data), Y, header, data.weights)
+def load_csv(
+    path: PathLike,
+    labels: Labels | None = None,
+    *,
+    tags: str | None = None,
+    ignore: str | Sequence[str] = (),
+    types: Mapping[str, str] | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    **options: Any,
+) -> Dataset:
+    """Read a CSV or TSV file, whatever its name ends in. The options are ``load_file``'s."""
+    with naming(path):
+        reading = Reading(labels, tags, ignore=ignore, types=types or {}, **options)
+        reading = replace(reading, separator=separator, decimal=decimal)
+    return _open_file(str(Path(path)), reading, "csv").dataset()
 
 
-def _form(source: str) -> str:
-    path = Path(source)
-    if path.exists() and not path.is_dir():
-        return "csv" if bare_name(path).suffix.lower() in _SHEET_ENDINGS else "arff"
+def open_source(source: str, reading: Reading, wanted: Header = ()) -> Source:
+    """``wanted`` is the columns of a model that is to predict these rows."""
+    if Path(source).exists() and not Path(source).is_dir():
+        return _open_file(source, reading, wanted=wanted)
     if source.lower() in NAMES:
-        return "catalogue"
+        return CatalogueSource(source, reading, load_dataset(source))
     raise InputError(
         f"There is no file '{source}', and no such data set.{did_you_mean(source, NAMES)} "
         f"The catalogue has {', '.join(NAMES)}."
     )
+
+
+def with_test_set(train: Dataset, source: Source) -> tuple[Dataset, Dataset]:
+    """Training data, and test data with the same columns in the same order."""
+    test = source.test_set(train.X.header, train.Y.header)
+    return with_labels(train, test.Y.header), test
+
+
+def _open_file(
+    path: str, reading: Reading, expected: str | None = None, wanted: Header = ()
+) -> Source:
+    expected = expected or _ENDINGS.get(bare_name(path).suffix.lower())
+    expected = expected or ("csv" if reading.tags or reading.separator else None)
+    with naming(path):
+        data = read_bytes(path)
+        if is_workbook(data):
+            return SheetSource(path, reading, read_workbook(data, reading))
+        text = as_text(data, path, reading.encoding)
+        del data
+        form = text_format(text, expected)
+        if form == "arff":
+            return ArffSource(path, reading, text)
+        if form == "libsvm":
+            return LibsvmSource(path, reading, text)
+        if form == "csv" and len(wanted) == 1 and not reading.separator:
+            return SheetSource(path, reading, _one_column(text, reading, wanted, expected))
+        read = {"json": read_json_lines, "fasttext": read_fasttext}.get(form)
+        return SheetSource(path, reading, read(text) if read else read_csv(text, reading))
+
+
+def _one_column(text: str, reading: Reading, wanted: Header, expected: str | None) -> Sheet:
+    """A file for a model of one column may have no separator, and then its commas are text."""
+    name, first_lines = wanted[0].name.casefold(), text.casefold().split("\n", 10)[:10]
+    whole_lines = replace(reading, separator=_NO_SEPARATOR)
+    if reading.header and first_lines[0].strip(' "') == name:
+        return read_csv(text, whole_lines)
+    is_named = any(name in re.split(r"""\s*[\t;,|"']\s*""", line.strip()) for line in first_lines)
+    is_text = wanted[0].kind == "string" and not name.isdecimal()
+    if not is_text or (reading.header and (is_named or expected)):
+        return read_csv(text, reading)
+    if reading.header:
+        warn(
+            f"There is no column '{wanted[0].name}', so each line is taken for a text. To say so, "
+            f"give {option('header')}."
+        )
+    quote = reading.quote or (None if expected else "none")
+    return read_csv(text, replace(whole_lines, header=False, quote=quote))

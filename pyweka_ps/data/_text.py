@@ -27,26 +27,28 @@ def bare_name(path: PathLike) -> Path:
     return path.with_suffix("") if path.suffix.lower() in (".gz", ".bz2") else path
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    return as_text(read_bytes(path), path, encoding)
+
+
+def as_text(data: bytes, path: PathLike, encoding: str | None) -> str:
     """The text, with every line ending as a newline."""
-    data = _read_bytes(Path(path))
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError("this is a workbook or a zip archive. Save or unpack it as CSV or ARFF.")
-    text, encoding = _decode(data)
+    text, found = (_decode_as(data, encoding), None) if encoding else _decode(data)
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if "\0" in text:
-        raise InputError("this is not a text file. Give an ARFF, CSV or TSV file.")
+        raise InputError("this is not a text file. Give CSV, xlsx, JSON Lines or ARFF.")
     if not text or text.isspace():
         raise InputError("the file is empty. Check that it was saved.")
-    if encoding in _NOT_UNICODE:
+    if found in _NOT_UNICODE:
         warn(
-            f"{path} is not Unicode, so it was read as {_NOT_UNICODE[encoding]}. If its accents "
-            "look wrong, save it again as UTF-8."
+            f"{path} is not Unicode, so it was read as {_NOT_UNICODE[found]}. If its letters look "
+            "wrong, save it as UTF-8, or name its encoding with --encoding (in Python, encoding=)."
         )
     return text
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: PathLike) -> bytes:
+    path = Path(path)
     too_large = InputError(
         f"the file holds more than the limit of {MAX_BYTES >> 30} GiB of text. "
         "Split it, or save it as sparse ARFF."
@@ -75,6 +77,17 @@ def _read_bytes(path: Path) -> bytes:
         except (OSError, EOFError, zlib.error) as fault:
             raise InputError(f"the file is cut or damaged ({fault}). Get it again.") from None
     return bytes(data)
+
+
+def _decode_as(data: bytes, encoding: str) -> str:
+    cure = "Give --encoding (in Python, encoding=) a name such as utf-8, cp1251, gbk or shift_jis."
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as fault:
+        line = data.count(b"\n", 0, fault.start) + 1
+        raise InputError(f"line {line} is not in the encoding '{encoding}'. {cure}") from None
+    except (LookupError, ValueError):
+        raise InputError(f"there is no text encoding '{encoding}'. {cure}") from None
 
 
 def _decode(data: bytes) -> tuple[str, str]:

@@ -21,6 +21,10 @@ def number_text(value: float) -> str:
     return "?" if math.isnan(value) else repr(float(value)).removesuffix(".0")
 
 
+class Verbatim(str):
+    """Text that starts like a formula, but is known not to be one."""
+
+
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
     """CSV in which no text can be taken for a formula."""
     text = io.StringIO()
@@ -34,7 +38,7 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 def _defused(cell: object) -> object:
     is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{cell}" if is_formula else cell
+    return f"'{cell}" if is_formula and not isinstance(cell, Verbatim) else cell
 
 
 def write_arff(path: PathLike, relation: str, table: Table, weights: Array | None = None) -> None:
@@ -75,10 +79,22 @@ def _rows(table: Table) -> Iterator[str]:
         yield "{" + ",".join(f"{i} {_cell(header[i], value)}" for i, value in entries) + "}"
 
 
+def cell_texts(table: Table, index: int) -> list[str]:
+    """A column's values as a sheet would hold them."""
+    column = table.header[index]
+    cells = table.select([index]).dense()[:, 0].tolist()
+    return ["" if math.isnan(value) else cell_text(column, value) for value in cells]
+
+
 def _cell(column: Column, value: float) -> str:
+    is_text = column.values and not math.isnan(value)
+    return _quoted(cell_text(column, value)) if is_text else cell_text(column, value)
+
+
+def cell_text(column: Column, value: float) -> str:
     if column.kind == "numeric" or math.isnan(value):
         return number_text(value)
     if column.kind == "date":
         moment = datetime(1970, 1, 1) + timedelta(milliseconds=value)
         return moment.isoformat(timespec="milliseconds") + "Z"
-    return _quoted(column.values[int(value)])
+    return column.values[int(value)]

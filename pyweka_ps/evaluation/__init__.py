@@ -8,9 +8,11 @@ from ._folds import (
     cross_validation,
     evaluate_fold,
     holdout,
+    outcome_of_fitted as outcome_of_fitted,
     tuning_record as tuning_record,
 )
 from ._measures import LOSSES as LOSSES, TITLES as TITLES, accuracy, measures, per_label
+from ._review import doubts as doubts
 from ._significance import paired_t_test
 from ._tuning import (
     SharingTunedCV as SharingTunedCV,

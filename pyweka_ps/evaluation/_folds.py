@@ -13,7 +13,7 @@ from sklearn.model_selection import RepeatedKFold
 from .._errors import InputError
 from .._settings import generator
 from .._table import Array
-from ..data import Dataset, has_all_labels, in_label_order, labelled
+from ..data import Answers, Dataset, has_all_labels, in_label_order, labelled
 from ..methods import own_predictions
 from ..model import WekaMember
 from ._measures import measures
@@ -57,27 +57,44 @@ class FoldResult:
 
 def evaluate_fold(estimator: Any, train: Dataset, test: Dataset) -> FoldResult:
     """Fit a copy of one of this package's estimators, and measure it on the test rows."""
+    return _tested(*_fitted(estimator, train), test)[0]
+
+
+def outcome_of_fitted(fitted: Any, test: Dataset, confidence: bool) -> "Outcome":
+    """The test set may have more labels, after the model's own. They count as missed."""
+    n_more = test.Y.shape[1] - len(fitted.label_names_)
+    return Outcome.of(*_tested(fitted, 0, test, confidence, n_more))
+
+
+def _fitted(estimator: Any, train: Dataset) -> tuple[Any, float]:
     started = time.perf_counter()
-    fitted = clone(estimator).fit(train)
-    trained = time.perf_counter()
+    return clone(estimator).fit(train), time.perf_counter() - started
+
+
+def _tested(
+    fitted: Any, fit_seconds: float, test: Dataset, confidence: bool = False, n_more: int = 0
+) -> tuple[FoldResult, Answers]:
+    started = time.perf_counter()
     method = getattr(fitted, "best_estimator_", fitted)
     if own_predictions(method):
-        predicted, scores = method.predict(test.X).astype(int), method.predict_proba(test.X)
+        answers = Answers(method.predict(test.X).astype(int), method.predict_proba(test.X))
     else:
-        predicted, scores = method.model_.labels_and_scores(test.X, method.n_jobs)
-    seconds = trained - started, time.perf_counter() - trained
-    metrics = measures(in_label_order(test.Y, method.label_names_), predicted, scores)
-    return FoldResult(
-        method, None if method is fitted else fitted, predicted, scores, metrics, *seconds
-    )
+        answers = method.model_.answers(test.X, method.n_jobs, confidence)
+    seconds = fit_seconds, time.perf_counter() - started
+    names = method.label_names_
+    if n_more:
+        labels, scores = (np.pad(each, ((0, 0), (0, n_more))) for each in answers[:2])
+        answers, names = Answers(labels, scores, answers.confidence), test.label_names
+    metrics = measures(in_label_order(test.Y, names), answers.labels, answers.scores)
+    search = None if method is fitted else fitted
+    return FoldResult(method, search, answers.labels, answers.scores, metrics, *seconds), answers
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
     """What is kept of a fold. Its model is not, since that would share the heap with the next."""
 
-    predicted: Array
-    scores: Array
+    answers: Answers
     metrics: dict[str, float]
     engine: str
     settings: dict[str, Any]  # With the threshold that was used.
@@ -89,12 +106,12 @@ class Outcome:
     predict_seconds: float
 
     @staticmethod
-    def of(fold: FoldResult) -> "Outcome":
+    def of(fold: FoldResult, answers: Answers) -> "Outcome":
         method, search = fold.model, fold.tuning
         settings = {key: value for key, value in method.get_params().items() if key != "n_jobs"}
         members = [member for member in method.members_ if isinstance(member, WekaMember)]
         return Outcome(
-            *(fold.predicted, fold.scores, fold.metrics, method.engine_),
+            *(answers, fold.metrics, method.engine_),
             settings | ({"threshold": method.threshold_} if "threshold" in settings else {}),
             search and tuning_record(search),
             sum(member.n_rows for member in members),
@@ -133,7 +150,16 @@ class Folds:
             splits = cross_validation(len(train.Y), "5x2" if cv is None else cv, seed)
         return Folds(train, labelled(test) if test else train, splits, test_rows)
 
-    def evaluate(self, estimator: Any, only: int | None = None) -> Iterator[Outcome]:
+    @staticmethod
+    def of_test_set(data: Dataset) -> "Folds":
+        """For a model that is trained already."""
+        test, rows = labelled(data), np.flatnonzero(has_all_labels(data.Y))
+        return Folds(test, test, [(np.arange(0), np.arange(len(rows)))], rows)
+
+    def evaluate(
+        self, estimator: Any, only: int | None = None, confidence: bool = False
+    ) -> Iterator[Outcome]:
         """Train and test on each fold in turn, or on one."""
         for train, test in self.splits if only is None else [self.splits[only]]:
-            yield Outcome.of(evaluate_fold(estimator, self.train.take(train), self.test.take(test)))
+            parts = self.train.take(train), self.test.take(test)
+            yield Outcome.of(*_tested(*_fitted(estimator, parts[0]), parts[1], confidence))

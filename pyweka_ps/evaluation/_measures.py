@@ -58,12 +58,13 @@ def measures(Y_true: Any, Y_pred: Any, scores: Any = None) -> dict[str, float]:
 
 
 def per_label(Y_true: Any, Y_pred: Any) -> dict[str, Array]:
-    """Each label's ``precision``, ``recall`` and ``support``. An undefined share is 0."""
+    """Each label's ``precision``, ``recall``, ``f1`` and ``support``. An undefined share is 0."""
     true, predicted = _known(Y_true, Y_pred)
     hits = (true & predicted).sum(axis=0)
     return {
         "precision": _share(hits, predicted.sum(axis=0), empty=0),
         "recall": _share(hits, true.sum(axis=0), empty=0),
+        "f1": _share(2 * hits, predicted.sum(axis=0) + true.sum(axis=0), empty=0),
         "support": true.sum(axis=0),
     }
 

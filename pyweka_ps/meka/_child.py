@@ -58,7 +58,7 @@ def _train(settings: dict[str, Any], rows: bytes, plugin_version: str) -> bytes:
     table, weights = bridge.read_packed_table(rows)
     header = list(table.header)
     for index, label in enumerate(header[: max(n_labels, 0)]):
-        if len(label.values) == 2 and None in map(label_value, label.values):
+        if len(label.values) == 2 and set(map(label_value, label.values)) != {0, 1}:
             header[index] = label._replace(values=("0", "1"))  # To MEKA, the second value is on.
     data = split_table(
         "MEKA's data", Table(table.values, tuple(header)), weights, max(n_labels, 0), ()

@@ -8,7 +8,10 @@ from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
 from .. import bridge
+from .._progress import progress_bar
+from .._settings import Count
 from ..data import in_label_order, labelled_rows
+from ..model import Explanation, explanations
 
 
 def _is_weka_object(value: object) -> bool:
@@ -29,6 +32,23 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
         predicted = self.predict(X)[rows]
         return float(accuracy_score(truth[rows] == 1, predicted == 1, sample_weight=weights))
+
+    def explain(self, X: Any, top: int = 5) -> list[dict[str, Explanation]]:
+        """For each row and each tag predicted for it, what speaks most for and against that tag.
+
+        An effect is a sampled Shapley value: what a word or a feature adds to the tag's score, on
+        average over several orders of putting the row together. It is not a weight of the model.
+
+        Returns
+        -------
+        list of dict
+            By tag, its ``score`` and up to ``top`` reasons ``pro`` and ``contra``, each with its
+            ``column``, ``value`` and ``effect``.
+        """
+        Count("top", least=1).check(top)
+        method: Any = getattr(self, "best_estimator_", self)
+        with progress_bar("Explaining", or_lines=True) as show:
+            return list(explanations(self.model_, X, int(top), method.n_jobs, show))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

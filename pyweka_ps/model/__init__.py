@@ -9,6 +9,12 @@ from ._experts import (
     Opinion as Opinion,
     Trees as Trees,
 )
+from ._explanation import (
+    Explanation,
+    Reason,
+    explanations as explanations,
+    what_is_shown as what_is_shown,
+)
 from ._java_form import java_bytes as java_bytes
 from ._kernels import (
     Kernel as Kernel,
@@ -61,4 +67,4 @@ from ._text import (
 )
 from ._votes import SoftVote, Vote, VoteShare
 
-__all__ = ["Model", "SoftVote", "Vote", "VoteShare"]
+__all__ = ["Explanation", "Model", "Reason", "SoftVote", "Vote", "VoteShare"]

@@ -12,8 +12,8 @@ import numpy as np
 from .._errors import naming
 from .._files import PathLike, atomic_write
 from .._settings import thread_count
-from .._table import Array
-from ..data import Columns, read_for_prediction
+from .._table import Array, Table
+from ..data import Answers, Columns, read_for_prediction
 from ._file import read_model, write_model
 from ._parts import Combiner, Encoder, Member, Rule, Scores
 
@@ -74,15 +74,30 @@ class Model:
             return scores
         return np.hstack([1 - scores, scores])[:, : len(self.columns.binary_classes)]
 
-    def labels_and_scores(self, X: Any, n_jobs: int | None = -1) -> tuple[Array, Array]:
-        """Both in one pass, each of shape (n_rows, n_labels)."""
-        both = [(self.rule.decide(each), each.labels) for each in self.batches(X, n_jobs)]
-        chosen, scores = map(np.concatenate, zip(*both, strict=True))
-        return chosen.astype(int), scores
+    def answers(self, X: Any, n_jobs: int | None = -1, confidence: bool = False) -> Answers:
+        """The labels, their scores and, if the rule has one, the confidence, in one pass."""
+        return self.answers_for(self.read(X), n_jobs, confidence)
+
+    def answers_for(self, table: Table, n_jobs: int | None, confidence: bool = False) -> Answers:
+        rule: Any = self.rule
+        return Answers.joined(
+            [
+                Answers(
+                    rule.decide(s).astype(int), s.labels, rule.confidence(s) if confidence else None
+                )
+                for s in self.scores_for(table, n_jobs)
+            ]
+        )
+
+    def read(self, X: Any) -> Table:
+        """X in this model's columns."""
+        return read_for_prediction(X, self.columns, self.recipe.estimator)
 
     def batches(self, X: Any, n_jobs: int | None = -1) -> Iterator[Scores]:
+        return self.scores_for(self.read(X), n_jobs)
+
+    def scores_for(self, table: Table, n_jobs: int | None) -> Iterator[Scores]:
         """The combiner's answers, for as many rows at a time as fit in a little memory."""
-        table = read_for_prediction(X, self.columns, self.recipe.estimator)
         n_labels, jobs = len(self.columns.labels), thread_count(n_jobs)
         cells = table.values.size // table.n_rows + n_labels
         step = max(1, _CELLS_PER_BATCH // (cells + self.combiner.cells_per_row(self.members)))

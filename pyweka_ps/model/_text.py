@@ -24,6 +24,10 @@ _STANDALONE = (
 )
 _CHUNK = re.compile(f"[^{_SPACES}]+")
 _WORD = re.compile(f"[^{_SPACES}{_STANDALONE}]+|[{_STANDALONE}]")
+_LETTERS = f"[^{_SPACES}{_STANDALONE}]+"
+WORD_AS_READ = re.compile(
+    f"({_LETTERS}(?:['\u2019.]{_LETTERS})*|[{_STANDALONE}])"
+)  # Keeps don't whole.
 _LETTER_RUNS = range(2, 6)
 
 

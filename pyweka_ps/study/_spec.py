@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import bridge
 from .._errors import InputError, did_you_mean, listed, naming, warn
-from ..data import Reading, read_text
+from ..data import Reading, open_source, read_text, with_test_set
 from ..evaluation import TITLES, Folds, TunedCV, check_tuning, tuned_settings
 from ..methods import Method, make_method
 
@@ -34,11 +34,12 @@ _DATASET_KEYS: dict[str, Any] = {
     "test": str,
     "cooccurrence_plot": bool,
     "labels": int | str | list,
-    "tags": str,
+    "tags": str | int,
     "ignore": list,
     "types": dict,
-    "separator": str,
-    "decimal": str,
+    "header": bool,
+    **dict.fromkeys(("tag_separator", "separator", "quote", "decimal", "date_order"), str),
+    **dict.fromkeys(("encoding", "sheet"), str),
 }
 _TUNING_KEYS = ("max_k", "time_budget")
 
@@ -175,11 +176,9 @@ def _folds(name: str, table: Any, spec: dict[str, Any], folder: Path) -> Folds:
 
     options = {key: table[key] for key in vars(Reading()) if key in table}
     reading = Reading(**options | {"labels": located(table.get("labels"))})
-    source = located(table.get("data", name))
+    data, test = open_source(located(table.get("data", name)), reading).dataset(), None
     if "test" in table:
-        data, test = reading.load_pair(source, located(table["test"]))
-    else:
-        data, test = reading.load(source), None
+        data, test = with_test_set(data, open_source(located(table["test"]), reading))
     return Folds.of(data, test, spec.get("split"), spec.get("cv"), spec.get("seed", 0))
 
 

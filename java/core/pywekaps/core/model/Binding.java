@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import pywekaps.core.runtime.UserError;
 import pywekaps.core.table.Header;
@@ -22,6 +24,7 @@ final class Binding {
   private final Header features;
   private final int[] attributeOf;
   private final boolean hasText;
+  private final Set<Integer> warnedOf = ConcurrentHashMap.newKeySet();
 
   Binding(Instances data, Header features, boolean named, Header labels) throws UserError {
     this.data = data;
@@ -89,7 +92,7 @@ final class Binding {
   }
 
   /** The instance's features as a table of one row, coded as the model codes them. */
-  Table row(Instance instance) throws UserError {
+  Table row(Instance instance) {
     double[] all = instance.toDoubleArray();
     double[] values = new double[attributeOf.length];
     for (int column = 0; column < values.length; column++) {
@@ -104,14 +107,24 @@ final class Binding {
     return Table.ofRow(hasText ? withTextsOf(instance) : features, values);
   }
 
-  private int code(int column, String value) throws UserError {
-    int code = features.values(column).indexOf(value);
-    if (code < 0) {
-      throw new UserError(
-          "The attribute '" + features.name(column) + "' holds '" + value + "', which the model"
-              + " does not know. Correct it, or make it missing.");
+  /** As in Python, a value in another letter case will do, and a new one counts as missing. */
+  private double code(int column, String value) {
+    List<String> known = features.values(column);
+    int code = known.indexOf(value);
+    if (code >= 0) {
+      return code;
     }
-    return code;
+    int[] twins =
+        IntStream.range(0, known.size()).filter(i -> known.get(i).equalsIgnoreCase(value)).toArray();
+    if (twins.length == 1) {
+      return twins[0];
+    }
+    if (warnedOf.add(column)) {
+      System.err.println(
+          "Warning: the attribute '" + features.name(column) + "' holds '" + value + "', which the"
+              + " model does not know. A new value counts as missing.");
+    }
+    return Double.NaN;
   }
 
   /** The model's header, with this instance's text as the only value of each string column. */

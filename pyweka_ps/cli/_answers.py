@@ -1,0 +1,75 @@
+"""What the commands that write answers share: their options, and the rows to predict."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .._errors import InputError, listed, warn
+from ._options import together
+
+if TYPE_CHECKING:
+    from ..data import Layout, Reading, Source
+    from ..model import Model
+
+keep_option = click.option(
+    "--keep", metavar="COLUMNS", multiple=True, help="Copy these columns through, as typed."
+)
+layout_options = together(
+    keep_option,
+    click.option("--as-tags", is_flag=True, help="Write one column of the tags' names."),
+    click.option("--scores", is_flag=True, help="Add each label's score."),
+    click.option(
+        "--top", metavar="K", type=click.IntRange(1), help="Add the K likeliest tags, with scores."
+    ),
+    click.option("--confidence", is_flag=True, help="cps: add each row's expected score."),
+)
+
+
+def take_layout(options: dict[str, Any]) -> "Layout":
+    """Removes the layout's options from ``options``, all but the tag separator."""
+    from ..data import Layout
+
+    given = {key: options.pop(key) for key in ("scores", "as_tags", "top", "confidence")}
+    return Layout(**given, tag_separator=options["tag_separator"])
+
+
+def check_confidence(layout: "Layout", method: str) -> None:
+    if layout.confidence and method != "cps":
+        raise InputError(
+            f"--confidence needs probabilities, and {method} has only votes. Train with "
+            "--method cps, or see the votes with --scores or --top."
+        )
+
+
+def rows_to_predict(
+    model: "Model", path: str, reading: "Reading", keep: Sequence[str]
+) -> tuple["Source", Any, dict[str, Sequence[str]]]:
+    """The open file, its features, and its columns to keep."""
+    from ..data import open_source, with_header
+
+    header = model.columns.features
+    source = open_source(path, reading, header if model.columns.named else ())
+    if model.columns.named:
+        table = source.features(header)
+        X = with_header(table.values, table.header)
+    else:
+        X = by_position(model, source, needs_labels=False).X
+    if source.empty_lines and not keep:
+        warn(
+            f"Empty rows get no prediction: lines {listed(source.empty_lines)}. To tell which "
+            "answer is whose, copy an id through with --keep."
+        )
+    return source, X, source.typed(keep)
+
+
+def by_position(model: "Model", source: "Source", needs_labels: bool) -> Any:
+    """The data set for a model whose features have no names."""
+    data, n_features = source.dataset(needs_labels), len(model.columns.features)
+    if data.X.shape[1] != n_features:
+        raise InputError(
+            f"{source.path}: the model has {n_features} columns with no names, and this file has "
+            f"{data.X.shape[1]}: {listed(data.feature_names, 8)}. Give it just the model's, in "
+            "their order; --ignore leaves one out."
+        )
+    return data

@@ -1,0 +1,109 @@
+"""pyweka-ps explain"""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .._errors import naming
+from .._files import check_output
+from .._progress import progress_bar
+from ._answers import keep_option, rows_to_predict
+from ._options import allow_option, data_options, jobs_option, json_option, take_reading
+from ._output import one_line, print_json
+
+if TYPE_CHECKING:
+    from ..model import Explanation
+
+Row = dict[str, "Explanation"]
+Kept = Mapping[str, Sequence[str]]
+
+
+@click.command()
+@click.argument("model_file", metavar="MODEL")
+@click.argument("source", metavar="DATA")
+@click.option("-o", "--output", metavar="FILE", help="Write CSV, with a line for each reason.")
+@click.option(
+    "--top", metavar="K", type=click.IntRange(1), default=5, help="Reasons a side.  [default: 5]"
+)
+@keep_option
+@json_option
+@allow_option
+@jobs_option
+@data_options
+def explain(
+    model_file: str,
+    source: str,
+    output: str | None,
+    top: int,
+    keep: tuple[str, ...],
+    as_json: bool,
+    allow: tuple[str, ...],
+    n_jobs: int | None,
+    **options: Any,
+) -> None:
+    """Show the words or features that speak most for and against each predicted tag."""
+    check_output(output, model_file, source)
+    from ..model import Model, explanations, what_is_shown
+
+    model = Model.load(model_file, allow=allow)
+    _, X, kept = rows_to_predict(model, source, take_reading(options), keep)
+    click.echo(what_is_shown(model), err=True)
+    with naming(source), progress_bar("Explaining", or_lines=True) as show:
+        rows = list(explanations(model, X, top, -1 if n_jobs is None else n_jobs, show))
+    if output:
+        _write(rows, kept, output)
+    if as_json:
+        print_json({"shown": what_is_shown(model), "rows": _records(rows, kept)})
+    elif not output:
+        _print(rows, kept)
+
+
+def _records(rows: list[Row], kept: Kept) -> list[dict[str, Any]]:
+    return [
+        {
+            "row": number + 1,
+            "kept": {name: cells[number] for name, cells in kept.items()},
+            "tags": {
+                tag: {
+                    "score": why.score,
+                    "pro": [reason._asdict() for reason in why.pro],
+                    "contra": [reason._asdict() for reason in why.contra],
+                }
+                for tag, why in row.items()
+            },
+        }
+        for number, row in enumerate(rows)
+    ]
+
+
+def _write(rows: list[Row], kept: Kept, path: str) -> None:
+    from ..data import Output, verbatim_if_harmless
+
+    no_reason: list[Any] = [("", "", None)]
+    lines = [
+        (number + 1, tag, why.score, column, verbatim_if_harmless(value), effect)
+        for number, row in enumerate(rows)
+        for tag, why in row.items()
+        for column, value, effect in why.pro + why.contra or no_reason
+    ]
+    names = "row", "tag", "score", "column", "value", "effect"
+    results = [(name, [line[place] for line in lines]) for place, name in enumerate(names)]
+    own = {name: [cells[line[0] - 1] for line in lines] for name, cells in kept.items()}
+    Output(results, own).write(path)
+
+
+def _print(rows: list[Row], kept: Kept) -> None:
+    reasons = [r for row in rows for why in row.values() for r in (*why.pro, *why.contra)]
+    has_one_column = len({reason.column for reason in reasons}) == 1
+    for number, row in enumerate(rows):
+        own = "".join(f", {name} {cells[number]}" for name, cells in kept.items())
+        click.echo(one_line(f"Row {number + 1}{own}") + ("" if row else ": no tags"))
+        for tag, why in row.items():
+            click.echo(one_line(f"  {tag} ({why.score:.2f})"))
+            for side, found in (("for:    ", why.pro), ("against:", why.contra)):
+                words = (
+                    f"{'' if has_one_column else f'{column}='}{value} {effect:+.3f}"
+                    for column, value, effect in found
+                )
+                click.echo(one_line(f"    {side} {', '.join(words) or 'nothing'}"))

@@ -1,0 +1,128 @@
+"""Numbers in a sheet's cells: decimal marks, thousands and units."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._errors import InputError, listed, warn
+from .._table import Array
+from ._reading import option
+from ._sheet import Sheet, present
+
+
+def _number_pattern(decimal: str) -> re.Pattern[str]:
+    point = re.escape(decimal)
+    group = "[,' \u00a0\u202f]" if decimal == "." else "[.' \u00a0\u202f]"
+    whole = rf"(?:[1-9]\d{{0,2}}(?:{group}\d{{3}})+|\d+)"
+    return re.compile(rf"[-+\u2212]?(?:{whole}(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?")
+
+
+_NUMBER = {decimal: _number_pattern(decimal) for decimal in ".,"}
+_MONEY = r"(?:US|R|[AC])?\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD"
+_WITH_UNIT = re.compile(
+    rf"(?P<sign>[-+\u2212]?)(?:(?P<before>{_MONEY})\s?)?(?P<figure>[-+\u2212]?[\d.,'\s]{{0,30}}\d)"
+    rf"(?:\s?(?!(?:st|nd|rd|th)$)(?P<after>{_MONEY}|[%‰°]\D?|"
+    rf"[^\W\d_][^\d\s]{{0,11}}(?: \w\w)?|m[23]))?"
+)
+_MEASURE = re.compile(
+    rf"{_MONEY}|[%‰]|°[CF]?|[kmµ]?g|lbs?|oz|[kcmµn]?m[23²³]?|in|ft|mi|sq ?ft|m?l|km/h|m/s|mph"
+    r"|m?s|secs?|mins?|h|hrs?|hours|days|weeks|months|years|yrs|[kMGT]B|[kMG]?Hz|kWh?|kcal"
+)
+_MOST_UNITS = 3
+
+
+def _marks(cell: str) -> list[str]:
+    return [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(cell)]
+
+
+def is_number(cell: str) -> bool:
+    return any(pattern.fullmatch(cell) for pattern in _NUMBER.values())
+
+
+def _units(cells: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """The figure and the unit of each cell that has both."""
+    return {
+        cell: (found["sign"] + found["figure"].strip(), found["before"] or found["after"])
+        for cell in cells
+        if (found := _WITH_UNIT.fullmatch(cell))
+        and bool(found["before"]) != bool(found["after"])
+        and is_number(found["sign"] + found["figure"].strip())
+    }
+
+
+def holds_numbers(sheet: Sheet, index: int) -> bool:
+    """A typo, or a unit on a few, still leaves a column numeric, so that it gets reported."""
+    cells = present(sheet.columns[index])
+    if 2 * sum(is_number(cell.strip("%$€£¥()' \u00a0")) for cell in cells) > len(cells):
+        return True
+    with_units = _units(cells)
+    units = Counter(unit for _, unit in with_units.values())
+    if 2 * len(with_units) <= len(cells) or len(units) > _MOST_UNITS:
+        return not cells
+    are_measures = all(map(_MEASURE.fullmatch, units))
+    if are_measures and len(units) == 1:
+        return True
+    # Not codes such as 4K and 12A.
+    if are_measures or (len(with_units) > len(units) + 1 and max(map(len, units)) > 1):
+        warn(
+            f"{sheet.place(index, next(iter(with_units)))} looks like a number of {listed(units)}, "
+            "but is not read as one. Give the column one unit, and its type with --type "
+            f"'{sheet.names[index]}=numeric' or nominal (in Python, types=)."
+        )
+    return False
+
+
+def without_unit(sheet: Sheet, index: int, quietly: bool) -> tuple[str, ...]:
+    """The column's figures, if most have a unit and it is the same on all."""
+    cells = present(sheet.columns[index])
+    with_units = _units([cell for cell in cells if not (cell[0] + cell[-1]).isdecimal()])
+    units = {unit for _, unit in with_units.values()}
+    if len(units) != 1 or 2 * len(with_units) <= len(cells):
+        return sheet.columns[index]
+    if not quietly:
+        warn(
+            f"{sheet.place(index, next(iter(with_units)))} and those below it are read as numbers "
+            f"of {listed(units)}. To choose, give --type '{sheet.names[index]}=numeric' or nominal "
+            "(in Python, types=)."
+        )
+    return tuple(with_units.get(cell, (cell,))[0] for cell in sheet.columns[index])
+
+
+def decimal_mark(sheet: Sheet, numeric: Sequence[int], usual: str) -> str:
+    """The mark that the file's unambiguous numbers use, or else the usual one, if any."""
+    shown, doubtful = sheet.decimal, []
+    for index in numeric:
+        cells = [cell for cell in present(sheet.columns[index]) if "," in cell or "." in cell]
+        own = next((marks[0] for marks in map(_marks, cells) if len(marks) == 1), "")
+        shown = shown or own
+        doubtful += [] if own else [(index, cell) for cell in cells[:1] if _marks(cell)]
+    mark = shown or usual
+    cure = f"Give the decimal mark with {option('decimal')}."
+    for index, cell in doubtful:
+        if not mark and ("," in cell or sheet.separator == ";"):
+            raise InputError(f"{sheet.place(index, cell)} could be a decimal or thousands. {cure}")
+        if mark and mark not in cell:
+            warn(f"{sheet.place(index, cell)} is read as thousands, not as a decimal. {cure}")
+    return mark
+
+
+def read_numbers(sheet: Sheet, index: int, decimal: str) -> Array:
+    parsed = {}
+    for cell in present(sheet.columns[index]):
+        parsed[cell] = _number(cell, decimal)
+        if parsed[cell] is None:
+            raise InputError(
+                f"{sheet.place(index, cell)} is not a number like 1{decimal}5. Correct it, or read "
+                f"the column as categories with --type '{sheet.names[index]}=nominal' (in Python, "
+                "types=)."
+            )
+    return np.array([parsed.get(cell, np.nan) for cell in sheet.columns[index]], dtype=float)
+
+
+def _number(cell: str, decimal: str) -> float | None:
+    if not _NUMBER[decimal].fullmatch(cell):
+        return {"true": 1.0, "false": 0.0}.get(cell.lower())
+    digits = re.sub(rf"[^-+\deE{decimal}]", "", cell.replace("\u2212", "-"))
+    return float(digits.replace(",", "."))

@@ -1,0 +1,79 @@
+"""A table of results beside the user's own columns, as CSV or ARFF."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._errors import warn
+from .._files import PathLike, write_text
+from .._table import Array, Column, Table
+from ._labels import binary_column
+from ._writing import Verbatim, csv_text, write_arff
+
+# A sign and figures, such as -5 or +44 20 7946, can run nothing.
+_HARMLESS = re.compile(r"[-+](?:\d[\d.,\s]*(?:[eE][-+]?\d+|%)?|\.\d+)?")
+_OTHER_FORMATS = (".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".parquet")
+
+
+class Output:
+    """Numbers come as arrays and texts as lists. The first ``n_labels`` results are labels."""
+
+    def __init__(
+        self,
+        results: Iterable[tuple[str, Array | Sequence[Any]]],
+        kept: Mapping[str, Sequence[str]],
+        n_labels: int = 0,
+    ) -> None:
+        self._n_labels = n_labels
+        self._results: dict[str, Any] = {}
+        self._kept: dict[str, Any] = {}
+        for name, values in results:
+            self._results[self._unused(name)] = values
+        for name, cells in kept.items():
+            if (own := self._unused(name)) != name:
+                warn(f"The results have a column '{name}' too, so yours is written as '{own}'.")
+            self._kept[own] = [*map(verbatim_if_harmless, cells)]
+
+    def _unused(self, name: str) -> str:
+        while name in self._results or name in self._kept:
+            name += "_"
+        return name
+
+    def csv(self) -> str:
+        columns = self._kept | self._results
+        cells = (
+            each.tolist() if isinstance(each, np.ndarray) else each for each in columns.values()
+        )
+        return csv_text([list(columns), *zip(*cells, strict=True)])
+
+    def write(self, path: PathLike) -> None:
+        ending = Path(path).suffix.lower()
+        if ending in _OTHER_FORMATS:
+            warn(f"{path} is written as CSV, whatever its name says. End it in .csv or .arff.")
+        if ending != ".arff":
+            write_text(path, self.csv())
+            return
+        columns = self._results | self._kept
+        if not self._kept and "row" not in [*columns][self._n_labels :]:
+            # A multi-label ARFF file needs a column besides its labels.
+            n_rows = len(next(iter(columns.values())))
+            columns[self._unused("row")] = np.arange(n_rows) + 1
+        header, values = zip(*map(_coded, columns, columns.values()), strict=True)
+        labels = tuple(binary_column(column.name) for column in header[: self._n_labels])
+        table = Table(np.column_stack(values), labels + header[self._n_labels :])
+        write_arff(path, "predictions" + f": -C {len(labels)}" * bool(labels), table)
+
+
+def verbatim_if_harmless(cell: str) -> str:
+    return Verbatim(cell) if _HARMLESS.fullmatch(cell) else cell
+
+
+def _coded(name: str, cells: Any) -> tuple[Column, Array]:
+    if isinstance(cells, np.ndarray) or not any(isinstance(cell, str) for cell in cells):
+        return Column(name), np.array(cells, dtype=float)
+    return Column(name, "string", tuple(cell or "" for cell in cells)), np.arange(
+        len(cells), dtype=float
+    )

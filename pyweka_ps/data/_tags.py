@@ -1,0 +1,165 @@
+"""One column whose cells list each row's tags."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from .._errors import InputError, listed, warn
+from .._table import UNKNOWN, Array, Header
+from ._cells import warn_of_lookalikes
+from ._labels import tag_matrix
+from ._lists import is_bracketed, list_items
+from ._reading import option, spelled_out
+from ._sheet import NOT_AVAILABLE, Sheet, present, tidy
+
+_MARKS = ";|,"
+_WIDE_MARKS = "\N{FULLWIDTH COMMA}\N{FULLWIDTH SEMICOLON}\N{IDEOGRAPHIC COMMA}\t"
+_JOINER = re.compile(r" (?:and|or) |[\W_]+")
+_ANGLED = re.compile(r"(?:<[^<>]+>\s*)+")  # As Stack Exchange exports them.
+_SHARE = re.compile(r"-?1(?:\.0*)?|0(?:\.\d*)?|\d(?:\.\d*)?e-\d+|true|false", re.IGNORECASE)
+_MEANT_AS_UNKNOWN = ("?", "n/a", "#n/a")
+
+
+def read_tags(
+    sheet: Sheet, index: int, separator: str | None, known: Collection[str] = ()
+) -> tuple[Array, Header]:
+    """``known`` is the tags of training, when these rows are to test on."""
+    cells = sheet.columns[index]
+    given = [cell for cell in dict.fromkeys(cells) if cell and cell.lower() not in UNKNOWN]
+    lists = _lists(sheet, index, given, separator)
+    plain = [cell for cell in given if cell not in lists]
+    mark = next((mark for mark in _MARKS if any(mark in cell for cell in plain)), "")
+    mark = spelled_out(separator) if separator else mark
+    tags_of = {cell: _split(cell, mark or _MARKS[0]) for cell in plain} | lists
+    _refuse_vectors(sheet, index, tags_of)
+    mentioned = {tag for tags in tags_of.values() for tag in tags}
+    # Among lists a tag has quotes, so a bare NA is none.
+    could_be_tags = () if lists else (mentioned | set(known)) - {"?"}
+    for cell in dict.fromkeys(cells):
+        if cell.lower() in UNKNOWN and cell in could_be_tags:
+            tags_of[cell] = [cell]
+            mentioned.add(cell)
+        elif cell.lower() in UNKNOWN - {*_MEANT_AS_UNKNOWN} and not lists:
+            warn(
+                f"{sheet.place(index, cell)} is read as unknown. If it is a tag, write "
+                f"'{cell}{mark or _MARKS[0]}' in one row. To silence this, write ? for unknown."
+            )
+    names = sorted(mentioned - {"?"})
+    _warn_of_blank_words(sheet, index, names, tags_of)
+    warn_of_lookalikes(sheet.names[index], names)
+    if not separator:
+        unquoted = {
+            tag for cell in given if not re.match(""".['"]""", cell) for tag in tags_of[cell]
+        }
+        _warn_of_joined_tags(sheet.names[index], sorted(unquoted - set(known)), names, mark)
+    rows = [tags_of.get(cell, ["?"] if cell else []) for cell in cells]
+    return tag_matrix([None if "?" in tags else tags for tags in rows], names)
+
+
+def tag_cells(Y: Array, names: Sequence[str], separator: str | None = None) -> list[str]:
+    """Each row's tags in a cell that reads back the same: as JSON, if a name needs that."""
+    rows = [[names[label] for label in (row == 1).nonzero()[0]] for row in Y]
+    mark = spelled_out(separator) if separator else _MARKS[0]
+    reserved = "\n", *([mark] if separator else _MARKS)
+    if any(name[:1] in "[{'\"" or any(each in name for each in reserved) for name in names):
+        return [json.dumps(tags, ensure_ascii=False) for tags in rows]
+    return [mark.join(tags) for tags in rows]
+
+
+def _lists(
+    sheet: Sheet, index: int, cells: list[str], separator: str | None
+) -> dict[str, list[str]]:
+    filled = present(cells)
+    if all(map(_ANGLED.fullmatch, filled)):
+        return {cell: re.findall("<([^<>]+)>", cell) for cell in filled}
+    lists, all_bracketed = {}, all(map(is_bracketed, filled))
+    for cell in filled:
+        try:
+            items = list_items(cell, unquoted=all_bracketed)
+        except InputError as fault:
+            raise InputError(f"{sheet.place(index, cell)} {fault}") from None
+        if items is not None and separator and not re.search("['\"]", cell):
+            items = [tag for item in items for tag in _split(item, spelled_out(separator))]
+        if items is not None:
+            lists[cell] = [*filter(None, tidy(items))]
+    return lists
+
+
+def _split(cell: str, mark: str) -> list[str]:
+    parts = cell.split() if mark == " " else cell.replace("\n", mark).split(mark)
+    return [*filter(None, map(str.strip, parts))]
+
+
+def _refuse_vectors(sheet: Sheet, index: int, tags_of: dict[str, list[str]]) -> None:
+    """[1, 0, 0] is not the tags 0 and 1, and neither is 1 0 0 or 010."""
+    rows = [[word for tag in tags for word in tag.split()] for tags in tags_of.values()]
+    if all(re.fullmatch("[01]+", cell) for cell in tags_of) and any(c[0] == "0" for c in tags_of):
+        rows = [list(cell) for cell in tags_of] if len(set(map(len, tags_of))) == 1 else rows
+    if not all(_SHARE.fullmatch(word) for words in rows for word in words):
+        return
+    lengths = set(map(len, rows))
+    is_even = len(rows) > 1 and len(lengths) == 1 and min(lengths) > 1
+    if is_even or any(len(set(words)) < len(words) for words in rows):
+        cell = max(tags_of, key=lambda cell: len(tags_of[cell]))
+        raise InputError(
+            f"{sheet.place(index, cell)} is a vector with a value for each label, and not a list "
+            "of tags. Give each label a column and name them with --labels, or list the names."
+        )
+
+
+def _warn_of_blank_words(
+    sheet: Sheet, index: int, names: list[str], tags_of: dict[str, list[str]]
+) -> None:
+    words = [name for name in names if name.lower() in NOT_AVAILABLE - UNKNOWN]
+    if words:
+        cell = next(cell for cell, tags in tags_of.items() if words[0] in tags)
+        warn(
+            f"{sheet.place(index, cell)} makes a tag of {listed(words)}. For a row with no tags, "
+            "leave the cell empty, and for unknown tags write ?."
+        )
+
+
+def _warn_of_joined_tags(column: str, suspects: list[str], names: list[str], mark: str) -> None:
+    cure = f"Say what separates tags with {option('tag_separator')}"
+    if unsplit := [name for name in suspects if re.search(f"[|,{_WIDE_MARKS}]", name)]:
+        how = f"Tags are split at '{mark or _MARKS[0]}' in this file"
+        warn(f"{how}, so {listed(unsplit)} each count as one tag. {cure}.")
+        return
+    holding = defaultdict(list)
+    for name in suspects:
+        for joiner in {_joiner(found) for found in _JOINER.findall(name)}:
+            holding[joiner].append(name)
+    for joiner, joined in sorted(holding.items(), key=lambda at: (at[0] != " ", -len(at[1]))):
+        if _look_joined([_split(name, joiner) for name in joined], joiner, set(names), bool(mark)):
+            warn(
+                f"In column '{column}', {listed(joined, 3)} look like several tags joined by "
+                f"'{joiner}', but each counts as one. {cure}: '{joiner}', or '{mark or _MARKS[0]}' "
+                "if they are right."
+            )
+            return
+
+
+def _joiner(found: str) -> str:
+    """The space in '#a #b' or 'a. b' is the joiner, but not those in 'a / b'."""
+    if found.strip().isalpha():
+        return found
+    is_padded = found[0] == found[-1] == " "
+    return (found.strip() or " ") if is_padded or " " not in found else " "
+
+
+def _look_joined(parts: list[list[str]], joiner: str, names: set[str], has_marks: bool) -> bool:
+    parts = [each for each in parts if len(each) > 1]
+    made_of_tags = sum(set(each) <= names for each in parts)
+    if has_marks:  # "pop rock" may stand beside "pop" and "rock".
+        return 3 * made_of_tags > len(names)
+    places = defaultdict(set)
+    for each in parts:
+        for place, part in enumerate(each):
+            places[part].add((place == 0, place == len(each) - 1))
+    if made_of_tags or joiner in ("_", "-", ".", "'"):
+        return made_of_tags > 0
+    # "deep learning" and "machine learning" share a word, but it keeps its place.
+    roaming = sum(part in names or len(seen) > 1 for part, seen in places.items())
+    shared = len(places) < sum(map(len, parts))
+    return 10 * roaming > len(places) or len(places) < len(parts) or (shared and joiner != " ")

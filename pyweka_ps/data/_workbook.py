@@ -1,0 +1,76 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+import zlib
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from .._errors import InputError, listed, warn
+from ._reading import Reading, option
+from ._sheet import Sheet, find_table
+from ._text import MAX_BYTES
+
+MAX_CELLS = 50_000_000
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
+
+
+def read_workbook(data: bytes, reading: Reading) -> Sheet:
+    try:
+        _check_size(data)
+        grid = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), reading.sheet)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as fault:
+        raise InputError(
+            f"the workbook is damaged or locked ({fault}). Save it again, with no password."
+        ) from None
+    rows = [(line, [*map(_text, cells)]) for line, cells in enumerate(grid, start=1)]
+    has_fractions = any(isinstance(cell, float) and cell % 1 for cells in grid for cell in cells)
+    return replace(find_table(rows, reading.header), decimal="." * has_fractions)
+
+
+def _check_size(data: bytes) -> None:
+    """A sheet is read as one block up to its farthest cell, however little it holds."""
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+            raise InputError(
+                f"the workbook holds more than the limit of {MAX_BYTES >> 30} GiB. Split it."
+            )
+        for name in (name for name in archive.namelist() if "worksheets/" in name):
+            letters, height = b"", 0
+            for cell in _FILLED_CELL.finditer(archive.read(name)):
+                letters = max(letters, cell[1], key=lambda each: (len(each), each))
+                height = max(height, int(cell[2]))
+            width = sum((code - 64) * 26**place for place, code in enumerate(letters[::-1]))
+            if width * height > MAX_CELLS:
+                raise InputError(
+                    f"a sheet reaches to column {letters.decode()} and row {height:,}, past the "
+                    f"limit of {MAX_CELLS:,} cells. Delete stray cells, or save it as CSV."
+                )
+
+
+def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> list[list[Any]]:
+    if wanted is None:
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        names = [name for name in shown if book.get_sheet_by_name(name).height]
+        if len(names) > 1:
+            warn(
+                f"Read the sheet '{names[0]}', and not {listed(names[1:])}. Choose one with "
+                f"{option('sheet')}."
+            )
+    elif not (names := [name for name in book.sheet_names if name.lower() == wanted.lower()]):
+        raise InputError(f"there is no sheet '{wanted}'. Choose from {listed(book.sheet_names)}.")
+    return book.get_sheet_by_name(names[0]).to_python(skip_empty_area=False) if names else []
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return cell.isoformat(" ") if isinstance(cell, datetime) else str(cell)

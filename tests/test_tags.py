@@ -1,0 +1,147 @@
+"""One column of tags, however its cells are written."""
+
+import csv
+import io
+import json
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given, strategies as st
+
+from pyweka_ps import PywekaError, PywekaWarning, load_csv
+from pyweka_ps.data import tag_cells
+
+ROWS = [["bird"], ["bird", "rain"], [], ["rain", "wind"]]
+NUMBERS = [[0], [0, 1], [], [1, 12]]
+
+
+def tags_in(path, cells, **options):
+    text = io.StringIO()
+    csv.writer(text).writerows([["x", "tags"], *enumerate(cells)])
+    path.write_bytes(text.getvalue().encode())
+    data = load_csv(path, tags="tags", **options)
+    names = np.array(data.label_names)
+    return [None if np.isnan(row).any() else names[row == 1].tolist() for row in data.Y]
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda cells, **options: tags_in(tmp_path / "a.csv", cells, **options)
+
+
+PRINTERS = {
+    "list": str,
+    "tuple": lambda row: str(tuple(row)),
+    "set": lambda row: str(set(row)),
+    "frozenset": lambda row: str(frozenset(row)),
+    "JSON": json.dumps,
+    "compact JSON": lambda row: json.dumps(row, separators=",:"),
+    "indented JSON": lambda row: json.dumps(row, indent=1),
+    "NumPy": lambda row: str(np.array(row)),
+    "NumPy, wrapped": lambda row: np.array2string(np.array(row), max_line_width=4),
+    "NumPy's repr": lambda row: repr(np.array(row, dtype=object)),
+    "NumPy's scalars": lambda row: str(list(np.array(row))),
+    "floats": lambda row: str(np.array([x if isinstance(x, str) else float(x) for x in row])),
+    "R": lambda row: f"c({json.dumps(row)[1:-1]})" if row else "character(0)",
+    "unquoted": lambda row: str(row).replace("'", ""),
+    "PostgreSQL": lambda row: "{" + ",".join(map(str, row)) + "}",
+    "Stack Exchange": lambda row: "".join(f"<{tag}>" for tag in row),
+    "bars": lambda row: "".join(f"|{tag}|" for tag in row),
+    "lines": lambda row: "\n".join(map(str, row)),
+}
+
+
+@pytest.mark.parametrize("rows", [ROWS, NUMBERS], ids=["names", "numbers"])
+@pytest.mark.parametrize("printer", PRINTERS)
+def test_lists_as_programs_print_them(read, printer, rows):
+    assert read(map(PRINTERS[printer], rows)) == [list(map(str, row)) for row in rows]
+
+
+@pytest.mark.parametrize("printer", ["list", "JSON", "NumPy", "set"])
+def test_awkward_names_in_lists(read, printer):
+    rows = [["a, b; c", "it's"], ['say "hi"', "é😀"], ["NA", "[x]", "a\\b"]]
+    assert read(map(PRINTERS[printer], rows)) == rows
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (['[{"name": "a"}]'], "JSON objects"),
+        (["{'a': 1, 'b': 0}"], "JSON objects"),
+        (['[[0, 4, "PERSON"]]'], "lists within a list"),
+        (["[('a', 0.9), ('b', 0.1)]"], "lists within a list"),
+        (["['a' 'b' ... 'z']"], "cut short"),
+        (["['a', 'b"], "cut short"),
+        (["['a', 'b]"], "quotes do not match"),
+        (["[1, 0]", "[0, 1]"], "vector"),
+        (["[0 0 1]"], "vector"),
+        (["[ True False]", "[False  True]"], "vector"),
+        (["[0.9, 0.1]", "[0.25, 1e-05]"], "vector"),
+        (["1 0 0", "0 1 0"], "vector"),
+        (["1;-1", "-1;1"], "vector"),
+        (["100", "011"], "vector"),
+    ],
+)
+def test_what_cannot_be_tags_is_named(read, cells, message):
+    with pytest.raises(PywekaError, match=f"line 2: .* in column 'tags' .*{message}"):
+        read(cells)
+
+
+@pytest.mark.parametrize("joiner", [" ", "/", " / ", "+", "::", " & ", " and ", "、", "，", "#"])
+def test_another_separator_is_named_and_then_taken(read, joiner):
+    cells = [joiner.join(row) for row in ROWS]
+    with pytest.warns(PywekaWarning, match="--tag-separator"):
+        read(cells)
+    assert read(cells, tag_separator=joiner) == ROWS
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["haze primary", "clear primary", "clear primary water", "haze road water"],
+        ["#a #b", "#b #c", "#a"],
+        ["cs.AI cs.LG", "cs.LG stat.ML", "cs.AI"],
+        ["[a b]", "[b c]", "[a]"],
+    ],
+)
+def test_spaces_are_noticed_though_few_tags_stand_alone(read, cells):
+    with pytest.warns(PywekaWarning, match="joined by ' '.*--tag-separator"):
+        read(cells)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["deep learning"], ["machine learning"], ["sci-fi"], ["card_lost"], ["card_found"]],
+        [["pop", "pop rock"], ["rock"], ["jazz"], ["R&B"], ["hip hop"]],
+        [["weather", "weather/rain"], ["weather/wind"]],
+        [["[bug]", "[ui]"], ["(1)"], ["c(x)"], ["'til dawn"]],
+        [["0"], ["1"], ["0", "1"], ["10"]],
+        [["EU", "NA"], ["NA"], ["null", "pointer"], ["null"]],
+    ],
+)
+def test_sound_tags_get_no_warning(read, rows):
+    assert read(map(";".join, rows)) == rows
+
+
+def test_a_given_separator_leaves_commas_alone(read):
+    assert read(["rain, light", "bird"], tag_separator=";") == [["rain, light"], ["bird"]]
+
+
+def test_a_lone_na_is_unknown_with_a_warning_that_has_a_cure(read):
+    with pytest.warns(PywekaWarning, match="line 3: 'NA'.* unknown. If it is a tag, write 'NA;'"):
+        assert read(["EU", "NA", "NA"]) == [["EU"], None, None]
+    assert read(["EU", "NA;", "NA"]) == [["EU"], ["NA"], ["NA"]]
+
+
+NAMES = st.text("ab ;,|'\"[]{}()<>\\\né", min_size=1, max_size=4).map(str.strip).filter(bool)
+
+
+@given(st.lists(NAMES, min_size=2, max_size=4, unique=True))
+def test_written_tags_read_back(tmp_path_factory, names):
+    names, Y = sorted(names), np.vstack([np.eye(len(names)), np.tri(len(names))])
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", PywekaWarning)
+        read = tags_in(tmp_path_factory.getbasetemp() / "tags.csv", tag_cells(Y, names))
+    assert read == [[name for name, on in zip(names, row, strict=True) if on] for row in Y]
