@@ -47,6 +47,7 @@ def test_spellings_of_dates(column, spelling, time, case):
         "Mon Mar 04 10:00:00 +0000 2024",
         "4 Mar 2024 11:00 GMT+1",
         "2024-03-04 10:00:00 UTC",
+        "Mar\u00a04,\u00a02024 at 10:00\u202fAM",
     ],
 )
 def test_offsets_count(column, typed):

@@ -106,6 +106,12 @@ def test_a_stray_cell_far_out_in_a_workbook_is_refused(tmp_path):
         load_file(tmp_path / "a.xlsx", 1)
 
 
+@pytest.mark.parametrize("cell", ["#N/A", "=A2"])
+def test_a_cell_that_reads_as_empty_gets_a_warning(write, cell):
+    with pytest.warns(PywekaWarning, match="cell B2"):
+        load_file(write(workbook([["x", "tags"], [1, cell], [2, "a"]]), "a.xlsx"), tags="tags")
+
+
 def test_a_missing_json_value_is_unknown(write):
     data = load_file(
         write('{"x": 1, "t": ["a"]}\n{"x": null, "t": null}\n{"x": 2}', "a.jsonl"), tags="t"

@@ -1,6 +1,7 @@
 """pyweka-ps explain"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -49,14 +50,17 @@ def explain(
     model = Model.load(model_file, allow=allow)
     _, X, kept = rows_to_predict(model, source, take_reading(options), keep)
     click.echo(what_is_shown(model), err=True)
+    explained = partial(explanations, model, X, top, -1 if n_jobs is None else n_jobs)
+    if not (output or as_json):  # Each row is printed as it is ready, so it needs no bar.
+        with naming(source):
+            _print(explained(lambda done, total: None), kept, len(model.columns.features) > 1)
+        return
     with naming(source), progress_bar("Explaining", or_lines=True) as show:
-        rows = list(explanations(model, X, top, -1 if n_jobs is None else n_jobs, show))
+        rows = list(explained(show))
     if output:
         _write(rows, kept, output)
     if as_json:
         print_json({"shown": what_is_shown(model), "rows": _records(rows, kept)})
-    elif not output:
-        _print(rows, kept)
 
 
 def _records(rows: list[Row], kept: Kept) -> list[dict[str, Any]]:
@@ -93,9 +97,7 @@ def _write(rows: list[Row], kept: Kept, path: str) -> None:
     Output(results, own).write(path)
 
 
-def _print(rows: list[Row], kept: Kept) -> None:
-    reasons = [r for row in rows for why in row.values() for r in (*why.pro, *why.contra)]
-    has_one_column = len({reason.column for reason in reasons}) == 1
+def _print(rows: Iterable[Row], kept: Kept, with_columns: bool) -> None:
     for number, row in enumerate(rows):
         own = "".join(f", {name} {cells[number]}" for name, cells in kept.items())
         click.echo(one_line(f"Row {number + 1}{own}") + ("" if row else ": no tags"))
@@ -103,7 +105,7 @@ def _print(rows: list[Row], kept: Kept) -> None:
             click.echo(one_line(f"  {tag} ({why.score:.2f})"))
             for side, found in (("for:    ", why.pro), ("against:", why.contra)):
                 words = (
-                    f"{'' if has_one_column else f'{column}='}{value} {effect:+.3f}"
+                    f"{f'{column}=' * with_columns}{value} {effect:+.3f}"
                     for column, value, effect in found
                 )
-                click.echo(one_line(f"    {side} {', '.join(words) or 'nothing'}"))
+                click.echo(one_line(f"    {side} {'   '.join(words) or 'nothing'}"))

@@ -22,7 +22,7 @@ from ._dates import (
 from ._matching import recode
 from ._numbers import decimal_mark, holds_numbers, read_numbers, without_unit
 from ._reading import Reading
-from ._sheet import BLANKS, Sheet, present
+from ._sheet import BLANKS, Sheet, present, spaces_in
 
 _KINDS = ("numeric", "nominal", "string", "date")
 _MOST_CATEGORIES = 20  # Beyond this, a column of mostly distinct values is text.
@@ -98,6 +98,6 @@ def _guess_kind(sheet: Sheet, index: int) -> str:
             "text. Give each of its values a column, or leave it out with --ignore."
         )
     mostly_distinct = 2 * len(distinct) > len(sheet.lines)
-    sentences = sum(cell.count(" ") for cell in distinct) >= 3 * len(distinct)
+    sentences = sum(map(spaces_in, distinct)) >= 3 * len(distinct)
     is_text = mostly_distinct and (sentences or len(distinct) > _MOST_CATEGORIES)
     return "string" if is_text else "nominal"

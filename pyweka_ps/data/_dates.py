@@ -17,18 +17,24 @@ from ._sheet import ROWS_TO_SNIFF, Sheet, present
 PATTERNS = {"dmy": "dd/MM/yyyy", "mdy": "MM/dd/yyyy", "ymd": "yy/MM/dd"}
 _WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
+
+def _spaced(pattern: str) -> re.Pattern[str]:
+    """Any space will do for a space: some programs write one that does not break."""
+    return re.compile(pattern.replace(" ", r"\s"))
+
+
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
 _TIME = r"(?:(?:,| at)?[ T]+\d.*)?"
-_IN_FIGURES = re.compile(rf"(?i){_WEEKDAY}(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d)({_TIME})")
-_UNMISTAKABLE = re.compile(
+_IN_FIGURES = _spaced(rf"(?i){_WEEKDAY}(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d)({_TIME})")
+_UNMISTAKABLE = _spaced(
     rf"(?i){_WEEKDAY}(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d{{4}}[-/ ]{_MONTH}[-/ ]\d\d?"
     rf"|{_DAY}(?: of)?[-/ ]?{_MONTH},?[-/ ]?(?:\d{{4}}|\d\d)"
     rf"|{_MONTH}[-/ ]+{_DAY},?[-/ ]+(?:[\d:]{{8}} (?:\S+ )?)?(?:\d{{4}}|\d\d)){_TIME}"
 )
 _LIKE_A_VERSION = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d")
-_LIKE_A_DATE = re.compile(
+_LIKE_A_DATE = _spaced(
     rf"(?:\w+,? )?(?:\d\d?\.? (?:de )?[^\W\d]+\.? (?:de )?\d{{4}}"
     r"|\d{4}[年년] ?\d+[月월] ?\d+[日일]"
     rf"|\d\d?([-/. ])\d\d?\1\d{{4}}|\d{{4}}([-/.])\d\d?\2\d\d?){_TIME}"
@@ -177,5 +183,5 @@ def _parse(cell: str) -> datetime:
     if not (_UNMISTAKABLE.fullmatch(cell) or _COMPACT.fullmatch(cell)):
         raise ValueError(cell)
     # dateutil reads GMT+1 as an hour behind, and a zone's name by this machine's settings.
-    cell = re.sub(r"(?:GMT|UTC)(?=[-+]\d)", "", cell)
+    cell = re.sub(r"(?:GMT|UTC)(?=[-+]\d)", "", " ".join(cell.split()))
     return _PARSER.parse(cell, datetime(2000, 1, 1), tzinfos=lambda name, offset: offset or 0)

@@ -14,6 +14,7 @@ from ._sheet import (
     Sheet,
     numbered,
     present,
+    spaces_in,
     values_for_names,
 )
 
@@ -59,7 +60,7 @@ def _sign(sheet: Sheet, index: int) -> int:
     for fits in (is_number, is_date):
         if all(map(fits, cells)):
             return _VALUE if fits(name) else _NAME
-    is_sentence = name.count(" ") >= 3 and any(cell.count(" ") >= 3 for cell in cells)
+    is_sentence = min(spaces_in(name), max(map(spaces_in, cells))) >= 3
     is_code = _shape(name) != name and _shape(name) in map(_shape, cells)
     return _VALUE if is_sentence or is_code or name in sheet.columns[index] else _UNCLEAR
 

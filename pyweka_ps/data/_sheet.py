@@ -59,6 +59,10 @@ def present(cells: Sequence[str]) -> list[str]:
     return [cell for cell in dict.fromkeys(cells) if cell.lower() not in NOT_AVAILABLE]
 
 
+def spaces_in(cell: str) -> int:
+    return cell.count(" ") + cell.count("\N{NO-BREAK SPACE}")
+
+
 def numbered(width: int, first: int = 1) -> list[str]:
     return [str(number) for number in range(first, first + width)]
 

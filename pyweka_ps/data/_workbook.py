@@ -17,11 +17,14 @@ from ._text import MAX_BYTES
 
 MAX_CELLS = 50_000_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
+_CELL_WITHOUT_VALUE = re.compile(
+    rb'<c r="(\w+)"(?:[^>]* t="e"|(?![^>]* t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)'
+)
 
 
 def read_workbook(data: bytes, reading: Reading) -> Sheet:
     try:
-        _check_size(data)
+        _check_cells(data)
         grid = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), reading.sheet)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as fault:
         raise InputError(
@@ -32,8 +35,7 @@ def read_workbook(data: bytes, reading: Reading) -> Sheet:
     return replace(find_table(rows, reading.header), decimal="." * has_fractions)
 
 
-def _check_size(data: bytes) -> None:
-    """A sheet is read as one block up to its farthest cell, however little it holds."""
+def _check_cells(data: bytes) -> None:
     if not zipfile.is_zipfile(io.BytesIO(data)):
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -41,17 +43,27 @@ def _check_size(data: bytes) -> None:
             raise InputError(
                 f"the workbook holds more than the limit of {MAX_BYTES >> 30} GiB. Split it."
             )
-        for name in (name for name in archive.namelist() if "worksheets/" in name):
-            letters, height = b"", 0
-            for cell in _FILLED_CELL.finditer(archive.read(name)):
-                letters = max(letters, cell[1], key=lambda each: (len(each), each))
-                height = max(height, int(cell[2]))
-            width = sum((code - 64) * 26**place for place, code in enumerate(letters[::-1]))
-            if width * height > MAX_CELLS:
-                raise InputError(
-                    f"a sheet reaches to column {letters.decode()} and row {height:,}, past the "
-                    f"limit of {MAX_CELLS:,} cells. Delete stray cells, or save it as CSV."
+        for xml in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
+            _check_reach(xml)
+            if lost := _CELL_WITHOUT_VALUE.search(xml):
+                warn(
+                    "The workbook has errors, or formulas with no saved value, such as in cell "
+                    f"{lost[1].decode()}. They count as empty. Mend them, and save it again."
                 )
+
+
+def _check_reach(xml: bytes) -> None:
+    """A sheet is read as one block up to its farthest cell, however little it holds."""
+    letters, height = b"", 0
+    for cell in _FILLED_CELL.finditer(xml):
+        letters = max(letters, cell[1], key=lambda each: (len(each), each))
+        height = max(height, int(cell[2]))
+    width = sum((code - 64) * 26**place for place, code in enumerate(letters[::-1]))
+    if width * height > MAX_CELLS:
+        raise InputError(
+            f"a sheet reaches to column {letters.decode()} and row {height:,}, past the limit of "
+            f"{MAX_CELLS:,} cells. Delete stray cells, or save it as CSV."
+        )
 
 
 def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> list[list[Any]]:

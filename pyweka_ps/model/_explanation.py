@@ -80,7 +80,8 @@ def what_is_shown(model: Model) -> str:
 def _strongest(parts: RowParts, effects: Array, sign: int, top: int) -> list[Reason]:
     order = np.argsort(-sign * effects, kind="stable")[:top]
     strong = order[sign * effects[order] >= _LEAST_EFFECT]
-    return [Reason(*parts.names[part], float(effects[part])) for part in strong.tolist()]
+    named = ((parts.names[part], float(effects[part])) for part in strong)
+    return [Reason(column, value, effect) for (column, value), effect in named]
 
 
 def _effects(model: Model, parts: RowParts, labels: list[int], n_jobs: int | None) -> Array:
