@@ -269,3 +269,15 @@ def test_commands_point_to_cps_only_when_no_method_is_named(command, tmp_path):
 def test_transform_says_that_cps_has_no_one_problem(tmp_path):
     result = cli("transform", "sample", "--method", "cps", "-o", tmp_path / "p.arff", ok=False)
     assert "Use --method ps" in result.stderr
+
+
+def test_mostly_empty_amounts_keep_their_size():
+    random, X = np.random.RandomState(0), np.zeros((400, 25))
+    X[np.arange(400), random.randint(0, 25, 400)] = random.uniform(1, 200, 400)
+    Y = np.c_[X.sum(axis=1) > 100, X.sum(axis=1) <= 100]
+    assert accuracy(Y[300:], CalibratedPrunedSets().fit(X[:300], Y[:300]).predict(X[300:])) > 0.8
+
+
+def test_weights_too_far_apart_for_floats(sample):
+    model = CalibratedPrunedSets().fit(sample.X[:40], sample.Y[:40], [1e300] + [1e-300] * 39)
+    assert np.isfinite(model.predict_proba(sample.X)).all()

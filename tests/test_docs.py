@@ -29,6 +29,10 @@ def test_examples_run(page, tmp_path):
     shell = process("bash", "-ec", "\n".join(examples(page, "sh")), cwd=tmp_path, PATH=path)
     python = process(sys.executable, "-c", "\n".join(examples(page, "python")), cwd=tmp_path)
     assert shell.stdout + python.stdout
+    for name, content in re.findall(
+        r"`(\S+)` is then:\n\n```csv\n([^`]*)", page.read_text("utf-8")
+    ):
+        assert (tmp_path / name).read_text("utf-8") == content
     # MEKA exits with 0 after a bad option.
     assert not re.search(
         "Warning: |Exception|Options:", shell.stdout + shell.stderr + python.stderr

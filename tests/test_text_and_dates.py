@@ -7,7 +7,16 @@ from samples import messages
 from sklearn.feature_extraction.text import TfidfVectorizer
 from twins import twin_answers
 
-from pyweka_ps import BinaryRelevance, Dataset, PrunedSets, PywekaWarning, load_arff, load_csv
+from pyweka_ps import (
+    BinaryRelevance,
+    CalibratedPrunedSets,
+    Dataset,
+    LabelPowerset,
+    PrunedSets,
+    PywekaWarning,
+    load_arff,
+    load_csv,
+)
 from pyweka_ps.data import read_examples
 from pyweka_ps.evaluation import accuracy
 from pyweka_ps.learning import encoded
@@ -166,3 +175,51 @@ def test_to_frame_of_sparse_and_of_own_data():
     dense, thin = (load_arff(INPUTS / name).to_frame() for name in ("clean.arff", "sparse.arff"))
     assert thin.to_dict("list") == dense.to_dict("list")
     assert list(Dataset("own", [[1, 2]], [[1]]).to_frame()) == ["x0", "x1", "label0"]
+
+
+def test_short_texts_that_share_words_are_no_identifiers():
+    names = [f"{brand} {number}" for number in range(20) for brand in ("iPhone", "Galaxy")]
+    model = PrunedSets().fit(pd.DataFrame({"item": names, "price": 1}), [[1, 0], [0, 1]] * 20)
+    assert model.predict(pd.DataFrame({"item": ["Galaxy 99"], "price": 1})).tolist() == [[0, 1]]
+
+
+def test_cps_leaves_out_numbers_that_name_rows():
+    X = pd.DataFrame({"id": range(12), "shop_id": [1, 2] * 6, "text": TEXTS * 3})
+    with pytest.warns(PywekaWarning, match="Left out 'id':"):
+        model = CalibratedPrunedSets().fit(X, TAGS * 3)
+    assert model.feature_names_in_.tolist() == ["shop_id", "text"]
+
+
+@pytest.mark.parametrize(
+    "held_as", [lambda d: d.date, lambda d: d.astype(str), lambda d: d.to_period()]
+)
+def test_dates_however_pandas_holds_them(held_as):
+    days = pd.date_range("2024-01-01", periods=60)
+    Y, plain = np.c_[days.day_of_week > 4, days.day_of_week == 0], pd.DataFrame({"day": days, "x": 1})
+    model = PrunedSets().fit(plain.assign(day=held_as(days)), Y)
+    assert model.model_.columns.features[0].kind == "date"
+    assert (model.predict(plain.assign(day=held_as(days))) == Y).all()
+    assert (model.predict(plain) == Y).all()
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        pd.DataFrame({"flag": [None, True, False, True] * 3}),
+        pd.DataFrame({"text": ["the year", 2024, None, "so it is"] * 3}),
+        [[text, 1.0] for text in ["hello there", "0", "123", None] * 3],
+        ["hello there", "0", None, "so it is"] * 3,
+    ],
+    ids=["flags with gaps", "a number among texts", "rows", "texts"],
+)
+def test_a_row_alone_is_read_as_among_the_others(X):
+    model = LabelPowerset().fit(X, TAGS * 3)
+    assert [model.predict(X[row : row + 1])[0].tolist() for row in range(4)] == model.predict(X)[
+        :4
+    ].tolist()
+
+
+def test_a_data_set_of_plain_texts():
+    data = Dataset("notes", TEXTS, TAGS)
+    assert (data.to_frame()["x0"].tolist(), data.statistics()["features"]) == (TEXTS, 1)
+    assert LabelPowerset().fit(data).predict(TEXTS).tolist() == TAGS

@@ -20,6 +20,7 @@ MOST_JUDGED = 6000  # Kernel values take the square of this.
 _FEWEST_JUDGED = 500
 _MOST_JUDGED_CELLS = 5_000_000
 _MOST_SETS = 1000
+_LEAST_WEIGHT = 1e-30  # LIBLINEAR takes a row whose weight has vanished for no row.
 
 
 class Learned(NamedTuple):
@@ -48,10 +49,8 @@ class Lesson:
     def of(data: Scaled, Y: Array, weights: Array | None, random: Any, jobs: int) -> "Lesson":
         n_rows, n_labels = Y.shape
         order = random.permutation(n_rows)
-        Y, weights = (
-            Y[order],
-            np.ones(n_rows) if weights is None else weights[order] / weights.max(),
-        )
+        weights = np.ones(n_rows) if weights is None else weights[order] / weights.max()
+        Y, weights = Y[order], weights.clip(_LEAST_WEIGHT)
         found = count_label_sets(Y)
         known = np.argsort(-found.counts, kind="stable")[:_MOST_SETS]
         marks = sparse.identity(len(found.sets), format="csr")[found.set_of_row][:, known]

@@ -8,12 +8,14 @@ from scipy import sparse
 
 from .._table import Array, Table
 from ..data import Columns, Examples
-from ..learning import encoded
+from ..learning import encoded, without_row_numbers
 from ..model import AMOUNT, CATEGORY, NUMBER, TERM, Encoder, Scaling, TextEncoder, damped
 
 _MOST_TERMS = {"phrases": 200_000, "letters": 200_000}
 _MOST_FILLED = 0.2  # The share of a bag's cells that are not 0.
 _FEWEST_AMOUNTS = 20
+_MOST_MEASURES = 200
+_USUAL_COUNT = 3  # A word that a text has at all, it has at most so often on average.
 _LINEAR_SPREADS = 2
 _HUGE = 1e300  # Sums of a few such values stay finite.
 _PLAIN_PER_TEXT = 10  # A text or a bag weighs at least as much as so many plain columns.
@@ -29,7 +31,7 @@ class Scaled:
 
 
 def scaled(examples: Examples) -> Scaled:
-    examples, encoders = encoded(examples, ("string", "date"), _MOST_TERMS)
+    examples, encoders = encoded(without_row_numbers(examples), ("string", "date"), _MOST_TERMS)
     table = examples.table
     vocabularies = [
         v for each in encoders if isinstance(each, TextEncoder) for v in each.vocabularies
@@ -72,7 +74,20 @@ def _roles(table: Table, is_term: Array) -> Array:
             for place in np.flatnonzero(2 * cells.getnnz(axis=0) > table.n_rows):
                 if len(np.unique(cells[:, place].data)) > 2:
                     roles[columns[place]] = NUMBER
+            # So do sums of money, whose size a bag would lose. Very many are weights of words.
+            if (measured := _are_measured(cells)).sum() <= _MOST_MEASURES:
+                roles[columns[measured]] = NUMBER
     return roles
+
+
+def _are_measured(cells: Any) -> Array:
+    """Which columns hold neither flags nor small counts."""
+    sizes = abs(np.nan_to_num(cells.data)).clip(max=_HUGE)
+    column = np.repeat(np.arange(cells.shape[1]), np.diff(cells.indptr))
+    fractions, excess = (
+        np.bincount(column, each, cells.shape[1]) for each in (sizes % 1, sizes - _USUAL_COUNT)
+    )
+    return (fractions > 0) | (excess > 0)
 
 
 def _scales(table: Table, roles: Array) -> Array:

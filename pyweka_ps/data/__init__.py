@@ -23,7 +23,7 @@ from ._inputs import (
     read_for_prediction as read_for_prediction,
 )
 from ._labels import label_value as label_value, on_value as on_value, split_table as split_table
-from ._matching import label_order as label_order
+from ._matching import are_iso_dates as are_iso_dates, label_order as label_order, recode as recode
 from ._output import Output as Output, verbatim_if_harmless as verbatim_if_harmless
 from ._predictions import Answers as Answers, Layout as Layout
 from ._reading import Reading as Reading

@@ -11,6 +11,7 @@ from .._errors import InputError, warn
 from .._table import Array, Column, Header, Table
 from ._arrays import as_array, column_names, header_of, plain, with_header
 from ._frames import is_frame, make_frame
+from ._objects import holds_text, read_objects
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +43,11 @@ class Dataset:
                     self, field, as_array(values) if field == "Y" else values.tocsr()
                 )
             elif isinstance(values, list | tuple):
-                object.__setattr__(self, field, np.asarray(values))
+                object.__setattr__(
+                    self, field, np.asarray(values, object if holds_text(values) else None)
+                )
+        if np.ndim(self.X) == 1 and holds_text(self.X):
+            object.__setattr__(self, "X", np.asarray(self.X, object)[:, np.newaxis])
 
     @property
     def feature_names(self) -> list[str]:
@@ -64,6 +69,8 @@ class Dataset:
         """A pandas DataFrame with texts, categories and dates as such, and then the labels."""
         if is_frame(self.X):
             frame = self.X.copy()
+        elif holds_text(self.X):
+            frame = make_frame(Table(*read_objects(self.X)))
         else:
             header = header_of(self.X) or tuple(map(Column, self.feature_names))
             frame = make_frame(Table(plain(self.X), header))

@@ -34,7 +34,7 @@ def read_frame(frame: Any) -> tuple[Any, Header]:
     values = np.empty(frame.shape)
     header = []
     for index, name in enumerate(names):
-        cells = frame.iloc[:, index].infer_objects()
+        cells = _plainly_typed(frame.iloc[:, index].infer_objects(), pandas)
         if cells.dtype.kind == "M":
             header.append(Column(name, "date"))
             since = cells - pandas.Timestamp(0, tz=cells.dt.tz)
@@ -52,6 +52,16 @@ def read_frame(frame: Any) -> tuple[Any, Header]:
             header.append(Column(name))
             values[:, index] = cells.to_numpy(dtype=float, na_value=np.nan)
     return values, tuple(header)
+
+
+def _plainly_typed(cells: Any, pandas: Any) -> Any:
+    """pandas holds days, periods and flags with gaps as objects, but they are no texts."""
+    if isinstance(cells.dtype, pandas.PeriodDtype):
+        return cells.dt.to_timestamp()
+    held = pandas.api.types.infer_dtype(cells) if cells.dtype == object else ""
+    if held in ("date", "datetime"):
+        return pandas.to_datetime(cells, utc=True)
+    return cells.astype("boolean") if held == "boolean" else cells
 
 
 def make_frame(table: Table) -> Any:

@@ -70,7 +70,8 @@ def read_examples(X: Any, y: Any, sample_weight: Any) -> Examples:
 def read_for_prediction(X: Any, columns: Columns, estimator_name: str) -> Table:
     if bridge.is_instances(X):
         X = from_instances(X, 0)
-    table, named = _read_features(X.X if isinstance(X, Dataset) else X)
+    X = X.X if isinstance(X, Dataset) else X
+    table, named = _read_features(X, columns.features)
     if named and columns.named:
         return match_by_name(table, columns.features)
     if len(table.header) != len(columns.features):
@@ -78,7 +79,7 @@ def read_for_prediction(X: Any, columns: Columns, estimator_name: str) -> Table:
             f"X has {len(table.header)} features, but {estimator_name} is expecting "
             f"{len(columns.features)} features as input."
         )
-    if named or is_frame(X) or holds_text(X):
+    if named or is_frame(X) or holds_text(X, columns.features):
         return recode(table, columns.features)
     _check_codes(table, columns.features)
     if column := next(filter(_values_look_like_indices, columns.features), None):
@@ -103,7 +104,7 @@ def _numbered(width: int) -> Header:
     return tuple(Column(f"x{number}") for number in range(width))
 
 
-def _read_features(X: Any) -> tuple[Table, bool]:
+def _read_features(X: Any, like: Header = ()) -> tuple[Table, bool]:
     from sklearn.utils import check_array  # Late, so that files can be read while it loads.
 
     header = header_of(X)
@@ -111,8 +112,8 @@ def _read_features(X: Any) -> tuple[Table, bool]:
     if is_frame(X):
         named = frame_names(X) is not None
         X, header = read_frame(X)
-    elif header is None and holds_text(X):
-        X, header = read_objects(X)
+    elif header is None and holds_text(X, like):
+        X, header = read_objects(X, like)
     values = plain(
         check_array(X, accept_sparse="csr", dtype=np.float64, order="C", ensure_all_finite=False)
     )

@@ -1,7 +1,10 @@
 """Matching one table's columns and values to another's, by name."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime, timezone
 from typing import Any
 
 import numpy as np
@@ -48,7 +51,12 @@ def recode(table: Table, header: Header) -> Table:
     changed: dict[int, Array] = {}
     columns = []
     for index, (have, want) in enumerate(zip(table.header, header, strict=True)):
-        if have.kind != want.kind or (want.kind == "nominal" and have.values != want.values):
+        if (have.kind, want.kind) == ("numeric", "string"):  # Texts such as 2024, on their own.
+            cells = table.select([index]).dense()[:, 0]
+            used, which = np.unique(cells, return_inverse=True)
+            have = have._replace(values=tuple(map(number_text, used)))
+            changed[index] = np.where(np.isnan(cells), np.nan, which)
+        elif have.kind != want.kind or (want.kind == "nominal" and have.values != want.values):
             changed[index] = _convert(table.select([index]).dense()[:, 0], have, want)
         # Each table has its own pool of texts.
         columns.append(want._replace(values=have.values) if want.kind == "string" else want)
@@ -75,6 +83,8 @@ def _convert(cells: Array, have: Column, want: Column) -> Array:
                 f"{listed(want.values, 10)}. A new value counts as missing."
             )
         numbers = [code.get(text, np.nan) for text in texts]
+    elif want.kind == "date" and have.kind != "numeric" and are_iso_dates(texts):
+        numbers = [*map(_iso_milliseconds, texts)]  # type: ignore[list-item]
     elif want.kind == "numeric" and have.kind == "nominal" and all(map(str.isdecimal, texts)):
         numbers = [float(text) for text in texts]
     else:
@@ -85,6 +95,18 @@ def _convert(cells: Array, have: Column, want: Column) -> Array:
     converted = cells.copy()
     converted[known] = np.array(numbers)[which]
     return converted
+
+
+def are_iso_dates(texts: Sequence[str]) -> bool:
+    return bool(texts) and all(_iso_milliseconds(text) is not None for text in texts)
+
+
+def _iso_milliseconds(text: str) -> float | None:
+    if re.match(r"\d{4}-\d\d-\d\d(?:$|[ T])", text):
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
+            return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp() * 1000
+    return None
 
 
 def _other_spelling(value: str) -> str:

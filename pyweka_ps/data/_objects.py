@@ -19,7 +19,11 @@ def _is_number(cell: Any) -> bool:
     return True
 
 
-def holds_text(X: Any) -> bool:
+def holds_text(X: Any, like: Header = ()) -> bool:
+    """``like`` is a model's columns. Where those are texts, so are "2024" and None."""
+    expected = any(column.kind == "string" for column in like)
+    if expected and not sparse.issparse(X) and np.ndim(cells := np.asarray(X, object)) in (1, 2):
+        return len(like) == cells.ndim == 1 or any(isinstance(c, str | None) for c in cells.flat)
     if sparse.issparse(X) or getattr(getattr(X, "dtype", None), "kind", "O") not in "OUT":
         return False
     cells = np.asarray(X, dtype=object)
@@ -27,14 +31,14 @@ def holds_text(X: Any) -> bool:
     return cells.ndim in (1, 2) and any(cells.ndim == 1 or not _is_number(text) for text in texts)
 
 
-def read_objects(X: Any) -> tuple[Array, Header]:
+def read_objects(X: Any, like: Header = ()) -> tuple[Array, Header]:
     cells = np.asarray(X, dtype=object)
-    is_list = cells.ndim == 1
+    known_texts = {0} if cells.ndim == 1 else {n for n, c in enumerate(like) if c.kind == "string"}
     cells = cells.reshape(len(cells), -1)
     values, header = np.empty(cells.shape), []
     for index, column in enumerate(cells.T):
         texts = [cell for cell in column if isinstance(cell, str)]
-        if is_list or not all(map(_is_number, texts)):
+        if index in known_texts or not all(map(_is_number, texts)):
             pool: dict[str, int] = {}
             values[:, index] = [
                 np.nan if _is_missing(cell) else pool.setdefault(str(cell), len(pool))

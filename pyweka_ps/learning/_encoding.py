@@ -1,21 +1,16 @@
 """Choosing and fitting the encoders of text and dates, on the training rows alone."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from .._errors import listed, warn
 from .._table import Table
-from ..data import Examples
+from ..data import Examples, are_iso_dates, recode
 from ..model import DateEncoder, Encoder, TextEncoder, Vocabulary, count_terms, texts_of
+from ._identifiers import without_identifiers
 
-_CODE = re.compile(r"(?!.*://)[!-~]{1,40}(?: [!-~]{1,20})?")
-_ID_NAME = re.compile(r"(?:^|[\W_])(?i:id|uuid|guid|key)$|[a-z]I[Dd]$")
-_NEARLY_ALL = 0.9
-_ROWS_TO_SHOW_A_FORM = 10
 _WORDS_IN_A_CATEGORY = 3
 
 
@@ -27,8 +22,10 @@ def encoded(
     ``most_terms`` names the units that text is cut into, each with the most terms to keep.
     """
     encoders: list[Encoder] = []
+    examples = _with_dates_parsed(examples) if "string" in kinds else examples
     if "string" in kinds and (texts := _texts_by_column(examples.table)):
-        examples, texts = _without_identifiers(examples, texts)
+        examples, dropped = without_identifiers(examples, texts)
+        texts = {name: cells for name, cells in texts.items() if name not in dropped}
         if any(column.kind == "string" for column in examples.table.header):
             encoder, table = _fit_text(examples.table, texts, most_terms)
             examples = replace(examples, table=table)
@@ -43,34 +40,19 @@ def _texts_by_column(table: Table) -> dict[str, list[str]]:
     return {c.name: texts_of(table, n) for n, c in enumerate(table.header) if c.kind == "string"}
 
 
-def _without_identifiers(
-    examples: Examples, texts: dict[str, list[str]]
-) -> tuple[Examples, dict[str, list[str]]]:
-    table = examples.table
-    names = [name for name, cells in texts.items() if _is_identifier(name, cells)]
-    if not 0 < len(names) < len(table.header):
-        return examples, texts
-    warn(
-        f"Left out {listed(names)}: it looks like an identifier, which says nothing of new rows. "
-        "To silence this, use --ignore (in Python, ignore= when loading, or drop the column)."
+def _with_dates_parsed(examples: Examples) -> Examples:
+    """pandas leaves a file's dates as text unless it is told otherwise."""
+    table, columns = examples.table, examples.columns
+    dated = [c.kind == "string" and are_iso_dates(c.values) for c in table.header]
+    if not any(dated):
+        return examples
+    features = tuple(
+        column._replace(kind="date") if is_date else column
+        for column, is_date in zip(columns.features, dated, strict=True)
     )
-    if examples.columns.named:  # Rows to predict then need not have it.
-        kept = [number for number, name in enumerate(table.names) if name not in names]
-        features = tuple(examples.columns.features[number] for number in kept)
-        columns = replace(examples.columns, features=features)
-        examples = replace(examples, table=table.select(kept), columns=columns)
-    return examples, {name: cells for name, cells in texts.items() if name not in names}
-
-
-def _is_identifier(name: str, cells: Sequence[str]) -> bool:
-    """Short codes that hardly repeat, and are numbered, of one length or under such a name."""
-    given = [cell for cell in cells if cell]
-    most = _NEARLY_ALL * len(given)
-    if not given or len(set(given)) < most or sum(bool(_CODE.fullmatch(c)) for c in given) < most:
-        return False
-    numbered = sum(any(map(str.isdigit, cell)) for cell in given) >= most
-    one_length = len(given) >= _ROWS_TO_SHOW_A_FORM and len(set(map(len, given))) == 1
-    return numbered or one_length or bool(_ID_NAME.search(name))
+    return replace(
+        examples, table=recode(table, features), columns=replace(columns, features=features)
+    )
 
 
 def _is_category(cells: Sequence[str]) -> bool:

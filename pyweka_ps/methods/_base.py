@@ -145,7 +145,9 @@ class Method(MultiLabelClassifier):
 
     @property
     def threshold_(self) -> float | str:
-        return self.model_.rule.setting  # type: ignore[attr-defined]
+        if not hasattr(rule := self.model_.rule, "setting"):
+            raise AttributeError(f"{type(self).__name__} has an objective, and no threshold.")
+        return rule.setting
 
     @threshold_.setter
     def threshold_(self, value: float | str) -> None:
