@@ -42,7 +42,9 @@ class Trainer:
     @cached_property
     def encoding(self) -> tuple[Examples, tuple[Encoder, ...]]:
         """The examples as the learner gets them, and the encoders of what it does not take."""
-        kinds = {column.kind for column in self.examples.table.header} & {"string", "date"}
+        present = {column.kind for column in self.examples.table.header}
+        # A text column may turn out to hold dates.
+        kinds = ("string", "date") if "string" in present else present & {"date"}
         return encoded(self.examples, [k for k in kinds if not self._learner.takes(k)], _MOST_TERMS)
 
     @cached_property
