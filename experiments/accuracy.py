@@ -1,6 +1,7 @@
 """Calibrated Pruned Sets beside tuned peers, on the same folds. It resumes where it stopped.
 
-python experiments/accuracy.py [accuracy] [objectives] [calibration] [paper] [ablation] [speed]
+python experiments/accuracy.py [accuracy] [objectives] [calibration] [paper] [small] [ablation]
+    [speed]
 
 Finished cells are in experiments/results/accuracy/cells. Delete them after changing a method.
 """
@@ -39,6 +40,9 @@ def run_cps(train: Dataset, test: Dataset) -> dict[str, Any]:
 
 def run_default(method: type, train: Dataset, test: Dataset) -> dict[str, float]:
     return {"accuracy": accuracy(test.Y, method().fit(train).predict(test.X))}
+
+
+CPS_BY_DEFAULT = partial(run_default, CalibratedPrunedSets)
 
 
 def cells(name: str, title: str, run: Callable[..., dict[str, Any]]) -> list[dict[str, Any]]:
@@ -104,24 +108,35 @@ def calibration_table() -> None:
     draw(pairs, HERE.parent / "docs" / "reliability.png")
 
 
+def five_by_two(name: str, title: str, run: Callable[..., dict[str, Any]]) -> float:
+    data = load_dataset(name)
+    results = [
+        cell(partial(run, data.take(train), data.take(test)), name, f"{title} 5x2", number)
+        for number, (train, test) in enumerate(cross_validation(len(data.Y), "5x2"))
+    ]
+    return percent(results, "accuracy")
+
+
 def paper_table() -> None:
     with (HERE / "published" / "read2008.csv").open() as file:
         published = [row for row in csv.DictReader(file) if row["measure"] == "accuracy_percent"]
     rows = []
     for name in PAPER_SETS:
-        data, run = load_dataset(name), partial(run_default, CalibratedPrunedSets)
-        results = [
-            cell(partial(run, data.take(train), data.take(test)), name, "CPS 5x2", number)
-            for number, (train, test) in enumerate(cross_validation(len(data.Y), "5x2"))
-        ]
         best, method = max(
             (float(row["mean"]), row["method"])
             for row in published
             if row["dataset"].lower() == name
         )
-        ours = percent(results, "accuracy")
+        ours = five_by_two(name, "CPS", CPS_BY_DEFAULT)
         rows.append([name, f"{best:.1f}, {method}", f"{ours:.1f}", f"{ours - best:+.1f}"])
     print_table("The paper's protocol", ("Data", "The paper's best", "CPS", "Gain"), rows)
+
+
+def small_table() -> None:
+    """One halving of the smallest set says little, so it gets the paper's five."""
+    runs = {peer: partial(run_peer, peer) for peer in PEERS} | {"CPS": CPS_BY_DEFAULT}
+    row = [f"{five_by_two('flags', title, run):.1f}" for title, run in runs.items()]
+    print_table("Flags under 5x2", list(runs), [row])
 
 
 def ablation_table() -> None:
@@ -169,6 +184,7 @@ PARTS = {
     "objectives": objectives_table,
     "calibration": calibration_table,
     "paper": paper_table,
+    "small": small_table,
     "ablation": ablation_table,
     "speed": speed_table,
 }

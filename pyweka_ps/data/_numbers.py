@@ -31,6 +31,7 @@ _MEASURE = re.compile(
     r"|m?s|secs?|mins?|h|hrs?|hours|days|weeks|months|years|yrs|[kMGT]B|[kMG]?Hz|kWh?|kcal"
 )
 _MOST_UNITS = 3
+_FIGURES = re.compile(r"[-+\d.,e?]*")
 
 
 def _marks(cell: str) -> list[str]:
@@ -38,7 +39,7 @@ def _marks(cell: str) -> list[str]:
 
 
 def is_number(cell: str) -> bool:
-    return any(pattern.fullmatch(cell) for pattern in _NUMBER.values())
+    return bool(_NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell))
 
 
 def _units(cells: Sequence[str]) -> dict[str, tuple[str, str]]:
@@ -76,8 +77,10 @@ def holds_numbers(sheet: Sheet, index: int) -> bool:
 
 def without_unit(sheet: Sheet, index: int, quietly: bool) -> tuple[str, ...]:
     """The column's figures, if most have a unit and it is the same on all."""
+    if _FIGURES.fullmatch("".join(sheet.columns[index])):
+        return sheet.columns[index]
     cells = present(sheet.columns[index])
-    with_units = _units([cell for cell in cells if not (cell[0] + cell[-1]).isdecimal()])
+    with_units = _units([cell for cell in cells if not is_number(cell)])
     units = {unit for _, unit in with_units.values()}
     if len(units) != 1 or 2 * len(with_units) <= len(cells):
         return sheet.columns[index]
