@@ -10,7 +10,7 @@ from scipy import sparse
 
 Array = NDArray[Any]
 Kind = Literal["numeric", "nominal", "string", "date"]
-UNKNOWN = frozenset({"?", "na", "n/a", "#n/a", "nan", "null"})  # In lower case.
+UNKNOWN = frozenset({"?", "na", "n/a", "#n/a", "nan", "null", "<na>", "\\n"})  # In lower case.
 
 
 class Column(NamedTuple):

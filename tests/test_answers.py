@@ -131,6 +131,42 @@ def test_a_file_with_no_header_may_leave_the_labels_out(write, tmp_path):
     assert "--no-header" in cli("predict", tmp_path / "m", write("-5,b\n5,a"), ok=False).stderr
 
 
+def test_plain_lines_for_a_model_of_numbered_columns(notes, write, tmp_path):
+    rows = write(notes.read_text().partition("\n")[2])
+    cli(
+        "train",
+        rows,
+        "--no-header",
+        "--tags",
+        3,
+        "--ignore",
+        1,
+        "--method",
+        "bm",
+        "-o",
+        tmp_path / "m",
+    )
+    for content in ("finch, far\ndrops, far", "finch\nfar, drops", "1,finch\n2,drops"):
+        result = cli("predict", tmp_path / "m", write(content, "b.txt"), "--no-header", "--as-tags")
+        assert (result.stdout, result.stderr) == ("tags\nbird\nrain\n", "")
+
+
+def test_more_that_is_kept_as_typed(model, write):
+    for name, content, kept in [
+        ("a.jsonl", '{"id": 1.10, "text": "finch"}', "1.10"),
+        ("a.csv", 'id,text\n  7,"a finch, ""she"" said"', "  7"),
+    ]:
+        result = cli("predict", model, write(content, name), "--keep", "id", "--as-tags")
+        assert result.stdout == f"id,tags\n{kept},bird\n"
+
+
+def test_one_column_as_pandas_saves_it(model, write):
+    assert (
+        cli("predict", model, write(",text\n0,finch\n1,gate"), "--as-tags").stdout
+        == "tags\nbird\nwind\n"
+    )
+
+
 def test_held_out_predictions_stand_beside_their_own_rows(notes, write, tmp_path):
     lines = notes.read_text().split("\n")
     data = write("\n".join([*lines[:3], "", "x,no tags known,?", *lines[3:]]))

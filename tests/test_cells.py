@@ -28,7 +28,15 @@ def column(write):
     [
         *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d. %m. %Y", "%d.%m.%y", "%d/%m/%Y"),
         *("%m/%d/%Y", "%m/%d/%y", "%d-%m-%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%y", "%d%b%Y"),
-        *("%b %d, %Y", "%B %dth %Y", "%A, %B %d, %Y", "%dth of %B, %Y", "%Y-%b-%d", "%d. %b. %Y"),
+        *(
+            "%b %d, %Y",
+            "%B %dth %Y",
+            "%A, %B %d, %Y",
+            "%dth of %B, %Y",
+            "%Y-%b-%d",
+            "%Y. %m. %d.",
+            "%d. %b. %Y",
+        ),
     ],
 )
 @pytest.mark.parametrize("time", ["", " %H:%M", " %I:%M:%S %p"])
@@ -47,6 +55,9 @@ def test_spellings_of_dates(column, spelling, time, case):
         "Mon Mar 04 10:00:00 +0000 2024",
         "4 Mar 2024 11:00 GMT+1",
         "2024-03-04 10:00:00 UTC",
+        "Mon Mar 04 2024 11:00:00 GMT+0100 (Central European Standard Time)",
+        *("04/Mar/2024:03:00:00 -0700", "04MAR2024:10:00:00", "20240304T100000Z"),
+        *("10:00 4 Mar '24", "2024. 03. 04. 10:00", "4 Mar 2024 10.00"),
         "Mar\u00a04,\u00a02024 at 10:00\u202fAM",
     ],
 )
@@ -88,6 +99,8 @@ def test_one_odd_cell_among_dates_is_missing(column, odd):
     [
         (["4 März 2024", "5 Dezember 2024"], "v", False),
         (["2024年3月4日"], "v", False),
+        (["Mar 2024", "2024-04"], "v", False),
+        (["4-Mar", "5-Mar"], "v", False),
         (["20240304", "20240305"], "v", True),
         (["45355", "45356"], "due_date", True),
     ],
@@ -108,7 +121,17 @@ def test_one_unit_down_a_column(column, spelling):
     assert column(typed, types={"v": "nominal"})[1] == typed
 
 
-@pytest.mark.parametrize("values", [["12 kg", "500 g"], ["2 rooms", "3 rooms", "5 rooms"]])
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["12 kg", "500 g"],
+        ["2 rooms", "3 rooms", "5 rooms"],
+        ["1 g", "2 kg", "3 lb", "4 oz"],
+        ["5 W", "7 W", "9 W"],
+        [f"{n}.5K" for n in range(8)],
+        ["30 days", "60 days", "prepaid"],
+    ],
+)
 def test_mixed_or_strange_units_get_a_warning(column, values):
     with pytest.warns(PywekaWarning, match=f"line 2: '{values[0]}'.* not read as one"):
         assert column(values) == ("nominal", values)
@@ -116,7 +139,13 @@ def test_mixed_or_strange_units_get_a_warning(column, values):
 
 @pytest.mark.parametrize(
     "values",
-    [["2D", "3D"], ["1st", "2nd", "3rd", "4th"], ["1.2.10", "1.3.12", "2.0.1"], ["May", "June"]],
+    [
+        ["2D", "3D"],
+        ["1980s", "1990s", "2000s"],
+        ["1st", "2nd", "3rd", "4th"],
+        ["1.2.10", "1.3.12", "2.0.1"],
+        ["May", "June"],
+    ],
 )
 def test_categories_stay_categories(column, values):
     assert column(values) == ("nominal", values)
@@ -183,6 +212,7 @@ def test_a_first_line_of_values_is_not_taken_for_names(write, content, options):
     ("content", "options"),
     [
         ("hello,0,1\nbye,1,1\n", {"labels": -2}),
+        ("great film,Y,N\nbad one,N,Y\n", {"labels": -2}),
         ("a finch sings at dawn,2\ndrops on the roof,1\n", {"tags": "2"}),
     ],
 )

@@ -133,7 +133,7 @@ def test_libsvm_as_scikit_learn_writes_it(sample, tmp_path, zero_based):
 def test_sparse_files_need_not_mention_the_same_features(write, tmp_path):
     train = write("10 0:1\n10 0:1\n2 3:1\n2 3:1\n", "a.txt")
     cli("train", train, "--method", "cm", "-o", tmp_path / "m")
-    assert cli("predict", tmp_path / "m", write("2 0:1\n", "b.txt")).stdout == "2,10\n0,1\n"
+    assert cli("predict", tmp_path / "m", write("0:1\n", "b.txt")).stdout == "2,10\n0,1\n"
     result = cli("predict", tmp_path / "m", write("3:1 9:1\n", "b.txt"))
     assert (result.stdout, "'f9'" in result.stderr) == ("2,10\n1,0\n", True)
 
@@ -148,12 +148,12 @@ def test_extreme_classification_text_has_the_sizes_that_it_declares(write):
 
 def test_fasttext_labels_stand_anywhere_and_new_texts_need_none(write, tmp_path):
     train = write(
-        'no tag, "here\n__label__a-1 birds, sing\n\nit rains __label__b __label__a-1\n', "a.txt"
+        '__label__a-1 birds, sing\nno tag, "here\n\nit rains __label__b __label__a-1\n', "a.txt"
     )
     assert content(load_file(train)) == (
         ["a-1", "b"],
-        [[0, 0], [1, 0], [1, 1]],
-        {"text": ['no tag, "here', "birds, sing", "it rains"]},
+        [[1, 0], [0, 0], [1, 1]],
+        {"text": ["birds, sing", 'no tag, "here', "it rains"]},
     )
     cli("train", train, "--method", "cm", "-o", tmp_path / "m")
     new, options = write('"birds, sing\nit rains\n', "b.txt"), ("--as-tags", "--keep", "1")
@@ -161,6 +161,25 @@ def test_fasttext_labels_stand_anywhere_and_new_texts_need_none(write, tmp_path)
         result = cli("predict", tmp_path / "m", new, *options, *more)
         assert result.stdout == '1,tags\n"""birds, sing",a-1\nit rains,a-1;b\n'
         assert ("--no-header" in result.stderr) == warned
+
+
+def test_a_sheet_that_mentions_fasttext_is_a_sheet(write):
+    data = load_file(
+        write("text,__label__a,__label__b\nwhat is __label__x,1,0\nok,0,1\n", "a.txt"), -2
+    )
+    assert data.Y.tolist() == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("label\ttext\n__label__a\tso\n__label__b\tno", "line 1 has no label"),
+        ("__label__a,so it is\n__label__b,no", "Line 1 has the label 'a,so'"),
+    ],
+)
+def test_fasttext_that_is_half_a_sheet_gets_a_warning(write, text, message):
+    with pytest.warns(PywekaWarning, match=message):
+        load_file(write(text, "a.txt"))
 
 
 ARFF = "@relation 'r: -C 2'\n@attribute a {}\n@attribute b {}\n@attribute x real\n@data\n"
@@ -225,6 +244,7 @@ def tarred(stream):
         ('{"data": [{"a": 1}, {"a": 2}]}', "one JSON document"),
         ("1 1:2\n1 1:2\n0 3:1 2:1\n", "line 3: .*rising index"),
         ("1 1:2\n1 1:2\n0.5 3:1\n", "line 3: .*whole number"),
+        ("1,0,1 1:2\n0,1,0 1:2\n", "line 1: .*vector"),
         ("3 4 2\n0 1:2\n1 1:2\n", "promises 3 rows"),
         ("1 2000000000:1\n", "limit of 1,000,000 columns"),
         (

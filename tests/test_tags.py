@@ -81,6 +81,8 @@ def test_awkward_names_in_lists(read, printer):
         (["1 0 0", "0 1 0"], "vector"),
         (["1;-1", "-1;1"], "vector"),
         (["100", "011"], "vector"),
+        (["[1.0, nan, 0.0]", "[0.0, 1.0, 0.0]"], "vector"),
+        (["[1, -100, 0]", "[true, false, null]"], "vector"),
     ],
 )
 def test_what_cannot_be_tags_is_named(read, cells, message):
@@ -118,11 +120,45 @@ def test_spaces_are_noticed_though_few_tags_stand_alone(read, cells):
         [["weather", "weather/rain"], ["weather/wind"]],
         [["[bug]", "[ui]"], ["(1)"], ["c(x)"], ["'til dawn"]],
         [["0"], ["1"], ["0", "1"], ["10"]],
+        [["01"], ["10"], ["11"]],
         [["EU", "NA"], ["NA"], ["null", "pointer"], ["null"]],
     ],
 )
 def test_sound_tags_get_no_warning(read, rows):
     assert read(map(";".join, rows)) == rows
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["{a,b}", "{b,NULL}", "\\N", "c"], [["a", "b"], ["b"], None, ["c"]]),
+        (["['a', nan, nan]", '["b", null]', "[None]", "<NA>"], [["a"], ["b"], [], None]),
+        (['c("a", NA)', "c(1L, 4L)", "integer(0)"], [["a"], ["1", "4"], []]),
+        (["dict_keys(['a', 'b'])", "tensor([3], device='cuda:0')"], [["a", "b"], ["3"]]),
+        (["WrappedArray(a, b)", "WrappedArray()"], [["a", "b"], []]),
+        (["[NA, EU]", "[NA]"], [["EU", "NA"], ["NA"]]),
+    ],
+)
+def test_gaps_and_rarer_lists(read, cells, expected):
+    assert read(cells) == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["(a, b)", "c"], "line 2: .* cut inside its brackets"),
+        (["drugs (legal, illegal), law"], "cut inside its brackets"),
+        (["3.0", "1;3"], "both '3' and '3.0'"),
+        (["['a, b']", "['a']", "['b']"], "joined by ','.*--tag-separator"),
+    ],
+)
+def test_other_doubtful_tags_get_a_warning(read, cells, message):
+    with pytest.warns(PywekaWarning, match=message):
+        read(cells)
+
+
+def test_a_given_separator_cuts_the_names_in_lists_too(read):
+    assert read(["['a, b']", "['a']"], tag_separator=",") == [["a", "b"], ["a"]]
 
 
 def test_a_given_separator_leaves_commas_alone(read):

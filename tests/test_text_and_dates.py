@@ -195,7 +195,10 @@ def test_cps_leaves_out_numbers_that_name_rows():
 )
 def test_dates_however_pandas_holds_them(held_as):
     days = pd.date_range("2024-01-01", periods=60)
-    Y, plain = np.c_[days.day_of_week > 4, days.day_of_week == 0], pd.DataFrame({"day": days, "x": 1})
+    Y, plain = (
+        np.c_[days.day_of_week > 4, days.day_of_week == 0],
+        pd.DataFrame({"day": days, "x": 1}),
+    )
     model = PrunedSets().fit(plain.assign(day=held_as(days)), Y)
     assert model.model_.columns.features[0].kind == "date"
     assert (model.predict(plain.assign(day=held_as(days))) == Y).all()

@@ -69,6 +69,7 @@ def warn_of_lookalikes(column: str, values: Sequence[str]) -> None:
     first: dict[str, str] = {}
     for value in values:
         plain = unicodedata.normalize("NFKC", value).casefold().rstrip(".")
+        plain = re.sub(r"^(\d+)\.0$", r"\1", plain)
         if first.setdefault(plain, value) != value:
             warn(
                 f"Column '{column}' holds both '{first[plain]}' and '{value}', which count as "

@@ -36,6 +36,16 @@ def read_csv(text: str, reading: Reading) -> Sheet:
     return find_table(rows, reading.header, separator)
 
 
+def is_table(text: str) -> bool:
+    """Whether one separator cuts all lines alike. Commas that spaces follow are punctuation."""
+    lines = [line for line in text.split("\n", ROWS_TO_SNIFF)[:ROWS_TO_SNIFF] if line.strip()]
+    start = "\n".join(lines).replace(", ", " ")
+    return any(
+        _rows_that_agree(start, each, '"') == sum(1 for _ in _rows(start, each, '"', strict=False))
+        for each in _SEPARATORS
+    )
+
+
 def _rows(text: str, separator: str, quote: str, strict: bool = True) -> Iterator[Row]:
     has_escapes = quote == "'" and set(_ESCAPE.findall(text) or "?") <= _WEKA_ESCAPES.keys()
     if has_escapes:
@@ -63,7 +73,11 @@ def _rows(text: str, separator: str, quote: str, strict: bool = True) -> Iterato
 
 def _has_padded_quote(text: str, separator: str, quote: str) -> bool:
     padded = rf"[{re.escape(separator)}\n] +{re.escape(quote)}"
-    return f" {quote}" in text and re.search(padded, f"\n{text}") is not None
+    if f" {quote}" not in text or not re.search(padded, f"\n{text}"):
+        return False
+    edge, mark = re.escape(separator), re.escape(quote)
+    fields = rf"(?<![^{edge}\n])(?:{mark}[^{mark}]*{mark})+"
+    return re.search(padded, "\n" + re.sub(fields, "", text)) is not None
 
 
 def _unescaped(cell: str) -> str:

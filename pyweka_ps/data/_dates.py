@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone
+from functools import lru_cache
 
 import numpy as np
 from dateutil import parser
@@ -18,23 +19,31 @@ PATTERNS = {"dmy": "dd/MM/yyyy", "mdy": "MM/dd/yyyy", "ymd": "yy/MM/dd"}
 _WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 
-def _spaced(pattern: str) -> re.Pattern[str]:
-    """Any space will do for a space: some programs write one that does not break."""
-    return re.compile(pattern.replace(" ", r"\s"))
-
-
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
 _TIME = r"(?:(?:,| at)?[ T]+\d.*)?"
-_IN_FIGURES = _spaced(rf"(?i){_WEEKDAY}(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d)({_TIME})")
-_UNMISTAKABLE = _spaced(
-    rf"(?i){_WEEKDAY}(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d{{4}}[-/ ]{_MONTH}[-/ ]\d\d?"
+_IN_FIGURES = re.compile(rf"(?i){_WEEKDAY}(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d)({_TIME})")
+_UNMISTAKABLE = re.compile(
+    rf"(?i){_WEEKDAY}(?:\d{{8}}(?=T)|\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d{{4}}[-/ ]{_MONTH}[-/ ]\d\d?"
     rf"|{_DAY}(?: of)?[-/ ]?{_MONTH},?[-/ ]?(?:\d{{4}}|\d\d)"
     rf"|{_MONTH}[-/ ]+{_DAY},?[-/ ]+(?:[\d:]{{8}} (?:\S+ )?)?(?:\d{{4}}|\d\d)){_TIME}"
 )
+_RESPELLINGS = [
+    (re.compile(pattern), plain)
+    for pattern, plain in (
+        (r"\s+", " "),
+        (r" \([A-Z][\w ]+\)$|(?<=\d)\.$|(?<= )'(?=\d\d\b)", ""),  # JavaScript's zone; 2024.; '24
+        (r"(?:GMT|UTC)(?=[-+]\d)", ""),  # dateutil reads GMT+1 as an hour behind.
+        (r"^(\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?),? (.+)", r"\2 \1"),
+        (r"^(\d{4})\. (\d\d?)\. (\d\d?)\.?", r"\1-\2-\3"),
+        (r"(?<=\d{4}):(?=\d\d:)", " "),  # As in SAS and in servers' logs.
+        (r"(?<=\d\d )(\d\d?)\.(\d\d)$", r"\1:\2"),
+    )
+]
+_MONTH_ALONE = re.compile(rf"(?i){_MONTH}[- ]\d{{4}}|(?:19|20)\d\d-(?:0[1-9]|1[0-2])")
 _LIKE_A_VERSION = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d")
-_LIKE_A_DATE = _spaced(
+_LIKE_A_DATE = re.compile(
     rf"(?:\w+,? )?(?:\d\d?\.? (?:de )?[^\W\d]+\.? (?:de )?\d{{4}}"
     r"|\d{4}[年년] ?\d+[月월] ?\d+[日일]"
     rf"|\d\d?([-/. ])\d\d?\1\d{{4}}|\d{{4}}([-/.])\d\d?\2\d\d?){_TIME}"
@@ -42,6 +51,7 @@ _LIKE_A_DATE = _spaced(
 _COMPACT = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
 _SERIAL = re.compile(r"[2-6]\d{4}(?:\.\d+)?")  # Excel's count of days, from 1954 to 2091.
 _DATE_NAME = re.compile(r"(?i)(?:^|[\W_])(?:date|datum|when|created|updated|due)(?:$|[\W_])")
+_LONGEST = 100
 _EXCEL_START = datetime(1899, 12, 30)
 
 
@@ -58,10 +68,21 @@ def _full_year(year: int) -> int:
     return year + (1900 if year >= 69 else 2000)
 
 
+@lru_cache(maxsize=ROWS_TO_SNIFF)
+def _respelled(cell: str) -> str:
+    for pattern, plain in _RESPELLINGS if len(cell) <= _LONGEST else ():
+        cell = pattern.sub(plain, cell)
+    return cell
+
+
+def _in_figures(cell: str) -> re.Match[str] | None:
+    return _IN_FIGURES.fullmatch(_respelled(cell))
+
+
 def is_date(cell: str) -> bool:
-    if _IN_FIGURES.fullmatch(cell):
+    if _in_figures(cell):
         return any(_moment(cell, order) for order in _orders_for(cell))
-    return bool(_UNMISTAKABLE.fullmatch(cell) and _moment(cell, ""))
+    return bool(_UNMISTAKABLE.fullmatch(_respelled(cell)) and _moment(cell, ""))
 
 
 def holds_dates(sheet: Sheet, index: int) -> bool:
@@ -73,10 +94,15 @@ def holds_dates(sheet: Sheet, index: int) -> bool:
     by_rows = sum((cell in dates) - (cell in others) for cell in sheet.columns[index])
     if sure and (len(dates) > len(others) or by_rows > 0) and (sure == dates or not others):
         return True
-    alike = [cell for cell in distinct if _LIKE_A_DATE.fullmatch(cell)]
+    alike = [cell for cell in distinct if _is_like_a_date(_respelled(cell))]
     if (dates and not others) or 2 * len(alike) > len(distinct):
         _warn_of_unread_dates(sheet, index, [*alike, *distinct][0], "text")
     return False
+
+
+def _is_like_a_date(cell: str) -> bool:
+    with_no_year = re.fullmatch(rf"(?i)\d\d?-{_MONTH}|{_MONTH}-\d\d", cell)  # As Excel shows them.
+    return bool(_LIKE_A_DATE.fullmatch(cell) or _MONTH_ALONE.fullmatch(cell) or with_no_year)
 
 
 def warn_of_dates_as_numbers(sheet: Sheet, index: int) -> None:
@@ -94,13 +120,13 @@ def _warn_of_unread_dates(sheet: Sheet, index: int, cell: str, read_as: str) -> 
 
 
 def _orders_for(cell: str) -> Sequence[str]:
-    found = _IN_FIGURES.fullmatch(cell)
+    found = _in_figures(cell)
     return DATE_ORDERS if found and found[2] == "-" and len(found[4]) == 2 else DATE_ORDERS[:2]
 
 
 def possible_orders(cells: Sequence[str]) -> list[str]:
     """Those under which the most cells are dates. None, if no date is all in figures."""
-    found = [each for cell in present(cells) if (each := _IN_FIGURES.fullmatch(cell))]
+    found = [each for cell in present(cells) if (each := _in_figures(cell))]
     if not found:
         return []
     valid = {order: sum(_day(each, order) is not None for each in found) for order in DATE_ORDERS}
@@ -122,7 +148,7 @@ def choose_order(sheet: Sheet, index: int, hints: Sequence[str | None]) -> str:
     if hinted := next((order for order in hints if order in possible), None):
         return hinted
     for cell in present(sheet.columns[index]):
-        found = _IN_FIGURES.fullmatch(cell)
+        found = _in_figures(cell)
         if found and len({_day(found, order) for order in possible}) > 1:
             others = " or ".join(_WORDS[order] for order in possible[1:])
             warn(
@@ -139,7 +165,7 @@ def read_dates(sheet: Sheet, index: int, order: str) -> Array:
     moments = {cell: _moment(cell, order) for cell in present(sheet.columns[index])}
     times = {cell: moment.timestamp() * 1000 for cell, moment in moments.items() if moment}
     if odd := [cell for cell in moments if cell not in times]:
-        how = f", {_WORDS[order]}" if _IN_FIGURES.fullmatch(odd[0]) else " like 2024-01-31"
+        how = f", {_WORDS[order]}" if _in_figures(odd[0]) else " like 2024-01-31"
         fault = f"{sheet.place(index, odd[0])} is not a date{how}"
         cure = (
             "Correct it, or read the column as categories with "
@@ -163,7 +189,7 @@ def _day(found: re.Match[str], order: str) -> date | None:
 
 def _moment(cell: str, order: str) -> datetime | None:
     """A time with no offset is in UTC."""
-    if found := _IN_FIGURES.fullmatch(cell):
+    if found := _in_figures(cell):
         if not (day := _day(found, order)):
             return None
         cell = day.isoformat() + found[5]
@@ -180,8 +206,8 @@ def _parse(cell: str) -> datetime:
         return _EXCEL_START + timedelta(seconds=round(float(cell) * 86_400))
     with suppress(ValueError):
         return datetime.fromisoformat(cell.replace("Z", "+00:00"))
-    if not (_UNMISTAKABLE.fullmatch(cell) or _COMPACT.fullmatch(cell)):
+    cell = _respelled(cell)
+    if not any(form.fullmatch(cell) for form in (_UNMISTAKABLE, _COMPACT, _MONTH_ALONE)):
         raise ValueError(cell)
-    # dateutil reads GMT+1 as an hour behind, and a zone's name by this machine's settings.
-    cell = re.sub(r"(?:GMT|UTC)(?=[-+]\d)", "", " ".join(cell.split()))
+    # dateutil would read a zone's name by this machine's settings.
     return _PARSER.parse(cell, datetime(2000, 1, 1), tzinfos=lambda name, offset: offset or 0)

@@ -49,7 +49,7 @@ def looks_like_a_row(sheet: Sheet) -> bool:
 def _is_mark(name: str, cells: Sequence[str]) -> bool:
     """Whether a label's name is what its cells could hold. A letter such as y is a usual name."""
     if len(name) == 1 and name.isalpha():
-        return label_value(name) is not None and name in cells
+        return label_value(name) is not None and any(len(c) == 1 and c.isalpha() for c in cells)
     return label_value(name) is not None or name.lower() in NOT_AVAILABLE
 
 

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from .._errors import InputError
-from ._fasttext import LABEL
 from ._libsvm import SIZES
 from ._sheet import ROWS_TO_SNIFF
 
@@ -47,6 +46,7 @@ _FOREIGN_TEXT = (
 )
 _ARFF = re.compile(r"(?:\s|%[^\n]*\n)*@(?:relation|attribute)\s", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
+_HAS_LABEL = re.compile(r'(?<!\S)"?__label__\S')
 _LIBSVM_ROW = re.compile(r"(?:[-+.\d,]+(?:\s+|$))?(?:(?:\d+|qid):[^\s:]+(?:\s+|$))*(?:#.*)?")
 _WORKBOOK_ENTRIES = (b"xl/workbook", b"opendocument.spreadsheet")
 
@@ -84,12 +84,14 @@ def text_format(text: str, expected: str | None) -> str:
     if not lines:
         return expected or "csv"
     # A sheet's header is no row of either of these, though its rows may look so.
-    labelled = [LABEL.search(line) is not None for line in lines]
-    if any(labelled) if expected is None else labelled[0] and 2 * sum(labelled) > len(lines):
+    labelled = [_HAS_LABEL.search(line) is not None for line in lines]
+    if 2 * sum(labelled) > len(lines) and (labelled[0] or expected is None):
+        return "fasttext"
+    if expected is None and sum(line.startswith("__label__") for line in lines) > 1:
         return "fasttext"
     rows = [line for line in lines if not line.startswith("#")][bool(SIZES.match(start)) :]
     fitting = [line for line in rows if _LIBSVM_ROW.fullmatch(line)]
-    has_both = any(re.search(r"\s\d+:", line) for line in fitting)
-    if has_both and 2 * len(fitting) > len(rows) and (expected is None or fitting[0] == rows[0]):
+    has_pair = any(":" in line and not re.fullmatch(r"\d\d?:\d\d", line) for line in fitting)
+    if has_pair and 2 * len(fitting) > len(rows) and (expected is None or fitting[0] == rows[0]):
         return "libsvm"
     return expected or ("arff" if re.search(r"(?im)^@(?:attribute|data)\b", start) else "csv")

@@ -8,7 +8,15 @@ from typing import Any
 from .._errors import InputError
 from ._sheet import Sheet, check_width, tidy
 
-_DECODER = json.JSONDecoder()
+
+class _Figure(float):
+    """A number that remembers how it was typed."""
+
+    def __init__(self, typed: str) -> None:
+        self.typed = typed
+
+
+_DECODER = json.JSONDecoder(parse_float=_Figure)
 _BETWEEN = re.compile(r"[\s,]*")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
@@ -63,5 +71,7 @@ def _holds_rows(items: list[Any]) -> bool:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, _Figure):
+        return value.typed
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return _HALF_CHARACTER.sub("\ufffd", text)  # As texts cut inside an emoji have.

@@ -120,6 +120,8 @@ def _parse(lines: list[str]) -> tuple[Any, list[set[int]]]:
     X, labels = load_svmlight_file(file, multilabel=True, zero_based=True)
     if not all(number.is_integer() for numbers in labels for number in numbers):
         raise ValueError("a label is not a whole number")
+    if any(len(set(numbers)) < len(numbers) for numbers in labels):
+        raise ValueError("a label repeats, as in a vector of 0 and 1")
     X = sparse.csr_matrix((X.data, X.indices, X.indptr), X.shape)
     X.eliminate_zeros()
     return X, [set(map(int, numbers)) for numbers in labels]

@@ -20,15 +20,15 @@ def _number_pattern(decimal: str) -> re.Pattern[str]:
 
 
 _NUMBER = {decimal: _number_pattern(decimal) for decimal in ".,"}
-_MONEY = r"(?:US|R|[AC])?\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD"
+_MONEY = r"(?:US|R|[AC])?\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?|zł"
 _WITH_UNIT = re.compile(
     rf"(?P<sign>[-+\u2212]?)(?:(?P<before>{_MONEY})\s?)?(?P<figure>[-+\u2212]?[\d.,'\s]{{0,30}}\d)"
-    rf"(?:\s?(?!(?:st|nd|rd|th)$)(?P<after>{_MONEY}|[%‰°]\D?|"
+    rf"(?:\s?(?!(?:st|nd|rd|th|(?<=0)s)$)(?P<after>{_MONEY}|[%‰°]\D?|"
     rf"[^\W\d_][^\d\s]{{0,11}}(?: \w\w)?|m[23]))?"
 )
 _MEASURE = re.compile(
     rf"{_MONEY}|[%‰]|°[CF]?|[kmµ]?g|lbs?|oz|[kcmµn]?m[23²³]?|in|ft|mi|sq ?ft|m?l|km/h|m/s|mph"
-    r"|m?s|secs?|mins?|h|hrs?|hours|days|weeks|months|years|yrs|[kMGT]B|[kMG]?Hz|kWh?|kcal"
+    r"|ms|secs?|mins?|h|hrs?|hours|days|weeks|months|years|yrs|[kMGT]B|[kMG]?Hz|kWh?|kcal"
 )
 _MOST_UNITS = 3
 _FIGURES = re.compile(r"[-+\d.,e?]*")
@@ -60,16 +60,17 @@ def holds_numbers(sheet: Sheet, index: int) -> bool:
         return True
     with_units = _units(cells)
     units = Counter(unit for _, unit in with_units.values())
-    if 2 * len(with_units) <= len(cells) or len(units) > _MOST_UNITS:
+    if 2 * len(with_units) <= len(cells):
         return not cells
     are_measures = all(map(_MEASURE.fullmatch, units))
-    if are_measures and len(units) == 1:
+    if are_measures and len(units) == 1 and all(c in with_units or is_number(c) for c in cells):
         return True
-    # Not codes such as 4K and 12A.
-    if are_measures or (len(with_units) > len(units) + 1 and max(map(len, units)) > 1):
+    # Not codes such as 4K and 12A, which are few, or have many endings.
+    fewest = len(units) + 1 if any(map(str.isspace, "".join(with_units))) else 5 * len(units)
+    if are_measures or (len(units) <= _MOST_UNITS and len(with_units) > fewest):
         warn(
             f"{sheet.place(index, next(iter(with_units)))} looks like a number of {listed(units)}, "
-            "but is not read as one. Give the column one unit, and its type with --type "
+            "but is not read as one. Give all its cells one unit, and say its type with --type "
             f"'{sheet.names[index]}=numeric' or nominal (in Python, types=)."
         )
     return False

@@ -112,6 +112,8 @@ def _filled_width(cells: Sequence[str]) -> int:
 def _header_index(rows: list[Row]) -> int:
     """Titles and notes fill fewer cells than the table below them."""
     filled = [sum(map(bool, map(str.strip, cells))) for _, cells in rows[:ROWS_TO_SNIFF]]
+    if len(rows[0][1]) == max(filled) == 2 and not rows[0][1][0]:  # pandas' index, and one column.
+        return 0
     index = next(i for i, count in enumerate(filled) if count > max(filled) // 2)
     if max(filled[:index], default=0) > 1:
         warn(

@@ -11,7 +11,7 @@ from .._files import PathLike
 from .._table import Header
 from ._arff import ArffSource
 from ._catalogue import NAMES, load_dataset
-from ._csv import read_csv
+from ._csv import is_table, read_csv
 from ._dataset import Dataset
 from ._fasttext import read_fasttext
 from ._formats import is_workbook, text_format
@@ -148,8 +148,7 @@ def _one_column(text: str, reading: Reading, wanted: Header, expected: str | Non
     if reading.header and first_lines[0].strip(' "') == name:
         return read_csv(text, whole_lines)
     is_named = any(name in re.split(r"""\s*[\t;,|"']\s*""", line.strip()) for line in first_lines)
-    is_text = wanted[0].kind == "string" and not name.isdecimal()
-    if not is_text or (reading.header and (is_named or expected)):
+    if wanted[0].kind != "string" or (reading.header and (is_named or expected)) or is_table(text):
         return read_csv(text, reading)
     if reading.header:
         warn(

@@ -17,8 +17,8 @@ _MARKS = ";|,"
 _WIDE_MARKS = "\N{FULLWIDTH COMMA}\N{FULLWIDTH SEMICOLON}\N{IDEOGRAPHIC COMMA}\t"
 _JOINER = re.compile(r" (?:and|or) |[\W_]+")
 _ANGLED = re.compile(r"(?:<[^<>]+>\s*)+")  # As Stack Exchange exports them.
-_SHARE = re.compile(r"-?1(?:\.0*)?|0(?:\.\d*)?|\d(?:\.\d*)?e-\d+|true|false", re.IGNORECASE)
-_MEANT_AS_UNKNOWN = ("?", "n/a", "#n/a")
+_SHARE = re.compile(r"|-100|-?1(?:\.0*)?|0(?:\.\d*)?|\d(?:\.\d*)?e-\d+|true|false", re.IGNORECASE)
+_MEANT_AS_UNKNOWN = ("?", "n/a", "#n/a", "<na>", "\\n")
 
 
 def read_tags(
@@ -33,6 +33,7 @@ def read_tags(
     mark = spelled_out(separator) if separator else mark
     tags_of = {cell: _split(cell, mark or _MARKS[0]) for cell in plain} | lists
     _refuse_vectors(sheet, index, tags_of)
+    tags_of = {cell: [*filter(None, tags)] for cell, tags in tags_of.items()}
     mentioned = {tag for tags in tags_of.values() for tag in tags}
     # Among lists a tag has quotes, so a bare NA is none.
     could_be_tags = () if lists else (mentioned | set(known)) - {"?"}
@@ -47,6 +48,7 @@ def read_tags(
             )
     names = sorted(mentioned - {"?"})
     _warn_of_blank_words(sheet, index, names, tags_of)
+    _warn_of_cut_brackets(sheet, index, {cell: tags_of[cell] for cell in plain})
     warn_of_lookalikes(sheet.names[index], names)
     if not separator:
         unquoted = {
@@ -73,16 +75,16 @@ def _lists(
     filled = present(cells)
     if all(map(_ANGLED.fullmatch, filled)):
         return {cell: re.findall("<([^<>]+)>", cell) for cell in filled}
-    lists, all_bracketed = {}, all(map(is_bracketed, filled))
+    lists, unquoted = {}, 2 * sum(map(is_bracketed, filled)) > len(filled)
     for cell in filled:
         try:
-            items = list_items(cell, unquoted=all_bracketed)
+            items = list_items(cell, unquoted)
         except InputError as fault:
             raise InputError(f"{sheet.place(index, cell)} {fault}") from None
-        if items is not None and separator and not re.search("['\"]", cell):
-            items = [tag for item in items for tag in _split(item, spelled_out(separator))]
+        if items is not None and separator:
+            items = [tag for item in items for tag in _split(item, spelled_out(separator)) or [""]]
         if items is not None:
-            lists[cell] = [*filter(None, tidy(items))]
+            lists[cell] = [*tidy(items)]
     return lists
 
 
@@ -93,14 +95,16 @@ def _split(cell: str, mark: str) -> list[str]:
 
 def _refuse_vectors(sheet: Sheet, index: int, tags_of: dict[str, list[str]]) -> None:
     """[1, 0, 0] is not the tags 0 and 1, and neither is 1 0 0 or 010."""
-    rows = [[word for tag in tags for word in tag.split()] for tags in tags_of.values()]
-    if all(re.fullmatch("[01]+", cell) for cell in tags_of) and any(c[0] == "0" for c in tags_of):
+    rows = [[word for tag in tags for word in tag.split() or [""]] for tags in tags_of.values()]
+    if all(re.fullmatch("[01]{3,}", cell) for cell in tags_of) and any(
+        c[0] == "0" for c in tags_of
+    ):
         rows = [list(cell) for cell in tags_of] if len(set(map(len, tags_of))) == 1 else rows
     if not all(_SHARE.fullmatch(word) for words in rows for word in words):
         return
     lengths = set(map(len, rows))
     is_even = len(rows) > 1 and len(lengths) == 1 and min(lengths) > 1
-    if is_even or any(len(set(words)) < len(words) for words in rows):
+    if is_even or any(words.count(word) > 1 for words in rows for word in words if word):
         cell = max(tags_of, key=lambda cell: len(tags_of[cell]))
         raise InputError(
             f"{sheet.place(index, cell)} is a vector with a value for each label, and not a list "
@@ -120,6 +124,17 @@ def _warn_of_blank_words(
         )
 
 
+def _warn_of_cut_brackets(sheet: Sheet, index: int, tags_of: dict[str, list[str]]) -> None:
+    for cell, tags in tags_of.items():
+        opens = [n for n, tag in enumerate(tags) if re.search(r"[(\[{][^)\]}]*$", tag)]
+        if opens and any(re.search(r"[)\]}]", tag) for tag in tags[opens[0] + 1 :]):
+            warn(
+                f"{sheet.place(index, cell)} is cut inside its brackets, into {listed(tags)}. Save "
+                f"it as a JSON list, or give {option('tag_separator')}."
+            )
+            return
+
+
 def _warn_of_joined_tags(column: str, suspects: list[str], names: list[str], mark: str) -> None:
     cure = f"Say what separates tags with {option('tag_separator')}"
     if unsplit := [name for name in suspects if re.search(f"[|,{_WIDE_MARKS}]", name)]:
@@ -127,6 +142,8 @@ def _warn_of_joined_tags(column: str, suspects: list[str], names: list[str], mar
         warn(f"{how}, so {listed(unsplit)} each count as one tag. {cure}.")
         return
     holding = defaultdict(list)
+    for name in (name for name in names if re.search(f"[{_MARKS}]", name)):  # In a quoted list.
+        holding[next(each for each in _MARKS if each in name)].append(name)
     for name in suspects:
         for joiner in {_joiner(found) for found in _JOINER.findall(name)}:
             holding[joiner].append(name)
@@ -157,7 +174,7 @@ def _look_joined(parts: list[list[str]], joiner: str, names: set[str], has_marks
     for each in parts:
         for place, part in enumerate(each):
             places[part].add((place == 0, place == len(each) - 1))
-    if made_of_tags or joiner in ("_", "-", ".", "'"):
+    if made_of_tags or joiner in (*"_-.'", *_MARKS):
         return made_of_tags > 0
     # "deep learning" and "machine learning" share a word, but it keeps its place.
     roaming = sum(part in names or len(seen) > 1 for part, seen in places.items())
