@@ -185,6 +185,20 @@ def test_export_from_python_matches_columns_by_name(tmp_path):
     assert answer == model.predict(data.X).tolist()
 
 
+def test_a_new_category_counts_as_missing(tmp_path):
+    library()
+    clean = (INPUTS / "clean.arff").read_text("utf-8")
+    (tmp_path / "new.arff").write_text(
+        clean.replace("green", "pink").replace("red", "RED"), "utf-8"
+    )
+    model = make_method("bm", {"learner": "NaiveBayes"}).fit(load_arff(INPUTS / "clean.arff"))
+    export_model(model, tmp_path / "m.model")
+    with pytest.warns(match="'pink'"):
+        expected = model.predict(load_arff(tmp_path / "new.arff").X).tolist()
+    args = "-l", tmp_path / "m.model", "-T", tmp_path / "new.arff", "-threshold", 0.5
+    assert predicted("PyBM", *args, folder=tmp_path, labels=3, **NO_PYTHON) == expected
+
+
 @pytest.mark.parametrize("path", sorted((TESTS / "stored").glob("v*.model")), ids=lambda p: p.name)
 def test_meka_models_of_every_format_version_keep_opening(path, tmp_path):
     expected = load_model(path.with_suffix(".pyweka")).predict(load_arff(INPUTS / "clean.arff").X)

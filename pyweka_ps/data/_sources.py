@@ -77,10 +77,7 @@ def load_file(
     sheet : str, optional
         The name of a workbook's sheet. By default, the first that holds anything.
     """
-    given = labels, tags, tag_separator, ignore, types or {}, header, separator, quote, decimal
-    with naming(path):
-        reading = Reading(*given, date_order, encoding, sheet)
-    return _open_file(str(Path(path)), reading).dataset()
+    return _load(None, **locals())
 
 
 def load_csv(
@@ -88,17 +85,25 @@ def load_csv(
     labels: Labels | None = None,
     *,
     tags: str | None = None,
+    tag_separator: str | None = None,
     ignore: str | Sequence[str] = (),
     types: Mapping[str, str] | None = None,
+    header: bool = True,
     separator: str | None = None,
+    quote: str | None = None,
     decimal: str | None = None,
-    **options: Any,
+    date_order: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Dataset:
-    """Read a CSV or TSV file, whatever its name ends in. The options are ``load_file``'s."""
+    """As ``load_file``, but it expects CSV or TSV whatever the file's name ends in."""
+    return _load("csv", **locals())
+
+
+def _load(expected: str | None, path: PathLike, types: Any, **options: Any) -> Dataset:
     with naming(path):
-        reading = Reading(labels, tags, ignore=ignore, types=types or {}, **options)
-        reading = replace(reading, separator=separator, decimal=decimal)
-    return _open_file(str(Path(path)), reading, "csv").dataset()
+        reading = Reading(types=types or {}, **options)
+    return _open_file(str(Path(path)), reading, expected).dataset()
 
 
 def open_source(source: str, reading: Reading, wanted: Header = ()) -> Source:
