@@ -224,6 +224,13 @@ def test_a_saved_model_is_scored(model, write):
     )
 
 
+def test_test_rows_are_split_into_the_tags_of_training(write):
+    train = write('x,t\n1,"NA;rain, light"\n1,"NA;rain, light"\n5,NA\n5,NA\n')
+    test = write('x,t\n5,NA\n1,"rain, light"\n', "b.csv")
+    result = cli("evaluate", train, "--test", test, "--tags", "t", "--method", "cm", "--json")
+    assert json.loads(result.stdout)["metrics"]["accuracy"] == (1 + 0.5) / 2
+
+
 def test_a_saved_model_of_bare_arrays_is_scored(sample, tmp_path):
     model = PrunedSets().fit(np.asarray(sample.X), np.asarray(sample.Y))
     model.save(tmp_path / "m")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from .._errors import warn
-from ._dates import is_date
+from ._date_spellings import is_date
 from ._labels import label_value
 from ._numbers import is_number
 from ._sheet import (

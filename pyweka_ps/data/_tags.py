@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from .._errors import InputError, listed, warn
@@ -12,10 +11,8 @@ from ._labels import tag_matrix
 from ._lists import is_bracketed, list_items
 from ._reading import option, spelled_out
 from ._sheet import NOT_AVAILABLE, Sheet, present, tidy
+from ._tag_separators import MARKS, split_tags, warn_of_joined_tags
 
-_MARKS = ";|,"
-_WIDE_MARKS = "\N{FULLWIDTH COMMA}\N{FULLWIDTH SEMICOLON}\N{IDEOGRAPHIC COMMA}\t"
-_JOINER = re.compile(r" (?:and|or) |[\W_]+")
 _ANGLED = re.compile(r"(?:<[^<>]+>\s*)+")  # As Stack Exchange exports them.
 _SHARE = re.compile(r"|-100|-?1(?:\.0*)?|0(?:\.\d*)?|\d(?:\.\d*)?e-\d+|true|false", re.IGNORECASE)
 _MEANT_AS_UNKNOWN = ("?", "n/a", "#n/a", "<na>", "\\n")
@@ -29,9 +26,11 @@ def read_tags(
     given = [cell for cell in dict.fromkeys(cells) if cell and cell.lower() not in UNKNOWN]
     lists = _lists(sheet, index, given, separator)
     plain = [cell for cell in given if cell not in lists]
-    mark = next((mark for mark in _MARKS if any(mark in cell for cell in plain)), "")
+    mark = next(
+        (mark for mark in MARKS if any(mark in cell for cell in plain if cell not in known)), ""
+    )
     mark = spelled_out(separator) if separator else mark
-    tags_of = {cell: _split(cell, mark or _MARKS[0]) for cell in plain} | lists
+    tags_of = {cell: split_tags(cell, mark or MARKS[0]) for cell in plain} | lists
     _refuse_vectors(sheet, index, tags_of)
     tags_of = {cell: [*filter(None, tags)] for cell, tags in tags_of.items()}
     mentioned = {tag for tags in tags_of.values() for tag in tags}
@@ -44,7 +43,7 @@ def read_tags(
         elif cell.lower() in UNKNOWN - {*_MEANT_AS_UNKNOWN} and not lists:
             warn(
                 f"{sheet.place(index, cell)} is read as unknown. If it is a tag, write "
-                f"'{cell}{mark or _MARKS[0]}' in one row. To silence this, write ? for unknown."
+                f"'{cell}{mark or MARKS[0]}' in one row. To silence this, write ? for unknown."
             )
     names = sorted(mentioned - {"?"})
     _warn_of_blank_words(sheet, index, names, tags_of)
@@ -54,7 +53,7 @@ def read_tags(
         unquoted = {
             tag for cell in given if not re.match(""".['"]""", cell) for tag in tags_of[cell]
         }
-        _warn_of_joined_tags(sheet.names[index], sorted(unquoted - set(known)), names, mark)
+        warn_of_joined_tags(sheet.names[index], sorted(unquoted - set(known)), names, mark)
     rows = [tags_of.get(cell, ["?"] if cell else []) for cell in cells]
     return tag_matrix([None if "?" in tags else tags for tags in rows], names)
 
@@ -62,8 +61,8 @@ def read_tags(
 def tag_cells(Y: Array, names: Sequence[str], separator: str | None = None) -> list[str]:
     """Each row's tags in a cell that reads back the same: as JSON, if a name needs that."""
     rows = [[names[label] for label in (row == 1).nonzero()[0]] for row in Y]
-    mark = spelled_out(separator) if separator else _MARKS[0]
-    reserved = "\n", *([mark] if separator else _MARKS)
+    mark = spelled_out(separator) if separator else MARKS[0]
+    reserved = "\n", *([mark] if separator else MARKS)
     if any(name[:1] in "[{'\"" or any(each in name for each in reserved) for name in names):
         return [json.dumps(tags, ensure_ascii=False) for tags in rows]
     return [mark.join(tags) for tags in rows]
@@ -82,24 +81,20 @@ def _lists(
         except InputError as fault:
             raise InputError(f"{sheet.place(index, cell)} {fault}") from None
         if items is not None and separator:
-            items = [tag for item in items for tag in _split(item, spelled_out(separator)) or [""]]
+            items = [
+                tag for item in items for tag in split_tags(item, spelled_out(separator)) or [""]
+            ]
         if items is not None:
             lists[cell] = [*tidy(items)]
     return lists
 
 
-def _split(cell: str, mark: str) -> list[str]:
-    parts = cell.split() if mark == " " else cell.replace("\n", mark).split(mark)
-    return [*filter(None, map(str.strip, parts))]
-
-
 def _refuse_vectors(sheet: Sheet, index: int, tags_of: dict[str, list[str]]) -> None:
     """[1, 0, 0] is not the tags 0 and 1, and neither is 1 0 0 or 010."""
     rows = [[word for tag in tags for word in tag.split() or [""]] for tags in tags_of.values()]
-    if all(re.fullmatch("[01]{3,}", cell) for cell in tags_of) and any(
-        c[0] == "0" for c in tags_of
-    ):
-        rows = [list(cell) for cell in tags_of] if len(set(map(len, tags_of))) == 1 else rows
+    are_bits = all(re.fullmatch("[01]{3,}", cell) for cell in tags_of)
+    if are_bits and len(set(map(len, tags_of))) == 1 and min(tags_of).startswith("0"):
+        rows = [list(cell) for cell in tags_of]
     if not all(_SHARE.fullmatch(word) for words in rows for word in words):
         return
     lengths = set(map(len, rows))
@@ -133,50 +128,3 @@ def _warn_of_cut_brackets(sheet: Sheet, index: int, tags_of: dict[str, list[str]
                 f"it as a JSON list, or give {option('tag_separator')}."
             )
             return
-
-
-def _warn_of_joined_tags(column: str, suspects: list[str], names: list[str], mark: str) -> None:
-    cure = f"Say what separates tags with {option('tag_separator')}"
-    if unsplit := [name for name in suspects if re.search(f"[|,{_WIDE_MARKS}]", name)]:
-        how = f"Tags are split at '{mark or _MARKS[0]}' in this file"
-        warn(f"{how}, so {listed(unsplit)} each count as one tag. {cure}.")
-        return
-    holding = defaultdict(list)
-    for name in (name for name in names if re.search(f"[{_MARKS}]", name)):  # In a quoted list.
-        holding[next(each for each in _MARKS if each in name)].append(name)
-    for name in suspects:
-        for joiner in {_joiner(found) for found in _JOINER.findall(name)}:
-            holding[joiner].append(name)
-    for joiner, joined in sorted(holding.items(), key=lambda at: (at[0] != " ", -len(at[1]))):
-        if _look_joined([_split(name, joiner) for name in joined], joiner, set(names), bool(mark)):
-            warn(
-                f"In column '{column}', {listed(joined, 3)} look like several tags joined by "
-                f"'{joiner}', but each counts as one. {cure}: '{joiner}', or '{mark or _MARKS[0]}' "
-                "if they are right."
-            )
-            return
-
-
-def _joiner(found: str) -> str:
-    """The space in '#a #b' or 'a. b' is the joiner, but not those in 'a / b'."""
-    if found.strip().isalpha():
-        return found
-    is_padded = found[0] == found[-1] == " "
-    return (found.strip() or " ") if is_padded or " " not in found else " "
-
-
-def _look_joined(parts: list[list[str]], joiner: str, names: set[str], has_marks: bool) -> bool:
-    parts = [each for each in parts if len(each) > 1]
-    made_of_tags = sum(set(each) <= names for each in parts)
-    if has_marks:  # "pop rock" may stand beside "pop" and "rock".
-        return 3 * made_of_tags > len(names)
-    places = defaultdict(set)
-    for each in parts:
-        for place, part in enumerate(each):
-            places[part].add((place == 0, place == len(each) - 1))
-    if made_of_tags or joiner in (*"_-.'", *_MARKS):
-        return made_of_tags > 0
-    # "deep learning" and "machine learning" share a word, but it keeps its place.
-    roaming = sum(part in names or len(seen) > 1 for part, seen in places.items())
-    shared = len(places) < sum(map(len, parts))
-    return 10 * roaming > len(places) or len(places) < len(parts) or (shared and joiner != " ")
