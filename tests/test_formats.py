@@ -234,6 +234,7 @@ def tarred(stream):
         ((INPUTS.parent / "stored" / "v1-linear.pyweka").read_bytes(), "a model file"),
         ((INPUTS.parent / "stored" / "v1-linear.model").read_bytes(), "MEKA model"),
         (workbook(GRID)[:-300], "workbook"),
+        (workbook(GRID)[:60] + workbook(GRID)[600:], "workbook is damaged"),
         ('<?xml version="1.0"?>\n<dataset name="a">', "XRFF"),
         ("<!DOCTYPE html>\n<html>", "HTML"),
         ("| a | b |\n|---|---|\n| 1 | 2 |", "Markdown"),

@@ -99,7 +99,7 @@ def _refuse_vectors(sheet: Sheet, index: int, tags_of: dict[str, list[str]]) -> 
         return
     lengths = set(map(len, rows))
     is_even = len(rows) > 1 and len(lengths) == 1 and min(lengths) > 1
-    if is_even or any(words.count(word) > 1 for words in rows for word in words if word):
+    if is_even or any(len({*words} - {""}) < len(words) - words.count("") for words in rows):
         cell = max(tags_of, key=lambda cell: len(tags_of[cell]))
         raise InputError(
             f"{sheet.place(index, cell)} is a vector with a value for each label, and not a list "

@@ -16,6 +16,7 @@ from ._sheet import Sheet, find_table
 from ._text import MAX_BYTES
 
 MAX_CELLS = 50_000_000
+_DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
 _CELL_WITHOUT_VALUE = re.compile(
     rb'<c r="(\w+)"(?:[^>]* t="e"|(?![^>]* t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)'
@@ -26,7 +27,9 @@ def read_workbook(data: bytes, reading: Reading) -> Sheet:
     try:
         _check_cells(data)
         grid = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), reading.sheet)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as fault:
+    except InputError:
+        raise
+    except _DAMAGE as fault:
         raise InputError(
             f"the workbook is damaged or locked ({fault}). Save it again, with no password."
         ) from None
