@@ -9,13 +9,15 @@ from ._version import __version__ as __version__
 if TYPE_CHECKING:
     from .data import *  # noqa: F403
     from .evaluation import TunedCV as TunedCV
+    from .meka import MekaClassifier as MekaClassifier
     from .methods import *  # noqa: F403
 
 _PACKAGE_OF = {
     **dict.fromkeys(("Dataset", "from_instances", "load_dataset"), "data"),
-    **dict.fromkeys(("load_arff", "load_csv", "load_file"), "data"),
+    **dict.fromkeys(("load_arff", "load_csv", "load_file", "to_instances"), "data"),
     "load_model": "methods",
     "TunedCV": "evaluation",
+    "MekaClassifier": "meka",
 }
 
 

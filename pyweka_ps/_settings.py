@@ -125,6 +125,12 @@ OBJECTIVE = Choice(
     help="The measure that predictions aim at.",
 )
 MEMBERS = Count("n_estimators", least=1, flag="--members", help="Members of the ensemble.")
+MAX_SAMPLES = Number("max_samples", above=0, most=1, help="The share of the rows in each member.")
+SCORES_FROM = Choice(
+    "scores_from",
+    ("winner", "distribution"),
+    help="Score by the winning class, 0 or 1, or by the class distribution.",
+)
 THRESHOLD = _Threshold("threshold", help="A number, auto, cardinality or top-K.")
 THREADS = _Threads("n_jobs", flag="--jobs", help="Threads; -1 is one for each core.")
 SEED = _Seed("random_state", flag="--seed", help="Seeds the folds, and what the method draws.")

@@ -50,5 +50,13 @@ class Table:
     def take(self, rows: Array | slice) -> "Table":
         return Table(self.values[rows], self.header)
 
+    def beside(self, right: "Table") -> "Table":
+        """Sparse if either is."""
+        parts = self.values, right.values
+        if not any(map(sparse.issparse, parts)):
+            return Table(np.hstack(parts, dtype=float), self.header + right.header)
+        values = sparse.hstack([sparse.csr_matrix(part, dtype=float) for part in parts], "csr")
+        return Table(values, self.header + right.header)
+
     def dense(self) -> Array:
         return self.values.toarray() if sparse.issparse(self.values) else self.values

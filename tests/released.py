@@ -66,7 +66,8 @@ COMMANDS = [
     "predict m CLEAN -o p.arff",
     "transform CLEAN -o t.arff",
 ]
-NOT_COMPARED = ("pyweka_ps", "f1")  # The version, and a key that was added to each label.
+ADDED_KEYS = ("f1", "auc_micro", "auc_macro", "coverage", "log_loss", "binary_scores", "libraries")
+NOT_COMPARED = ("pyweka_ps", *ADDED_KEYS)
 STUDY = """
 cv = 2
 seed = 5

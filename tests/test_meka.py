@@ -20,7 +20,12 @@ from pyweka_ps.methods import make_method
 CLASSES = {method: name.removeprefix(PACKAGE) for method, name in plugin_classes().items()}
 CHANGED = {
     "cps": ("-objective f1_example -S 3", {"objective": "f1_example", "random_state": 3}),
-    "cm": ("-W weka.classifiers.trees.J48 -- -M 3", {"learner": "J48 -M 3"}),
+    "cm": (
+        "-scores-from distribution -W weka.classifiers.trees.J48 -- -M 3",
+        {"learner": "J48 -M 3", "scores_from": "distribution"},
+    ),
+    "cc": ("-order random -S 4", {"order": "random", "random_state": 4}),
+    "ecc": ("-I 3 -max-samples 0.8", {"n_estimators": 3, "max_samples": 0.8}),
     "bm": (
         "-vote-threshold 0.3 -W weka.classifiers.functions.SMO -- -M",
         {"threshold": 0.3, "learner": "SMO -M"},

@@ -30,6 +30,9 @@ def models():
         "eps": ps.EnsemblePrunedSets(n_estimators=3),
         "rakel": ps.RAkEL(2, 2, "random", "top-2"),
         "rm": ps.LabelRanking(0.3, learner="SMO -M"),
+        "cc": ps.ClassifierChain("random", learner="NaiveBayes"),
+        "ecc": ps.EnsembleClassifierChains(3),
+        "distribution": ps.PrunedSets(scores_from="distribution", learner="NaiveBayes"),
         "soft": SoftPowerset(learner="NaiveBayes"),
     }
     found = {name: (each.fit(train).model_, test.X) for name, each in estimators.items()}
@@ -37,6 +40,7 @@ def models():
     found["bm"] = constant.model_, test.X
     mixed = {
         "mixed": ps.BinaryRelevance(learner="SMO -M"),
+        "mixed, chain": ps.ClassifierChain(),
         "mixed, stock": ps.LabelRanking(0.3, learner="NaiveBayes"),
     }
     cps = ps.CalibratedPrunedSets().fit(train)

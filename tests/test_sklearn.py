@@ -135,7 +135,7 @@ def test_categoricals_are_nominal_and_matched_by_name(frame):
     assert model.label_names_ == ["go", "stop"]
     other = pd.DataFrame({"id": [7, 8], "size": [1, 1], "colour": ["red", "green"]})
     assert model.predict(other).tolist() == [[0, 1], [1, 0]]
-    with pytest.raises(PywekaError, match="'colour' holds 'pink'"):
+    with pytest.warns(PywekaWarning, match="'colour' holds 'pink'"):
         model.predict(other.assign(colour="pink"))
     with pytest.raises(PywekaError, match=r"trained with 'colour'.*Did you mean 'color'"):
         model.predict(other.rename(columns={"colour": "color"}))

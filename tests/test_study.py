@@ -10,12 +10,13 @@ import pytest
 from helpers import COMMAND, INPUTS, ROOT, TESTS, cli, data_file
 
 from pyweka_ps import EnsemblePrunedSets, PywekaError, PywekaWarning, TunedCV
-from pyweka_ps.evaluation import accuracy, cross_validation
+from pyweka_ps.evaluation import TITLES, accuracy, cross_validation
 from pyweka_ps.study import run_study
 from pyweka_ps.study._cells import cells_of, run_cell
 from pyweka_ps.study._spec import read_study
 
 SMALL = 'cv = "3x2"\n[datasets.sample]\n[methods.PS]\n[methods.EPS]\nn_estimators = 4\n'
+SIZES = "rows_made", "classes"
 
 
 @pytest.fixture
@@ -92,9 +93,10 @@ def test_the_committed_results_are_what_the_code_gives(name, dataset, method, fo
         for row in results(ROOT / "experiments" / "results" / name)
         if (row["dataset"], row["method"], int(row["fold"])) == key
     )
-    expected = {measure: float(row[measure]) for measure in record["metrics"]}
-    assert record["metrics"] == pytest.approx(expected, rel=1e-12)
-    assert (record["rows_made"], record["classes"]) == (int(row["rows_made"]), int(row["classes"]))
+    expected = {measure: float(row[measure]) for measure in TITLES if row.get(measure)}
+    assert len(expected) >= 9
+    assert {m: record["metrics"][m] for m in expected} == pytest.approx(expected, rel=1e-12)
+    assert [str(record[size] or "") for size in SIZES] == [row[size] for size in SIZES]
 
 
 def test_a_shared_search_gives_what_tuning_alone_gives(study, sample, tmp_path):
@@ -198,9 +200,9 @@ def test_reports_mark_compare_and_escape(study, sample, tmp_path):
     rows = run_study(study(text + 'method = "cm"\nlearner = "ZeroR"'), tmp_path).rows
     assert len(rows) == 2 * len(cross_validation(len(sample.Y)))
     md, tex, html = ((tmp_path / f"report.{e}").read_text("utf-8") for e in ("md", "tex", "html"))
-    assert (md.count("(77.70)"), md.count("▼ |")) == (1, 9)
+    assert (md.count("(77.70)"), md.count("▼ |"), md.count("† |")) == (1, 6, 6)
     assert r"| =\<b\>\&\|_50%\$ |" in md.replace(r"\_", "_")
-    assert r"=<b>\&|\_50\%\$ &" in tex
+    assert r"=\textless{}b\textgreater{}\&\textbar{}\_50\%\$ &" in tex
     assert "<td>=&lt;b&gt;&amp;|_50%$</td>" in html
     assert results(tmp_path)[-1]["method"] == "'" + name
 

@@ -6,9 +6,9 @@ from typing import Any
 import jpype
 
 from .._errors import InputError, UnusableSettingError
-from .._table import Array, Header
+from .._table import Array
 from ._jvm import core_class, explained, run
-from ._transfer import JavaTable, ints, java_bytes, java_header, to_numpy
+from ._transfer import JavaTable, ints, java_bytes, known_labels, strings, to_numpy
 
 
 def command_line(learner: Any) -> str:
@@ -37,16 +37,17 @@ class Trained:
     @staticmethod
     def from_bytes(data: bytes, allow: Sequence[str]) -> "Trained":
         members = core_class("learn.Members")
-        return Trained(run(members.load(java_bytes(data), jpype.JArray(jpype.JString)(allow))))
+        return Trained(run(members.load(java_bytes(data), strings(allow))))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A pickle can run anything already, so an allow-list would only be in the way.
         return Trained.from_bytes, (self.to_bytes(), ["*"])
 
-    def as_classifier(self, header: Header) -> Any:
+    def as_classifier(self, java_header: Any, class_names: Sequence[str]) -> Any:
         from weka.classifiers import Classifier
 
-        return Classifier(jobject=self.java.asClassifier(java_header(header)))
+        job = core_class("learn.Members").asClassifier(self.java, java_header, strings(class_names))
+        return Classifier(jobject=run(job))
 
 
 class Learner:
@@ -74,6 +75,23 @@ class Learner:
             raise UnusableSettingError(str(too_large))
         return [Trained(member) for member in run(self._java.train(table.java, java, fast, jobs))]
 
+    def train_links(
+        self,
+        table: JavaTable,
+        problems: Sequence[tuple[Array, Array, int]],
+        fast: bool,
+        jobs: int,
+        labels: tuple[Sequence[str], Array],
+        parents: Sequence[Array],
+    ) -> list[Trained]:
+        """As ``train``, each also on its ``parents`` among the named ``labels``."""
+        inputs = table.java, known_labels(*labels), _int_rows(parents), java_problems(problems)
+        return [Trained(link) for link in run(self._java.trainLinks(*inputs, fast, jobs))]
+
+
+def _int_rows(rows: Sequence[Array]) -> Any:
+    return jpype.JArray(jpype.JInt, 2)([ints(row) for row in rows])
+
 
 def java_problems(problems: Sequence[tuple[Array, Array, int]]) -> Any:
     make = core_class("member.Problem")
@@ -85,9 +103,8 @@ def predict(
 ) -> list[Array]:
     """For each member and its rows: the classes, or with ``soft`` the class distributions."""
     java_members = jpype.JArray(core_class("member.Member"))([member.java for member in members])
-    java_rows = jpype.JArray(jpype.JInt, 2)([ints(some) for some in rows])
     answers = run(
-        core_class("learn.Members").predict(java_members, table.java, java_rows, soft, jobs)
+        core_class("learn.Members").predict(java_members, table.java, _int_rows(rows), soft, jobs)
     )
     return [
         to_numpy(answer).reshape(-1, member.n_classes) if soft else to_numpy(answer).astype(int)

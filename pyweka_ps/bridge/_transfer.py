@@ -1,6 +1,8 @@
 """Tables across the bridge, in a few large arrays."""
 
+import copy
 import sys
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -24,6 +26,10 @@ def doubles(values: Any) -> Any:
     return jpype.JArray(jpype.JDouble)(np.ascontiguousarray(values, dtype=np.float64))
 
 
+def strings(texts: Sequence[str]) -> Any:
+    return jpype.JArray(jpype.JString)(list(texts))
+
+
 def java_bytes(data: bytes) -> Any:
     return jpype.JArray(jpype.JByte)(np.frombuffer(data, dtype=np.int8))
 
@@ -45,14 +51,13 @@ def flat_header(header: Header) -> tuple[list[int], list[int], list[str]]:
 @lru_cache(maxsize=2)
 def java_header(header: Header) -> Any:
     kinds, counts, texts = flat_header(header)
-    return core_class("table.Header")(ints(kinds), ints(counts), jpype.JArray(jpype.JString)(texts))
+    return core_class("table.Header")(ints(kinds), ints(counts), strings(texts))
 
 
 class JavaTable:
     """A copy of a table in the JVM, which any number of problems can share."""
 
     def __init__(self, table: Table, weights: Array | None = None) -> None:
-        self.header = table.header
         self.n_rows = table.n_rows
         make = core_class("table.Table")
         values = table.values
@@ -68,7 +73,35 @@ class JavaTable:
                 starts = np.arange(self.n_rows + 1) * values.shape[1]
                 arrays = ints(starts), None, doubles(values.ravel())
             row_weights = doubles(np.ones(self.n_rows) if weights is None else weights)
-            self.java = make(java_header(self.header), *arrays, row_weights)
+            self.java = make(java_header(table.header), *arrays, row_weights)
+
+    def after_labels(self, labels: Array) -> "JavaTable":
+        """This table with some boolean columns before its own."""
+        every = range(labels.shape[1])
+        known = known_labels([f"label{number}" for number in every], labels)
+        extended = copy.copy(self)
+        with explained():
+            extended.java = known.before(self.java, ints(every))
+        return extended
+
+    def packed(self) -> bytes:
+        """What Java's Table.fromBytes reads."""
+        with explained():
+            return bytes(memoryview(self.java.toBytes()))
+
+    def as_instances(self, relation: str) -> Any:
+        from weka.core.dataset import Instances
+
+        with explained():
+            return Instances(self.java.toInstances(relation))
+
+
+def known_labels(names: Sequence[str], Y: Array) -> Any:
+    return core_class("table.KnownLabels")(strings(names), java_bytes(Y.astype(np.int8).tobytes()))
+
+
+def header_after_labels(features: Header, names: Sequence[str], chosen: Array) -> Any:
+    return known_labels(names, np.empty(0)).before(java_header(features), ints(chosen))
 
 
 def is_instances(value: object) -> bool:

@@ -37,8 +37,8 @@ def take_layout(options: dict[str, Any]) -> "Layout":
 def check_confidence(layout: "Layout", method: str) -> None:
     if layout.confidence and method != "cps":
         raise InputError(
-            f"--confidence needs probabilities, and {method} has only votes. Train with "
-            "--method cps, or see the votes with --scores or --top."
+            f"--confidence needs the probabilities of label sets, and {method} has none. Train "
+            "with --method cps, or see the scores with --scores or --top."
         )
 
 

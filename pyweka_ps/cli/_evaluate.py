@@ -25,9 +25,10 @@ from ._options import (
     take_reading,
 )
 from ._output import print_json
+from ._outside import outside_options, take_outside_estimator
 
 if TYPE_CHECKING:
-    from ..data import Answers, Layout, Reading, Source
+    from ..data import Layout, Reading, Source
     from ..evaluation import Folds, Outcome
 
 _NEED_PREDICTIONS = ("as_tags", "top", "confidence", "true_tags")
@@ -39,6 +40,8 @@ _NEED_PREDICTIONS = ("as_tags", "top", "confidence", "true_tags")
 @click.option("--test", metavar="DATA", help="Train on DATA and test on this.")
 @click.option("--split", type=float, help="Train on this share of the shuffled rows.")
 @click.option("--cv", help="Folds, such as 10, or rounds of folds.  [default: 5x2]")
+@click.option("--stratify", is_flag=True, help="Spread each label evenly over the folds.")
+@click.option("--group", metavar="COLUMN", help="Keep rows with the same value in one fold.")
 @click.option("--per-label", is_flag=True, help="Also print each label's precision, recall and F1.")
 @click.option(
     "--sort",
@@ -52,6 +55,7 @@ _NEED_PREDICTIONS = ("as_tags", "top", "confidence", "true_tags")
 @json_option
 @allow_option
 @learning_options
+@outside_options
 @data_options
 def evaluate(
     source: str,
@@ -59,6 +63,8 @@ def evaluate(
     test: str | None,
     split: float | None,
     cv: str | None,
+    stratify: bool,
+    group: str | None,
     per_label: bool,
     sort: str | None,
     review: str | None,
@@ -72,8 +78,11 @@ def evaluate(
     """Train a method and measure it on held-out rows, or measure a saved model on DATA."""
     if sum(choice is not None for choice in (test, split, cv)) > 1:
         raise InputError("Give only one of --test, --split and --cv.")
+    if (stratify or group) and (test or second):
+        raise InputError("--stratify and --group make folds, so they need no test set. Keep one.")
     _check_outputs(predictions, review, source, second, test)
     import numpy as np
+    from scipy.special import expit
 
     from ..data import Answers, is_model_file, tag_cells
 
@@ -89,7 +98,8 @@ def evaluate(
     elif second:
         raise InputError(f"{source} is not a model file. To test on {second}, give it as --test.")
     else:
-        run = _by_training(source, test, split, cv, reading, layout, keep, options)
+        protocol = split, cv, options["random_state"], stratify
+        run = _by_training(source, test, protocol, group, reading, layout, keep, options)
     method, file, kept, folds, outcomes = run
     answers = Answers.joined([outcome.answers for outcome in outcomes])
     tested = np.concatenate([rows for _, rows in folds.splits])
@@ -103,13 +113,14 @@ def evaluate(
         extra |= {"fold": np.repeat(np.arange(len(sizes)) + 1, sizes), "row": rows + 1}
         layout.output(names, answers, _picked(kept, rows), extra).write(predictions)
     if review:
-        _write_review(review, file, kept, folds, tested, answers)
+        scores = expit(answers.scores) if outcomes[0].gives_margins else answers.scores
+        _write_review(review, file, kept, folds, tested, scores)
     result = summary(folds.train.name, method, outcomes, folds.test.take(tested), answers.labels)
     if as_json:
         print_json(result)
     else:
         print_result(result, per_label or bool(sort), sort, is_saved)
-        if not is_saved:
+        if not is_saved and method == options["method"]:
             suggest_cps()
 
 
@@ -131,34 +142,36 @@ Run = tuple[str, "Source", Kept, "Folds", list["Outcome"]]
 def _by_training(
     source: str,
     test: str | None,
-    split: float | None,
-    cv: str | None,
+    protocol: tuple[Any, ...],
+    group: str | None,
     reading: "Reading",
     layout: "Layout",
     keep: Sequence[str],
     options: dict[str, Any],
 ) -> Run:
-    from ..data import open_source, with_test_set
+    from ..data import open_grouped, open_source, with_test_set
 
-    check_confidence(layout, options["method"])
+    name = options["estimator"] or options["meka"] or options["method"]
+    check_confidence(layout, name)
     with ThreadPoolExecutor(1) as aside:  # Java reads while scikit-learn is imported.
         aside.submit(import_module, "pyweka_ps.evaluation")
-        file = open_source(source, reading)
+        file, groups = open_grouped(source, reading, group)
         data, test_data = file.dataset(), None
         if test:
             file = open_source(test, reading)
             data, test_data = with_test_set(data, file)
-    from ..evaluation import Folds
+    from ..evaluation import Folds, Protocol
 
-    kept, estimator = file.typed(keep), make_estimator(options)
-    folds = Folds.of(data, test_data, split, cv, options["random_state"])
+    kept, estimator = file.typed(keep), take_outside_estimator(options)
+    estimator = make_estimator(options) if estimator is None else estimator
+    folds = Folds.of(data, test_data, Protocol(*protocol), groups)
     outcomes = []
     with progress_bar("Folds") as show:
         show(0, len(folds.splits))
         for outcome in folds.evaluate(estimator, confidence=layout.confidence):
             outcomes.append(outcome)
             show(len(outcomes), len(folds.splits))
-    return options["method"], file, kept, folds, outcomes
+    return name, file, kept, folds, outcomes
 
 
 def _of_saved_model(
@@ -205,14 +218,14 @@ def _picked(kept: Kept, rows: Any) -> Kept:
 
 
 def _write_review(
-    path: str, file: "Source", kept: Kept, folds: "Folds", tested: Any, answers: "Answers"
+    path: str, file: "Source", kept: Kept, folds: "Folds", tested: Any, scores: Any
 ) -> None:
     import numpy as np
 
     from ..data import Output, tag_cells
     from ..evaluation import doubts
 
-    found = doubts(folds.test.Y, tested, answers.scores)
+    found = doubts(folds.test.Y, tested, scores)
     rows, names = folds.test_rows[found.rows], folds.test.label_names
     tags = {"given": folds.test.Y[found.rows], "missing": found.missing, "wrong": found.wrong}
     results: list[tuple[str, Any]] = [("row", rows + 1)]

@@ -26,7 +26,7 @@ def summary(
         "method": method,
         "engine": records[0]["engine"],
         "folds": len(records),
-        "metrics": {k: mean(r["metrics"][k] for r in records) for k in records[0]["metrics"]},
+        "metrics": {name: mean(values) for name, values in _by_measure(records).items()},
         "fit_seconds": sum(record["fit_seconds"] for record in records),
         "predict_seconds": sum(record["predict_seconds"] for record in records),
         "per_fold": records,
@@ -35,6 +35,12 @@ def summary(
             for index, name in enumerate(tested.label_names)
         },
     }
+
+
+def _by_measure(folds: list[dict[str, Any]]) -> dict[str, list[float]]:
+    """The measures that every fold has."""
+    shared = (name for name in folds[0]["metrics"] if all(name in f["metrics"] for f in folds))
+    return {name: [fold["metrics"][name] for fold in folds] for name in shared}
 
 
 def _fold_record(fold: "Outcome") -> dict[str, Any]:
@@ -56,8 +62,8 @@ def print_result(result: dict[str, Any], per_label: bool, sort: str | None, is_s
     click.echo(f"{result['method']} on {result['data']}: {count}, {result['engine']} engine\n")
     rows = [[TITLES[name], f"{value:.4f}"] for name, value in result["metrics"].items()]
     if len(folds) > 1:
-        for row, name in zip(rows, result["metrics"], strict=True):
-            row.append(f"{stdev(fold['metrics'][name] for fold in folds):.4f}")
+        for row, values in zip(rows, _by_measure(folds).values(), strict=True):
+            row.append(f"{stdev(values):.4f}")
     print_table(("Measure", "Mean", "SD") if len(folds) > 1 else ("Measure", "Value"), rows)
     if per_label:
         click.echo()

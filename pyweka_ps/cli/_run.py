@@ -21,7 +21,7 @@ def run(study: str, out: str, scheduler: str | None, n_jobs: int | None) -> None
         jobs = -1 if n_jobs is None else n_jobs
         results = run_study(study, out, n_jobs=jobs, scheduler=scheduler, progress=show)
     click.echo(f"{len(results.rows)} folds are in {Path(out, 'results.csv')}.")
-    click.echo(f"Reports: {Path(out, 'report.html')}, report.md and report.tex")
+    click.echo(f"Reports: {Path(out, 'report.html')}, report.md, report.tex and tables/")
     if results.failures:
         lines = [f"{len(results.failures)} folds failed:", *results.failures]
         raise click.ClickException("\n  ".join(lines))

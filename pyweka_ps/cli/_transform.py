@@ -20,7 +20,7 @@ from ._output import print_json
 @click.argument("source", metavar="DATA")
 @click.option("-o", "--output", metavar="FILE", required=True, help="The ARFF file to write.")
 @json_option
-@method_options("ps", but=("threshold", "learner", "engine", "n_jobs"))
+@method_options("ps", but=("threshold", "learner", "engine", "n_jobs", "scores_from"))
 @data_options
 def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
     """Write a method's single-label problem as ARFF, with the class last.

@@ -12,7 +12,7 @@ from .._errors import InputError, warn
 from .._table import Array, Column, Header, Table
 from ._arff import from_instances
 from ._arrays import column_names, header_of, plain
-from ._dataset import Dataset, labelled_rows
+from ._dataset import Dataset, labelled_rows, make_dataset
 from ._frames import frame_names, is_frame, read_frame
 from ._labels import binary_column, relation_hint
 from ._matching import label_order, match_by_name, recode
@@ -28,6 +28,18 @@ class Columns:
     named: bool  # Whether the features' names are the user's own.
     dtype: str = "int64"
     binary_classes: Array | None = None  # The two values of a one-dimensional y.
+
+    def as_given(self, chosen: Array) -> Array:
+        """Predicted labels in the form that the training labels had."""
+        if self.binary_classes is None:
+            return chosen.astype(self.dtype)
+        return self.binary_classes.take(chosen[:, 0].astype(int), mode="clip")
+
+    def by_class(self, scores: Array) -> Array:
+        """A one-dimensional y gets a score for each of its values."""
+        if self.binary_classes is None:
+            return scores
+        return np.hstack([1 - scores, scores])[:, : len(self.binary_classes)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +77,16 @@ def read_examples(X: Any, y: Any, sample_weight: Any) -> Examples:
     return Examples(
         table if len(rows) == len(Y) else table.take(rows), Y[rows] == 1, weights, columns
     )
+
+
+def with_columns(data: Dataset) -> Dataset:
+    """A data set of arrays or DataFrames, as the loaders would give it."""
+    if header_of(data.X) is not None and header_of(data.Y) is not None:
+        return data
+    table, (Y, labels, _, _) = _read_features(data.X)[0], _read_labels(data.Y)
+    if len(Y) != table.n_rows:
+        raise InputError(f"X has {table.n_rows} rows and Y has {len(Y)}. Give each row its labels.")
+    return make_dataset(data.name, table, Y, labels, _read_weights(data.weights, len(Y)))
 
 
 def read_for_prediction(X: Any, columns: Columns, estimator_name: str) -> Table:

@@ -1,19 +1,29 @@
 """Measures, splits, tuning and significance."""
 
+from ._building import build_estimator as build_estimator, importing_from as importing_from
 from ._folds import (
     FoldResult,
     Folds as Folds,
     Outcome as Outcome,
-    Split as Split,
-    cross_validation,
+    Protocol as Protocol,
     evaluate_fold,
-    holdout,
     outcome_of_fitted as outcome_of_fitted,
+    spelled as spelled,
     tuning_record as tuning_record,
 )
-from ._measures import LOSSES as LOSSES, TITLES as TITLES, accuracy, measures, per_label
+from ._friedman import Ranking, friedman_test
+from ._grid import Grid as Grid
+from ._measures import (
+    LOSSES as LOSSES,
+    OF_SCORES as OF_SCORES,
+    TITLES as TITLES,
+    accuracy,
+    measures,
+    per_label,
+)
 from ._review import doubts as doubts
 from ._significance import paired_t_test
+from ._splits import Split as Split, cross_validation, holdout
 from ._tuning import (
     SharingTunedCV as SharingTunedCV,
     Trial,
@@ -24,11 +34,13 @@ from ._tuning import (
 
 __all__ = [
     "FoldResult",
+    "Ranking",
     "Trial",
     "TunedCV",
     "accuracy",
     "cross_validation",
     "evaluate_fold",
+    "friedman_test",
     "holdout",
     "measures",
     "paired_t_test",

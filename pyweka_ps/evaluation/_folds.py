@@ -1,47 +1,20 @@
-"""Splitting rows into folds, and training and testing on them."""
+"""Training and testing any estimator on folds."""
 
-import re
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.model_selection import RepeatedKFold
 
-from .._errors import InputError
-from .._settings import generator
 from .._table import Array
 from ..data import Answers, Dataset, has_all_labels, in_label_order, labelled
-from ..methods import own_predictions
+from ..methods import Method, MultiLabelClassifier, own_predictions
 from ..model import WekaMember
+from ._foreign import Foreign
 from ._measures import measures
-
-Split = tuple[Array, Array]
-
-
-def cross_validation(n_rows: int, cv: int | str = "5x2", seed: Any = 0) -> list[Split]:
-    """Shuffled (train, test) rows: ``10`` for ten folds, ``"5x2"`` for five rounds of two."""
-    form = re.fullmatch(r"(?:([1-9]\d{0,3})x)?(\d+)", str(cv).lower())
-    if not form or int(form[2]) < 2:
-        raise InputError(f"cv is '{cv}'. Give 2 or more folds, such as 10, or rounds, such as 5x2.")
-    if n_rows < int(form[2]):
-        raise InputError(f"{n_rows} rows are too few for {form[2]} folds. Use fewer folds.")
-    rounds = int(form[1] or 1)
-    folds = RepeatedKFold(n_splits=int(form[2]), n_repeats=rounds, random_state=generator(seed))
-    return list(folds.split(np.arange(n_rows)))
-
-
-def holdout(n_rows: int, train_share: float = 0.5, seed: Any = 0) -> list[Split]:
-    """One shuffled (train, test) split. Both parts keep the rows' order."""
-    if not 0 < train_share < 1 or not 0 < (size := round(n_rows * train_share)) < n_rows:
-        raise InputError(
-            f"A split of {train_share} leaves one part of the {n_rows} rows empty. "
-            "Give the training share, between 0 and 1."
-        )
-    order = generator(seed).permutation(n_rows)
-    return [(np.sort(order[:size]), np.sort(order[size:]))]
+from ._splits import Split, cross_validation, holdout
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,38 +29,58 @@ class FoldResult:
 
 
 def evaluate_fold(estimator: Any, train: Dataset, test: Dataset) -> FoldResult:
-    """Fit a copy of one of this package's estimators, and measure it on the test rows."""
-    return _tested(*_fitted(estimator, train), test)[0]
+    """Fit a copy of an estimator, and measure it on the test rows.
 
-
-def outcome_of_fitted(fitted: Any, test: Dataset, confidence: bool) -> "Outcome":
-    """The test set may have more labels, after the model's own. They count as missed."""
-    n_more = test.Y.shape[1] - len(fitted.label_names_)
-    return Outcome.of(*_tested(fitted, 0, test, confidence, n_more))
+    It may be ours, a ``MekaClassifier``, or anything else with ``fit(X, Y)`` and ``predict(X)``.
+    """
+    fitted, seconds = _fitted(estimator, train)
+    answers, metrics, predict_seconds = _tested(fitted, test)
+    model = fitted.estimator if isinstance(fitted, Foreign) else _chosen(fitted)
+    search = None if isinstance(fitted, Foreign) or model is fitted else fitted
+    return FoldResult(model, search, *answers[:2], metrics, seconds, predict_seconds)
 
 
 def _fitted(estimator: Any, train: Dataset) -> tuple[Any, float]:
     started = time.perf_counter()
-    return clone(estimator).fit(train), time.perf_counter() - started
+    is_ours = isinstance(estimator, MultiLabelClassifier)
+    fitted = (clone(estimator) if is_ours else Foreign(estimator)).fit(train)
+    return fitted, time.perf_counter() - started
+
+
+def _chosen(fitted: Any) -> Any:
+    return getattr(fitted, "best_estimator_", fitted)
 
 
 def _tested(
-    fitted: Any, fit_seconds: float, test: Dataset, confidence: bool = False, n_more: int = 0
-) -> tuple[FoldResult, Answers]:
+    fitted: Any, test: Dataset, confidence: bool = False, n_more: int = 0
+) -> tuple[Answers, dict[str, float], float]:
     started = time.perf_counter()
-    method = getattr(fitted, "best_estimator_", fitted)
-    if own_predictions(method):
+    method = _chosen(fitted)
+    if isinstance(method, MultiLabelClassifier) and own_predictions(method):
         answers = Answers(method.predict(test.X).astype(int), method.predict_proba(test.X))
-    else:
+    elif isinstance(method, Method):
         answers = method.model_.answers(test.X, method.n_jobs, confidence)
-    seconds = fit_seconds, time.perf_counter() - started
+    else:
+        answers = method.answers(test.X)
+    seconds = time.perf_counter() - started
     names = method.label_names_
     if n_more:
         labels, scores = (np.pad(each, ((0, 0), (0, n_more))) for each in answers[:2])
         answers, names = Answers(labels, scores, answers.confidence), test.label_names
     metrics = measures(in_label_order(test.Y, names), answers.labels, answers.scores)
-    search = None if method is fitted else fitted
-    return FoldResult(method, search, answers.labels, answers.scores, metrics, *seconds), answers
+    if _gives_margins(method):
+        metrics.pop("log_loss", None)
+    return answers, metrics, seconds
+
+
+def _gives_margins(fitted: Any) -> bool:
+    return isinstance(fitted, Foreign) and fitted.gives_margins
+
+
+def outcome_of_fitted(fitted: Any, test: Dataset, confidence: bool) -> "Outcome":
+    """The test set may have more labels, after the model's own. They count as missed."""
+    n_more = test.Y.shape[1] - len(fitted.label_names_)
+    return Outcome.of(fitted, 0, *_tested(fitted, test, confidence, n_more))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,34 +89,69 @@ class Outcome:
 
     answers: Answers
     metrics: dict[str, float]
-    engine: str
-    settings: dict[str, Any]  # With the threshold that was used.
-    tuning: dict[str, Any] | None
-    rows_made: int
-    classes: int
     fit_seconds: float  # Tuning included.
-    build_seconds: float  # Of the final model alone.
     predict_seconds: float
+    build_seconds: float  # Of the final model alone.
+    engine: str
+    tuning: dict[str, Any] | None = None
+    gives_margins: bool = False
+    # Only our own methods have these.
+    settings: dict[str, Any] = field(default_factory=dict)  # With the threshold that was used.
+    rows_made: int | None = None
+    classes: int | None = None
 
     @staticmethod
-    def of(fold: FoldResult, answers: Answers) -> "Outcome":
-        method, search = fold.model, fold.tuning
-        settings = {key: value for key, value in method.get_params().items() if key != "n_jobs"}
+    def of(
+        fitted: Any, fit_seconds: float, answers: Answers, metrics: dict[str, float], seconds: float
+    ) -> "Outcome":
+        measured, method = (answers, metrics, fit_seconds, seconds), _chosen(fitted)
+        if isinstance(fitted, Foreign):
+            inner = fitted.estimator
+            chosen = getattr(inner, "best_params_", None)
+            return Outcome(
+                *(*measured, getattr(inner, "refit_time_", fit_seconds)),
+                type(inner).__module__.partition(".")[0],
+                chosen and {"chosen": {k: spelled(v) for k, v in chosen.items()}, "trials": []},
+                fitted.gives_margins,
+            )
+        if not isinstance(method, Method):
+            return Outcome(*measured, fit_seconds, method.engine_)
+        settings = {k: spelled(v) for k, v in method.get_params().items() if k != "n_jobs"}
         members = [member for member in method.members_ if isinstance(member, WekaMember)]
         return Outcome(
-            *(answers, fold.metrics, method.engine_),
-            settings | ({"threshold": method.threshold_} if "threshold" in settings else {}),
-            search and tuning_record(search),
-            sum(member.n_rows for member in members),
-            max((member.n_classes for member in members), default=0),
-            fold.fit_seconds,
-            search.refit_seconds_ if search else fold.fit_seconds,
-            fold.predict_seconds,
+            *(*measured, getattr(fitted, "refit_seconds_", fit_seconds), method.engine_),
+            None if method is fitted else tuning_record(fitted),
+            settings=settings
+            | ({"threshold": method.threshold_} if "threshold" in settings else {}),
+            rows_made=sum(member.n_rows for member in members),
+            classes=max((member.n_classes for member in members), default=0),
         )
+
+
+def spelled(value: Any) -> Any:
+    """A parameter's value as JSON and a CSV cell can hold it."""
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if isinstance(value, str | int | float | None) else " ".join(repr(value).split())
 
 
 def tuning_record(search: Any) -> dict[str, Any]:
     return {"chosen": search.best_params_, "trials": [vars(trial) for trial in search.trials_]}
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """A split, or else cross-validation, which is 5x2 by default."""
+
+    split: float | None = None
+    cv: int | str | None = None
+    seed: Any = 0
+    stratify: bool = False
+
+    def splits(self, Y: Array, groups: Array | None) -> list[Split]:
+        keep = {"stratify": Y if self.stratify else None, "groups": groups}
+        if self.split is not None:
+            return holdout(len(Y), self.split, self.seed, **keep)
+        return cross_validation(len(Y), "5x2" if self.cv is None else self.cv, self.seed, **keep)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,21 +162,23 @@ class Folds:
     test: Dataset  # The same object, unless there is a test set.
     splits: list[Split]
     test_rows: Array  # Where each row of ``test`` stood before unlabelled rows were left out.
+    stratify: bool = False
+    groups: Array | None = None  # Of the rows of ``train``.
 
     @staticmethod
     def of(
-        data: Dataset, test: Dataset | None, split: float | None, cv: int | str | None, seed: Any
+        data: Dataset, test: Dataset | None, protocol: Protocol, groups: Array | None = None
     ) -> "Folds":
-        """By a test set, or else a split, or else cross-validation, which is 5x2 by default."""
+        """By the test set, if there is one."""
         train = labelled(data)
+        groups = None if groups is None else groups[has_all_labels(data.Y)]
         test_rows = np.flatnonzero(has_all_labels((test or data).Y))
         if test:
             splits = [(np.arange(len(train.Y)), np.arange(len(test_rows)))]
-        elif split is not None:
-            splits = holdout(len(train.Y), split, seed)
         else:
-            splits = cross_validation(len(train.Y), "5x2" if cv is None else cv, seed)
-        return Folds(train, labelled(test) if test else train, splits, test_rows)
+            splits = protocol.splits(train.Y, groups)
+        tested = labelled(test) if test else train
+        return Folds(train, tested, splits, test_rows, protocol.stratify, groups)
 
     @staticmethod
     def of_test_set(data: Dataset) -> "Folds":
@@ -156,10 +186,21 @@ class Folds:
         test, rows = labelled(data), np.flatnonzero(has_all_labels(data.Y))
         return Folds(test, test, [(np.arange(0), np.arange(len(rows)))], rows)
 
+    def within(self, fold: int, cv: int | str, seed: int) -> "Folds":
+        """Folds of one fold's training rows, stratified and grouped as these are."""
+        rows = self.splits[fold][0]
+        protocol = Protocol(None, cv, seed, self.stratify)
+        groups = None if self.groups is None else self.groups[rows]
+        return Folds.of(self.train.take(rows), None, protocol, groups)
+
     def evaluate(
         self, estimator: Any, only: int | None = None, confidence: bool = False
     ) -> Iterator[Outcome]:
         """Train and test on each fold in turn, or on one."""
         for train, test in self.splits if only is None else [self.splits[only]]:
-            parts = self.train.take(train), self.test.take(test)
-            yield Outcome.of(*_tested(*_fitted(estimator, parts[0]), parts[1], confidence))
+            yield _outcome(estimator, self.train.take(train), self.test.take(test), confidence)
+
+
+def _outcome(estimator: Any, train: Dataset, test: Dataset, confidence: bool) -> Outcome:
+    fitted, seconds = _fitted(estimator, train)
+    return Outcome.of(fitted, seconds, *_tested(fitted, test, confidence))

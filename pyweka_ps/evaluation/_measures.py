@@ -1,4 +1,4 @@
-"""Multi-label measures, each from 0 to 1.
+"""Multi-label measures.
 
 Counts are taken here, not by scikit-learn, which reads one label column as a binary problem and
 ranks one row at a time. The tests hold every measure to its value there.
@@ -24,8 +24,14 @@ TITLES = {
     "ranking_loss": "Ranking loss",
     "one_error": "One-error",
     "average_precision": "Average precision",
+    "auc_micro": "AUC, micro",
+    "auc_macro": "AUC, macro",
+    "coverage": "Coverage",
+    "log_loss": "Log loss",
 }
-LOSSES = ("hamming_loss", "ranking_loss", "one_error")
+LOSSES = ("hamming_loss", "ranking_loss", "one_error", "coverage", "log_loss")
+_ROUNDING = 1e-9
+OF_SCORES = tuple(TITLES)[list(TITLES).index("ranking_loss") :]
 
 
 def accuracy(Y_true: Any, Y_pred: Any) -> float:
@@ -41,7 +47,10 @@ def accuracy(Y_true: Any, Y_pred: Any) -> float:
 
 
 def measures(Y_true: Any, Y_pred: Any, scores: Any = None) -> dict[str, float]:
-    """Every measure by name; the three ranking measures only when ``scores`` are given."""
+    """Every measure by name; those of scores only when ``scores`` are given.
+
+    An AUC is left out if it has no label with both classes, and log loss if scores pass 0 or 1.
+    """
     true, predicted, *ranked = _known(Y_true, Y_pred, *([] if scores is None else [scores]))
     hits, sizes = true & predicted, true.astype(int) + predicted
     values = {
@@ -75,13 +84,33 @@ def _ranking_measures(true: Array, scores: Array) -> dict[str, Any]:
     rank_among_true = rankdata(np.where(true, -scores, np.inf), method="max", axis=1)
     on, off = true.sum(axis=1), (~true).sum(axis=1)
     misordered = ((rank - rank_among_true) * true).sum(axis=1)
-    return {
+    found = {
         "ranking_loss": _share(misordered, on * off, empty=0).mean(),
         "one_error": 1 - true[np.arange(len(true)), scores.argmax(axis=1)].mean(),
         "average_precision": _share(
             (rank_among_true / rank * true).sum(axis=1), on, empty=1
         ).mean(),
+        "auc_micro": _mean_auc(true.reshape(-1, 1), scores.reshape(-1, 1)),
+        "auc_macro": _mean_auc(true, scores),
+        "coverage": (rank * true).max(axis=1).mean(),
+        "log_loss": _log_loss(true, scores),
     }
+    return {name: value for name, value in found.items() if value is not None}
+
+
+def _mean_auc(true: Array, scores: Array) -> Any:
+    """Over the columns that have both classes. A tie counts half."""
+    on = true.sum(axis=0)
+    pairs = on * (len(true) - on)
+    won = (rankdata(scores, axis=0) * true).sum(axis=0) - on * (on + 1) / 2
+    return (won[pairs > 0] / pairs[pairs > 0]).mean() if pairs.any() else None
+
+
+def _log_loss(true: Array, scores: Array) -> Any:
+    if scores.min() < -_ROUNDING or scores.max() > 1 + _ROUNDING:
+        return None
+    least = np.finfo(float).eps
+    return -np.log(np.where(true, scores, 1 - scores).clip(least, 1 - least)).mean()
 
 
 def _share(part: Any, whole: Any, empty: float) -> Array:

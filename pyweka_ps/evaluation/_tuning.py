@@ -25,8 +25,8 @@ from ..methods import (
     whole_model,
 )
 from ..model import Model
-from ._folds import Split, cross_validation
 from ._measures import accuracy
+from ._splits import Split, cross_validation
 
 _FIRST_THRESHOLD = 0.5
 _OVER_BUDGET = "It, or a cheaper candidate, took longer than the time budget."

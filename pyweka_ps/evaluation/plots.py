@@ -1,8 +1,9 @@
-"""Pictures of a data set's labels. They need the ``plot`` extra.
+"""Pictures of a data set's labels, and of methods' ranks. They need the ``plot`` extra.
 
 Each function returns a Matplotlib figure, or draws into the ``figure`` that it is given.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,12 @@ from .._table import Array
 from ..data import Dataset, as_array, has_all_labels, labelled
 from ..learning import count_label_sets, decide, pruned_sets
 from ..methods import EnsemblePrunedSets, PrunedSets, check_settings
-from ._folds import evaluate_fold, holdout
+from ._folds import evaluate_fold
+from ._friedman import Ranking
 from ._measures import TITLES, measures
+from ._splits import holdout
 
-__all__ = ["cooccurrence", "label_sets", "overview", "pruning", "thresholds"]
+__all__ = ["cooccurrence", "critical_difference", "label_sets", "overview", "pruning", "thresholds"]
 
 _MOST_NAMED_LABELS = 110
 
@@ -152,4 +155,34 @@ def overview(data: Dataset, p: int = 1, strategy: str = "A", b: int = 2) -> Any:
     pruning(data, strategy, b, middle)
     thresholds(data, EnsemblePrunedSets(p, strategy, b), right)
     figure.suptitle(data.name, parse_math=False)
+    return figure
+
+
+def critical_difference(ranking: Ranking, names: Sequence[str], figure: Any = None) -> Any:
+    """The methods on a scale of ranks. A bar joins those that Nemenyi's test cannot tell apart."""
+    order = np.argsort(ranking.ranks, kind="stable")
+    ranks, gap, count = ranking.ranks[order], ranking.critical_difference, len(order)
+    ends = np.searchsorted(ranks, ranks + gap, side="right") - 1
+    bars = [(i, end) for i, end in enumerate(ends) if end > max([i, *ends[:i]])]
+    on_left = (count + 1) // 2
+    depth = 1 + 0.45 * len(bars) + on_left
+    figure = figure or new_figure(7, 1.1 + 0.24 * depth)
+    panel = figure.subplots()
+    for place, (rank, method) in enumerate(zip(ranks, order, strict=True)):
+        is_left = place < on_left
+        edge = 0.8 if is_left else count + 0.2
+        level = depth - on_left + (place if is_left else count - 1 - place)
+        panel.plot([rank, rank, edge], [0, level, level], color="0.3", lw=0.8, clip_on=False)
+        label = f"{names[method]} ({rank:.2f}) " if is_left else f" ({rank:.2f}) {names[method]}"
+        side = "right" if is_left else "left"
+        panel.text(edge, level, label, ha=side, va="center", parse_math=False)
+    for number, (first, last) in enumerate(bars):
+        panel.plot(ranks[[first, last]] + [-0.03, 0.03], [0.45 * (number + 1)] * 2, "k", lw=3)
+    panel.plot([1, 1 + gap], [-1.6, -1.6], "k|-", lw=1)
+    panel.text(1 + gap / 2, -1.75, f"CD = {gap:.2f}", ha="center", va="bottom")
+    panel.set(xlim=(0.8, max(count, 1 + gap) + 0.2), ylim=(depth - 0.5, -2.6), yticks=[])
+    panel.set_xticks(range(1, count + 1))
+    panel.xaxis.tick_top()
+    panel.spines[["left", "right", "bottom"]].set_visible(False)
+    panel.spines["top"].set(position=("data", 0), bounds=(1, count))
     return figure

@@ -1,21 +1,25 @@
 """The steps that methods share: making problems, pruning, training and choosing thresholds."""
 
-from ._encoding import encoded
+from ._encoding import MOST_WORDS, encoded
 from ._identifiers import without_row_numbers as without_row_numbers
-from ._problem import Problem, count_label_sets
+from ._problem import Problem, chain, count_label_sets, draw_sample, one_label
 from ._problem_files import write_problems
 from ._pruning import pruned_sets
 from ._thresholds import decide, jaccard, learn_threshold
 from ._trainer import Trainer
 
 __all__ = [
+    "MOST_WORDS",
     "Problem",
     "Trainer",
+    "chain",
     "count_label_sets",
     "decide",
+    "draw_sample",
     "encoded",
     "jaccard",
     "learn_threshold",
+    "one_label",
     "pruned_sets",
     "write_problems",
 ]

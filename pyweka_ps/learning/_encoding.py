@@ -11,6 +11,7 @@ from ..data import Examples, are_iso_dates, recode
 from ..model import DateEncoder, Encoder, TextEncoder, Vocabulary, count_terms, texts_of
 from ._identifiers import without_identifiers
 
+MOST_WORDS = {"words": 3000}  # In Weka each pair of classes has its own weights, so terms are dear.
 _WORDS_IN_A_CATEGORY = 3
 
 

@@ -44,6 +44,7 @@ class Problem:
     labels: Array
     sample: Any = None
     pruning: Pruning | None = None
+    parents: Any = None  # In a chain: the labels that it gets as its first features.
 
     def __post_init__(self) -> None:
         for name, dtype in (("rows", int), ("classes", int), ("table", bool), ("labels", int)):
@@ -77,8 +78,27 @@ class Problem:
         return replace(self, rows=rows[self.rows])
 
     def fingerprint(self) -> bytes:
-        parts = (self.rows, self.classes, self.table, self.labels)
+        parts = [self.rows, self.classes, self.table, self.labels]
+        parts += [] if self.parents is None else [self.parents]
         return b"".join(hashlib.sha256(part.tobytes()).digest() for part in parts)
+
+
+def one_label(Y: Array, label: int) -> Problem:
+    values, classes = np.unique(Y[:, label], return_inverse=True)
+    return Problem(np.arange(len(Y)), classes, values[:, np.newaxis], np.array([label]))
+
+
+def chain(Y: Array, order: Array) -> list[Problem]:
+    """Each link has its parents in the order of their columns, as in MEKA."""
+    return [
+        replace(one_label(Y, label), parents=np.sort(order[:place]))
+        for place, label in enumerate(order.tolist())
+    ]
+
+
+def draw_sample(n_rows: int, share: float, random: np.random.RandomState) -> Array:
+    """Without replacement, and in the rows' order."""
+    return np.sort(random.permutation(n_rows)[: max(1, round(share * n_rows))])
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,14 +10,20 @@ from sklearn.model_selection import KFold
 from .. import bridge
 from .._errors import InputError, UnusableSettingError
 from .._settings import generator, thread_count
-from .._table import Array
+from .._table import Array, Header
 from ..data import Examples
-from ..model import Encoder, Vote, WekaMember
-from ._encoding import encoded
+from ..model import Encoder, Link, Vote, WekaMember
+from ._encoding import MOST_WORDS, encoded
 from ._problem import Problem
 
 _THRESHOLD_FOLDS = 3
-_MOST_TERMS = {"words": 3000}  # Each pair of classes has its own weights, so terms are dear.
+
+
+def _member(problem: Problem, trained: bridge.Trained, features: Header) -> WekaMember:
+    fields = problem.labels, problem.table, len(problem.rows), trained, features
+    if problem.parents is None:
+        return WekaMember(*fields)
+    return Link(*fields, parents=problem.parents)
 
 
 class Trainer:
@@ -45,7 +51,7 @@ class Trainer:
         present = {column.kind for column in self.examples.table.header}
         # A text column may turn out to hold dates.
         kinds = ("string", "date") if "string" in present else present & {"date"}
-        return encoded(self.examples, [k for k in kinds if not self._learner.takes(k)], _MOST_TERMS)
+        return encoded(self.examples, [k for k in kinds if not self._learner.takes(k)], MOST_WORDS)
 
     @cached_property
     def _table(self) -> bridge.JavaTable:
@@ -57,13 +63,15 @@ class Trainer:
         for problem in problems:
             problem.check(*self.Y.shape)
         plain = [(problem.rows, problem.classes, len(problem.table)) for problem in problems]
-        trained = self._learner.train(self._table, plain, self._fast, self._jobs)
+        work = self._table, plain, self._fast, self._jobs
+        if problems[0].parents is None:
+            trained = self._learner.train(*work)
+        else:
+            labels = [label.name for label in self.examples.columns.labels], self.Y
+            trained = self._learner.train_links(*work, labels, [p.parents for p in problems])
         examples, encoders = self.encoding
         features = examples.table.header if encoders else examples.columns.features
-        return [
-            WekaMember(problem.labels, problem.table, len(problem.rows), java, features)
-            for problem, java in zip(problems, trained, strict=True)
-        ]
+        return [_member(*each, features) for each in zip(problems, trained, strict=True)]
 
     def scores(
         self,

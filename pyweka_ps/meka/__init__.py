@@ -1,6 +1,9 @@
-"""Working with MEKA: exporting models to it. The ``meka`` commands install and start it."""
+"""Working with MEKA: running its classifiers, and exporting models to it.
 
-from typing import TYPE_CHECKING
+The ``meka`` commands install and start it.
+"""
+
+from typing import TYPE_CHECKING, Any
 
 from .._files import PathLike
 from ._plugin import (
@@ -13,8 +16,17 @@ from ._release import library_of as library_of, meka_library as meka_library
 if TYPE_CHECKING:
     from ..evaluation import TunedCV
     from ..methods import Method
+    from ._classifier import MekaClassifier
 
-__all__ = ["export_model"]
+__all__ = ["MekaClassifier", "export_model"]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "MekaClassifier":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from ._classifier import MekaClassifier  # The `meka` commands need no scikit-learn.
+
+    return MekaClassifier
 
 
 def export_model(model: "Method | TunedCV", path: PathLike) -> None:
@@ -22,6 +34,6 @@ def export_model(model: "Method | TunedCV", path: PathLike) -> None:
 
     This needs MEKA's classes: those in ``MEKA_HOME``, or else the pinned release, fetched once.
     """
-    from ._meka_model import write_meka_model  # The other commands need no scikit-learn.
+    from ._meka_model import write_meka_model
 
     write_meka_model(model, path)

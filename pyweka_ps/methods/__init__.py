@@ -14,6 +14,8 @@ from ._base import (
 from ._binary_relevance import BinaryRelevance
 from ._calibrated_pruned_sets import CalibratedPrunedSets
 from ._classifier import MultiLabelClassifier as MultiLabelClassifier
+from ._classifier_chain import ClassifierChain
+from ._ensemble_classifier_chains import EnsembleClassifierChains
 from ._ensemble_pruned_sets import EnsemblePrunedSets
 from ._label_clustering import LabelClustering
 from ._label_powerset import LabelPowerset
@@ -26,7 +28,9 @@ __all__ = [
     "BinaryRelevance",
     "CalibratedPrunedSets",
     "Choice",
+    "ClassifierChain",
     "Count",
+    "EnsembleClassifierChains",
     "EnsemblePrunedSets",
     "LabelClustering",
     "LabelPowerset",

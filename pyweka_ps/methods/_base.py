@@ -39,6 +39,8 @@ class Method(MultiLabelClassifier):
         Whether each row's best label is predicted whatever the threshold.
     tunes_threshold : bool, default=False
         Whether ``TunedCV`` chooses its ``threshold``.
+    version : str, default="1"
+        Change it when the results change, so that studies do not reuse their folds.
     """
 
     short_name: ClassVar[str] = ""
@@ -46,6 +48,7 @@ class Method(MultiLabelClassifier):
     combiner: ClassVar[Vote] = Vote()
     keeps_top_label: ClassVar[bool] = False
     tunes_threshold: ClassVar[bool] = False
+    version: ClassVar[str] = "1"
 
     learner: Any = SMO
     engine: str = "fast"
@@ -120,13 +123,7 @@ class Method(MultiLabelClassifier):
     def _adopt(self: M, model: Model) -> M:
         self._model = model
         self.engine_ = engine_of(model)
-        self.label_names_ = model.label_names
-        features, binary = model.columns.features, model.columns.binary_classes
-        self.classes_ = np.tile([0, 1], (len(model.label_names), 1)) if binary is None else binary
-        self.n_features_in_ = len(features)
-        self.__dict__.pop("feature_names_in_", None)
-        if model.columns.named:
-            self.feature_names_in_ = np.array([column.name for column in features], dtype=object)
+        self._remember(model.columns)
         return self
 
     @property
@@ -146,14 +143,15 @@ class Method(MultiLabelClassifier):
     @property
     def threshold_(self) -> float | str:
         if not hasattr(rule := self.model_.rule, "setting"):
-            raise AttributeError(f"{type(self).__name__} has an objective, and no threshold.")
+            raise AttributeError(f"{type(self).__name__} has no threshold.")
         return rule.setting
 
     @threshold_.setter
     def threshold_(self, value: float | str) -> None:
         THRESHOLD.check(value)
         if not hasattr(self.model_.rule, "setting"):
-            raise InputError(f"{type(self).__name__} has no threshold. Set its objective.")
+            cure = "Set its objective." if hasattr(self, "objective") else "Cut its scores instead."
+            raise InputError(f"{type(self).__name__} has no threshold. {cure}")
         self._model = replace(self.model_, rule=threshold_rule(value, self.keeps_top_label))
 
     def predict_proba(self, X: Any) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._settings import SMO
 from .._table import Array
-from ..learning import Problem
+from ..learning import Problem, one_label
 from ..model import SoftVote
 from ._base import Method
 
@@ -49,9 +49,4 @@ class BinaryRelevance(Method):
         self.random_state = random_state
 
     def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
-        rows = np.arange(len(Y))
-        problems = []
-        for label in range(Y.shape[1]):
-            values, classes = np.unique(Y[:, label], return_inverse=True)
-            problems.append(Problem(rows, classes, values[:, np.newaxis], np.array([label])))
-        return problems
+        return [one_label(Y, label) for label in range(Y.shape[1])]

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import sklearn
 from threadpoolctl import threadpool_limits
 
 from .._errors import InputError
@@ -43,6 +44,7 @@ class CalibratedPrunedSets(Method):
 
     short_name = "CPS"
     settings = (OBJECTIVE,)
+    version = f"1, scikit-learn {sklearn.__version__}"  # Its trees and LIBLINEAR learn here.
 
     def __init__(
         self, objective: str = "accuracy", *, n_jobs: int | None = -1, random_state: Any = 0

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from .. import bridge
 from .._progress import progress_bar
 from .._settings import Count
-from ..data import in_label_order, labelled_rows
+from ..data import Columns, in_label_order, labelled_rows
 from ..model import Explanation, explanations
 
 
@@ -19,6 +19,15 @@ def _is_weka_object(value: object) -> bool:
 
 
 class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
+    def _remember(self, columns: Columns) -> None:
+        self.label_names_ = [label.name for label in columns.labels]
+        binary = columns.binary_classes
+        self.classes_ = np.tile([0, 1], (len(columns.labels), 1)) if binary is None else binary
+        self.n_features_in_ = len(columns.features)
+        self.__dict__.pop("feature_names_in_", None)
+        if columns.named:
+            self.feature_names_in_ = np.array([c.name for c in columns.features], dtype=object)
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows predicted exactly, as everywhere in scikit-learn.
 

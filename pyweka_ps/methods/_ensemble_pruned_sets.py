@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from .._errors import UnusableSettingError, warn
-from .._settings import MEMBERS, PRUNING, SMO, Number
+from .._settings import MAX_SAMPLES, MEMBERS, PRUNING, SMO
 from .._table import Array
-from ..learning import Problem, pruned_sets
+from ..learning import Problem, draw_sample, pruned_sets
 from ..model import VoteShare
 from ._base import Method
 from ._pruned_sets import PrunedSets
@@ -57,11 +57,7 @@ class EnsemblePrunedSets(Method):
     """
 
     short_name = "EPS"
-    settings = (
-        *PRUNING,
-        MEMBERS,
-        Number("max_samples", above=0, most=1, help="The share of the rows in each member."),
-    )
+    settings = (*PRUNING, MEMBERS, MAX_SAMPLES)
     combiner = VoteShare()
     tunes_threshold = True
 
@@ -91,10 +87,9 @@ class EnsemblePrunedSets(Method):
         self.random_state = random_state
 
     def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
-        size = max(1, round(self.max_samples * len(Y)))
         problems = []
         for _ in range(self.n_estimators):
-            sample = np.sort(random.permutation(len(Y))[:size])
+            sample = draw_sample(len(Y), self.max_samples, random)
             try:
                 problem = pruned_sets(Y[sample], self.p, self.strategy, self.b).on(sample)
                 problems.append(replace(problem, sample=sample))

@@ -10,10 +10,10 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from .._errors import UnusableSettingError
-from .._settings import PRUNING, SMO, Count
+from .._settings import PRUNING, SCORES_FROM, SMO, Count
 from .._table import Array
 from ..learning import Problem, pruned_sets
-from ._base import Method
+from ._label_set_method import LabelSetMethod
 from ._pruned_sets import PrunedSets
 
 _HARMLESS_GROWTH = 3
@@ -22,7 +22,7 @@ _ALWAYS_ALLOWED_ROWS = 10_000
 _MOST_WORK = 30_000_000  # Rows times classes: about how many examples SMO's pairs hold in all.
 
 
-class LabelClustering(Method):
+class LabelClustering(LabelSetMethod):
     """PS on rows enriched with subsets of clustered labels: AlgL in Gupta and Anand (2013).
 
     Parameters
@@ -32,6 +32,8 @@ class LabelClustering(Method):
     max_cluster_size : int or None, default=10
         Larger clusters add no subsets. None lifts the limit, though the root is never used.
     p, strategy, b
+        As for ``PrunedSets``.
+    scores_from
         As for ``PrunedSets``.
     learner, engine, n_jobs, random_state
         As for ``EnsemblePrunedSets``.
@@ -50,6 +52,7 @@ class LabelClustering(Method):
         *PRUNING,
         Count("min_size", least=1, help="The fewest labels in an added subset: the paper's t."),
         Count("max_cluster_size", least=1, optional=True, help="A number of labels, or none."),
+        SCORES_FROM,
     )
 
     def __init__(
@@ -60,6 +63,7 @@ class LabelClustering(Method):
         strategy: str = "A",
         b: int = 2,
         *,
+        scores_from: str = "winner",
         learner: Any = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
@@ -70,6 +74,7 @@ class LabelClustering(Method):
         self.p = p
         self.strategy = strategy
         self.b = b
+        self.scores_from = scores_from
         self.learner = learner
         self.engine = engine
         self.n_jobs = n_jobs

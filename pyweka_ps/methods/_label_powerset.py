@@ -4,17 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from .._settings import SMO
+from .._settings import SCORES_FROM, SMO
 from .._table import Array
 from ..learning import Problem
-from ._base import Method
+from ._label_set_method import LabelSetMethod
 
 
-class LabelPowerset(Method):
+class LabelPowerset(LabelSetMethod):
     """Each distinct label set is a class: CM in Read, Pfahringer and Holmes (2008).
 
     Parameters
     ----------
+    scores_from
+        As for ``PrunedSets``.
     learner, engine, n_jobs, random_state
         As for ``EnsemblePrunedSets``.
 
@@ -28,15 +30,18 @@ class LabelPowerset(Method):
     """
 
     short_name = "CM"
+    settings = (SCORES_FROM,)
 
     def __init__(
         self,
         *,
+        scores_from: str = "winner",
         learner: Any = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
         random_state: Any = 0,
     ) -> None:
+        self.scores_from = scores_from
         self.learner = learner
         self.engine = engine
         self.n_jobs = n_jobs

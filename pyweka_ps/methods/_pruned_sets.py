@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from .._settings import PRUNING, SMO
+from .._settings import PRUNING, SCORES_FROM, SMO
 from .._table import Array
 from ..learning import Problem, pruned_sets
-from ._base import Method
+from ._label_set_method import LabelSetMethod
 
 _P_VALUES = (5, 4, 3, 2, 1)
 _STRATEGIES = (("A", 1), ("A", 2), ("A", 3), ("B", 3), ("B", 2), ("B", 1))
 
 
-class PrunedSets(Method):
+class PrunedSets(LabelSetMethod):
     """Each frequent label set is a class: PS in Read, Pfahringer and Holmes (2008).
 
     Parameters
@@ -24,6 +24,9 @@ class PrunedSets(Method):
         A row with any other set is replaced by copies with frequent subsets of it. A keeps the top
         ``b`` subsets by size and count; B keeps all with more than ``b`` labels.
     b : int, default=2
+    scores_from : {"winner", "distribution"}, default="winner"
+        ``predict_proba`` gives the winning class's labels, as 0 and 1, or each label's share of
+        the class distribution. ``predict`` is the same under both.
     learner, engine, n_jobs, random_state
         As for ``EnsemblePrunedSets``.
 
@@ -37,7 +40,7 @@ class PrunedSets(Method):
     """
 
     short_name = "PS"
-    settings = PRUNING
+    settings = (*PRUNING, SCORES_FROM)
 
     def __init__(
         self,
@@ -45,6 +48,7 @@ class PrunedSets(Method):
         strategy: str = "A",
         b: int = 2,
         *,
+        scores_from: str = "winner",
         learner: Any = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
@@ -53,6 +57,7 @@ class PrunedSets(Method):
         self.p = p
         self.strategy = strategy
         self.b = b
+        self.scores_from = scores_from
         self.learner = learner
         self.engine = engine
         self.n_jobs = n_jobs

@@ -51,6 +51,6 @@ def load_model(path: PathLike, *, allow: Sequence[str] = ()) -> Method:
     """
     model = Model.load(path, allow=allow)
     kind, settings = BY_SHORT_NAME.get(model.recipe.method), model.recipe.settings
-    if kind is None or settings.keys() != set(kind._get_param_names()):
+    if kind is None or not settings.keys() <= set(kind._get_param_names()):
         return LoadedModel()._adopt(model)
     return kind(**settings)._adopt(model)

@@ -1,5 +1,10 @@
 """A fitted model and its parts. Each part has a twin of the same name and tag in Java."""
 
+from ._chains import Chains as Chains, Link as Link
+from ._class_distribution import (
+    ClassDistribution as ClassDistribution,
+    WinningClass as WinningClass,
+)
 from ._dates import DateEncoder as DateEncoder
 from ._description import describe as describe, engine_of as engine_of
 from ._experts import (
@@ -15,6 +20,7 @@ from ._explanation import (
     explanations as explanations,
     what_is_shown as what_is_shown,
 )
+from ._file import encoding_bytes as encoding_bytes, read_encoding as read_encoding
 from ._java_form import java_bytes as java_bytes
 from ._kernels import (
     Kernel as Kernel,
@@ -27,7 +33,7 @@ from ._matrix import (
     squared_lengths as squared_lengths,
     with_values as with_values,
 )
-from ._members import WekaMember as WekaMember
+from ._members import WekaMember as WekaMember, class_names as class_names
 from ._mixture import (
     MOST_LOG_ODDS as MOST_LOG_ODDS,
     Mixture as Mixture,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ._class_distribution import ClassDistribution
 from ._members import WekaMember
 from ._mixture import Mixture
 from ._model import Model
@@ -15,7 +16,8 @@ def engine_of(model: Model) -> str:
 
 def describe(model: Model) -> str:
     settings = model.recipe.settings
-    own = [f"{k}={v}" for k, v in settings.items() if k not in ("learner", "engine", "n_jobs")]
+    unsaid = "learner", "engine", "n_jobs", "scores_from"
+    own = [f"{name}={value}" for name, value in settings.items() if name not in unsaid]
     lines = [f"{model.recipe.estimator}({', '.join(own)})"]
     if "learner" in settings:
         lines.append(f"Learner:   {settings['learner']} ({engine_of(model)} engine)")
@@ -28,6 +30,8 @@ def describe(model: Model) -> str:
         lines.append(
             f"Members:   {_members([m for m in model.members if isinstance(m, WekaMember)])}"
         )
+    if isinstance(combiner, ClassDistribution):
+        lines.append("Scores:    from the class distribution")
     if "threshold" in settings and isinstance(model.rule, Threshold | TopLabels):
         value = model.rule.setting
         lines.append(f"Threshold: {value if isinstance(value, str) else f'{value:.4g}'}")

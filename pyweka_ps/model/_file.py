@@ -40,14 +40,27 @@ def write_model(file: BinaryIO, model: dict[str, Any], compress: bool) -> None:
             "versions": {"pyweka_ps": __version__, "weka": bridge.weka_version()},
             **recipe,
             "settings": dict(recipe["settings"]),
-            "features": [column._asdict() for column in columns.features],
-            "features_are_named": columns.named,
-            "labels": [column._asdict() for column in columns.labels],
-            "label_dtype": columns.dtype,
-            "binary_classes": writer.stored(columns.binary_classes),
+            **writer.columns(columns),
             **{name: writer.stored(model[name]) for name in _PARTS},
         }
         writer.add(_MANIFEST, json.dumps(manifest, default=_plain).encode())
+
+
+def encoding_bytes(columns: Columns, encoders: tuple[Encoder, ...]) -> bytes:
+    """The part of a model file that an estimator with no model of ours needs."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        writer = _Writer(archive, zipfile.ZIP_STORED)
+        manifest = {"format": FORMAT, "format_version": FORMAT_VERSION} | writer.columns(columns)
+        manifest["encoders"] = writer.stored(encoders)
+        writer.add(_MANIFEST, json.dumps(manifest, default=_plain).encode())
+    return file.getvalue()
+
+
+def read_encoding(data: bytes) -> tuple[Columns, tuple[Encoder, ...]]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        reader = _Reader(archive, ())
+        return reader.encoding(reader.manifest())
 
 
 class _Writer:
@@ -59,6 +72,15 @@ class _Writer:
     def add(self, name: str, data: bytes) -> None:
         # A bare ZipInfo has a fixed date, so equal models give equal files.
         self._archive.writestr(zipfile.ZipInfo(name), data, self._compression, compresslevel=1)
+
+    def columns(self, columns: Columns) -> dict[str, Any]:
+        return {
+            "features": [column._asdict() for column in columns.features],
+            "features_are_named": columns.named,
+            "labels": [column._asdict() for column in columns.labels],
+            "label_dtype": columns.dtype,
+            "binary_classes": self.stored(columns.binary_classes),
+        }
 
     def stored(self, value: Any) -> Any:
         """The value as JSON, with its bulk moved to entries of their own."""
@@ -108,8 +130,7 @@ class _Reader:
         self._archive = archive
         self._allow = allow
 
-    def model(self) -> dict[str, Any]:
-        manifest = self._manifest()
+    def encoding(self, manifest: dict[str, Any]) -> tuple[Columns, tuple[Encoder, ...]]:
         columns = Columns(
             _header(manifest["features"]),
             _header(manifest["labels"]),
@@ -117,7 +138,12 @@ class _Reader:
             np.dtype(manifest["label_dtype"]).name,
             self._value(manifest["binary_classes"]),
         )
-        encoders, members, combiner, rule = (self._value(manifest[name]) for name in _PARTS)
+        return columns, self._value(manifest["encoders"])
+
+    def model(self) -> dict[str, Any]:
+        manifest = self.manifest()
+        columns, encoders = self.encoding(manifest)
+        members, combiner, rule = (self._value(manifest[name]) for name in _PARTS[1:])
         kinds = (encoders, Encoder), (members, Member), ([combiner], Combiner), ([rule], Rule)
         if not (members and all(isinstance(part, kind) for some, kind in kinds for part in some)):
             raise ValueError("a part is missing or out of place")
@@ -134,7 +160,7 @@ class _Reader:
             "recipe": recipe | {"settings": dict(manifest["settings"])},
         }
 
-    def _manifest(self) -> dict[str, Any]:
+    def manifest(self) -> dict[str, Any]:
         manifest = json.loads(self._entry(_MANIFEST, _MAX_MANIFEST_BYTES))
         if manifest["format"] != FORMAT:
             raise ValueError("another format")

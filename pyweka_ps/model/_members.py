@@ -1,5 +1,6 @@
 """Members that Weka trained."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -27,11 +28,21 @@ class WekaMember(Member, tag="weka"):
     n_rows: int
     _trained: bridge.Trained = field(repr=False)
     _header: Header = field(default=(), repr=False, metadata={"stored": False})
+    _label_names: Sequence[str] = field(default=(), repr=False, metadata={"stored": False})
 
     @property
     def classifier(self) -> Any:
-        """This member as a python-weka-wrapper3 ``Classifier``."""
-        return self._trained.as_classifier(self._header)
+        """A copy as a python-weka-wrapper3 ``Classifier``, with classes such as work+home."""
+        numbers = [str(number) for number in range(self.n_classes)]
+        names = self._label_names and class_names(self.table, self.labels, self._label_names)
+        return self._trained.as_classifier(self._java_header(), names or numbers)
+
+    def _java_header(self) -> Any:
+        return bridge.java_header(self._header)
+
+    def named(self, label_names: Sequence[str]) -> "WekaMember":
+        same = self._label_names == label_names
+        return self if same else replace(self, _label_names=label_names)
 
     @property
     def n_classes(self) -> int:
@@ -47,3 +58,10 @@ class WekaMember(Member, tag="weka"):
         if not set(self.labels.tolist()) <= set(range(n_labels)):
             raise ValueError("a member's labels do not match")
         return replace(self, _header=features)
+
+
+def class_names(table: Array, labels: Array, label_names: Sequence[str]) -> list[str]:
+    names = ["+".join(label_names[label] for label in labels[row]) or "none" for row in table]
+    if len(set(names)) < len(names):  # Labels named "a+b" or "none" can do that.
+        return [f"{number}:{name}" for number, name in enumerate(names)]
+    return names

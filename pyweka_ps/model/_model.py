@@ -56,6 +56,10 @@ class Model:
     rule: Rule
     recipe: Recipe
 
+    def __post_init__(self) -> None:
+        names = tuple(self.label_names)
+        object.__setattr__(self, "members", tuple(each.named(names) for each in self.members))
+
     @property
     def label_names(self) -> list[str]:
         return [label.name for label in self.columns.labels]
@@ -63,16 +67,12 @@ class Model:
     def predict(self, X: Any, n_jobs: int | None = -1) -> Array:
         """0 and 1, of shape (n_rows, n_labels)."""
         chosen = np.concatenate([self.rule.decide(each) for each in self.batches(X, n_jobs)])
-        if self.columns.binary_classes is None:
-            return chosen.astype(self.columns.dtype)
-        return self.columns.binary_classes.take(chosen[:, 0].astype(int), mode="clip")
+        return self.columns.as_given(chosen)
 
     def predict_proba(self, X: Any, n_jobs: int | None = -1) -> Array:
         """Scores from 0 to 1, of shape (n_rows, n_labels)."""
         scores = np.concatenate([each.labels for each in self.batches(X, n_jobs)])
-        if self.columns.binary_classes is None:
-            return scores
-        return np.hstack([1 - scores, scores])[:, : len(self.columns.binary_classes)]
+        return self.columns.by_class(scores)
 
     def answers(self, X: Any, n_jobs: int | None = -1, confidence: bool = False) -> Answers:
         """The labels, their scores and, if the rule has one, the confidence, in one pass."""

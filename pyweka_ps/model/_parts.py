@@ -76,6 +76,10 @@ class Member(Part):
         """This member, read from a file, in a model of these columns."""
         return self
 
+    def named(self, label_names: Sequence[str]) -> "Member":
+        """This member in a model of these labels."""
+        return self
+
 
 class Combiner(Part):
     """Asks the members, in whatever order it needs, and joins their answers."""

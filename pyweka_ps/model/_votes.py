@@ -33,13 +33,22 @@ class Vote(Combiner, tag="vote"):
     ) -> Array:
         """The scores of some rows. ``voting`` may limit each member to positions among them."""
         voting = voting or [np.arange(len(rows))] * len(members)
-        trained, asked = [member._trained for member in members], [rows[at] for at in voting]
-        answers = bridge.predict(trained, table, asked, self._asks_distribution, jobs)
-        sums = np.zeros((len(rows), n_labels))
+        answers = self._answers(members, table, [rows[at] for at in voting], jobs)
+        sums, knowing = np.zeros((2, len(rows), n_labels))
         for member, at, answer in zip(members, voting, answers, strict=True):
             self._add(sums, member, at, answer)
-        known = np.concatenate([member.labels for member in members])
-        return self._normalise(sums, np.bincount(known, minlength=n_labels))
+            knowing[np.ix_(at, member.labels)] += 1
+        return self._normalise(sums, knowing)
+
+    def _answers(
+        self,
+        members: Sequence[WekaMember],
+        table: bridge.JavaTable,
+        asked: Sequence[Array],
+        jobs: int,
+    ) -> list[Array]:
+        trained = [member._trained for member in members]
+        return bridge.predict(trained, table, asked, self._asks_distribution, jobs)
 
     def _add(self, sums: Array, member: WekaMember, at: Array, answer: Array) -> None:
         voters, places = np.nonzero(member.table[answer])

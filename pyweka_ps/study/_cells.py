@@ -2,19 +2,21 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from .. import bridge
 from .._settings import top_count
 from .._version import __version__
 from ..data import Dataset
-from ..evaluation import Folds, SharingTunedCV, Split
-from ._spec import Recipe, Study
+from ..evaluation import Folds, Outcome, SharingTunedCV
+from ..methods import Method
+from ._fingerprint import Fingerprint
+from ._recipes import Recipe
+from ._spec import Study
 
 Record = dict[str, Any]
 
@@ -25,38 +27,41 @@ class Cell:
     method: str
     fold: int
     recipe: Recipe
-    split: Split
-    data_sha256: str
-
-    def identity(self) -> Record:
-        """All that the result depends on. Defaults are left out, so new settings change no key."""
-        method = self.recipe.method
-        defaults = type(method)().get_params() | {"n_jobs": method.n_jobs}
-        # Version 0.1.0 tuned a threshold in place of a count of labels, so its cells differ.
-        kept_count = self.recipe.tuning is not None and top_count(getattr(method, "threshold", 0))
-        return ({"kept_count": True} if kept_count else {}) | {
-            "method": method.short_name.lower(),
-            "settings": {k: v for k, v in method.get_params().items() if v != defaults[k]},
-            "tuning": self.recipe.tuning,
-            "data_sha256": self.data_sha256,
-            "split_sha256": _sha256(*(rows.astype("<i8") for rows in self.split)),
-        }
+    identity: Record  # What the study asks for.
+    basis: Record  # All else that decides the result: defaults, versions, code and column names.
 
     @property
     def key(self) -> str:
-        return _sha256(self.identity())[:32]
+        return digest(self.identity)[:32]
 
 
 def cells_of(study: Study) -> list[Cell]:
     cells = []
     for name, data in study.datasets.items():
-        checksum = _sha256(*_content(data.train), *_content(data.test))
-        cells += [
-            Cell(name, method, fold, study.recipes[name, method], split, checksum)
-            for fold, split in enumerate(data.splits, start=1)
-            for method in study.methods
-        ]
+        content = {"data_sha256": digest(*_content(data.train), *_content(data.test))}
+        names = digest(
+            *([*each.feature_names, *each.label_names] for each in (data.train, data.test))
+        )
+        asked = {method: asked_for(study.recipes[name, method], data) for method in study.methods}
+        for fold, split in enumerate(data.splits, start=1):
+            rows = content | {"split_sha256": digest(*(part.astype("<i8") for part in split))}
+            for method, (identity, found) in asked.items():
+                basis = vars(found) | {"names": names}
+                recipe = study.recipes[name, method]
+                cells.append(Cell(name, method, fold, recipe, identity | rows, basis))
     return cells
+
+
+def asked_for(recipe: Recipe, data: Folds) -> tuple[Record, Fingerprint]:
+    fingerprint = Fingerprint()
+    identity = fingerprint.of(recipe.method) | {"tuning": fingerprint.of(recipe.tuning)}
+    # Version 0.1.0 tuned a threshold in place of a count of labels, so its cells differ.
+    if recipe.tuning is not None and top_count(getattr(recipe.method, "threshold", 0)):
+        identity["kept_count"] = True
+    if recipe.grid:
+        groups = data.groups is not None and digest(data.groups.astype("<i8"))
+        identity["grid"] = fingerprint.of(vars(recipe.grid) | {"folds": [data.stratify, groups]})
+    return identity, fingerprint
 
 
 def _content(data: Dataset) -> list[Any]:
@@ -66,32 +71,48 @@ def _content(data: Dataset) -> list[Any]:
     return [columns, sparse.issparse(data.X), *(np.asarray(a, dtype="<f8") for a in arrays)]
 
 
-def _sha256(*parts: Any) -> str:
-    digest = hashlib.sha256()
+def digest(*parts: Any) -> str:
+    whole = hashlib.sha256()
     for part in parts:
         is_array = isinstance(part, np.ndarray)
         data = part.tobytes() if is_array else json.dumps(part, sort_keys=True).encode()
-        digest.update(hashlib.sha256(data).digest())
-    return digest.hexdigest()
+        whole.update(hashlib.sha256(data).digest())
+    return whole.hexdigest()
 
 
 def run_cell(cell: Cell, folds: Folds, n_jobs: int) -> Record:
     """The cell's result, or its ``error``."""
-    identity = cell.identity()
-    estimator: Any = clone(cell.recipe.method)
-    if "n_jobs" in estimator.get_params():
-        estimator.set_params(n_jobs=n_jobs)
-    if cell.recipe.tuning is not None:
-        data_key = identity["data_sha256"] + identity["split_sha256"]
-        estimator = SharingTunedCV(estimator, data_key, cell.recipe.tuning)
     try:
-        (outcome,) = folds.evaluate(estimator, only=cell.fold - 1)
+        outcome = _outcome(cell, folds, n_jobs)
     except Exception as fault:
         return {"error": str(fault) or type(fault).__name__}
     kept = "settings", "metrics", "rows_made", "classes", "build_seconds", "predict_seconds"
     return {
-        "identity": identity,
-        "versions": {"pyweka_ps": __version__, "weka": bridge.weka_version()},
-        "trials": outcome.tuning["trials"] if outcome.tuning else [],
+        "identity": cell.identity,
+        "basis": cell.basis,
+        "versions": {"pyweka_ps": __version__, "weka": cell.basis["versions"].get("weka")},
+        **(outcome.tuning or {"chosen": {}, "trials": []}),
         **{name: getattr(outcome, name) for name in kept},
+        "binary_scores": bool(np.isin(outcome.answers.scores, (-1, 0, 1)).all()),
     }
+
+
+def _outcome(cell: Cell, folds: Folds, n_jobs: int) -> Outcome:
+    recipe = cell.recipe
+    if recipe.grid:
+        candidates = [(point, _on_threads(each, n_jobs)) for point, each in recipe.grid.candidates]
+        return replace(recipe.grid, candidates=candidates).evaluate(folds, cell.fold - 1)
+    estimator = _on_threads(recipe.method, n_jobs)
+    if recipe.tuning is not None:
+        data_key = digest(
+            cell.identity["data_sha256"], cell.identity["split_sha256"], cell.basis["names"]
+        )
+        estimator = SharingTunedCV(estimator, data_key, recipe.tuning)
+    (outcome,) = folds.evaluate(estimator, only=cell.fold - 1)
+    return outcome
+
+
+def _on_threads(estimator: Any, n_jobs: int) -> Any:
+    """Others keep their own n_jobs: a forest's last bits depend on it."""
+    takes_jobs = isinstance(estimator, Method) and "n_jobs" in estimator.get_params()
+    return clone(estimator).set_params(n_jobs=n_jobs) if takes_jobs else estimator

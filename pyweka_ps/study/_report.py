@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -10,41 +11,83 @@ import numpy as np
 from .._errors import SetupError, warn
 from .._files import atomic_write, write_text
 from ..evaluation import TITLES, plots
-from ._formats import Report, latex, markdown, web_page
+from ._formats import Picture, Report, latex_fragment, render
+from ._ranks import Ranked, rank_tables, rankings
 from ._spec import Study
-from ._tables import Row, Summary, TextTable
+from ._tables import BINARY, Row, Summary, TextTable, entries
 
 
 def write_reports(study: Study, rows: list[Row], failures: list[str], folder: Path) -> None:
     summary = Summary(study, rows)
-    versions = sorted({f"pyweka_ps {row['pyweka_ps']} with Weka {row['weka']}" for row in rows})
-    introduction = study.protocol + (f" Run by {' and '.join(versions)}." if versions else "")
-    tables = summary.tables()
+    ranked = rankings(summary)
+    for measure in TITLES:  # An earlier run's would pass for this one's.
+        for ending in ("png", "pdf"):
+            (folder / f"ranks-{measure}.{ending}").unlink(missing_ok=True)
+    try:
+        overview = _overview(summary, folder)
+        diagrams = [_diagram(m, ranked[m], folder) for m in summary.headline if m in ranked]
+    except SetupError as no_matplotlib:
+        warn(f"The reports have no plots. {no_matplotlib}")
+        overview, diagrams = [], []
+    parts: list[TextTable | Picture] = []
     if failures:
         note = "These folds are missing from every table."
-        tables.insert(0, TextTable("Failures", note, ["Fold"], [[text] for text in failures]))
-    try:
-        pictures = _pictures(summary, folder)
-    except SetupError as no_matplotlib:
-        warn(f"The HTML report has no plots. {no_matplotlib}")
-        pictures = {}
-    report = Report(study.title, introduction, tables, pictures)
-    write_text(folder / "report.md", markdown(report))
-    write_text(folder / "report.tex", latex(report))
-    write_text(folder / "report.html", web_page(report))
+        parts.append(TextTable("failures", "Failures", note, ["Fold"], [*map(entries, failures)]))
+    parts += [*summary.headline_tables(), *rank_tables(study.methods, ranked), *diagrams]
+    parts += summary.other_tables()
+    report = Report(study.title, study.protocol + _credits(rows), overview, parts)
+    for form in ("md", "tex", "html"):
+        write_text(folder / f"report.{form}", render(report, form))
+    _write_fragments([part for part in parts if isinstance(part, TextTable)], folder / "tables")
 
 
-def _pictures(summary: Summary, folder: Path) -> dict[str, bytes]:
-    pictures = {
-        title: _png(_comparison(summary, column, title))
-        for column, title in (("accuracy", TITLES["accuracy"]), ("build_seconds", "Build time (s)"))
-    }
-    for name, data in summary.study.datasets.items():
-        if name in summary.study.cooccurrence_plots:
-            png = pictures[f"Label co-occurrence in {name}"] = _png(plots.cooccurrence(data.train))
-            safe_name = re.sub(r"\W+", "-", name.lower())
-            with atomic_write(folder / f"cooccurrence-{safe_name}.png") as file:
-                file.write(png)
+def _credits(rows: list[Row]) -> str:
+    def used(column: str, prefix: str = "") -> list[str]:
+        return sorted(
+            {prefix + each for row in rows if row[column] for each in row[column].split("; ")}
+        )
+
+    others = ", ".join(used("weka", "Weka ") + used("libraries"))
+    ours = " and ".join(used("pyweka_ps", "pyweka_ps "))
+    return f" Run by {ours}{' with ' * bool(others)}{others}." if rows else ""
+
+
+def _write_fragments(tables: list[TextTable], folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    texts = {folder / f"{table.name}.tex": latex_fragment(table) for table in tables}
+    for path, text in texts.items():
+        write_text(path, text)
+    signature = text.partition("\n")[0].encode()
+    for path in folder.glob("*.tex"):
+        if path not in texts and path.read_bytes().startswith(signature):
+            path.unlink()
+
+
+def _diagram(measure: str, ranked: Ranked, folder: Path) -> Picture:
+    names = [method + f" {BINARY}" * (method in ranked.binary) for method in ranked.methods]
+    figure = plots.critical_difference(ranked.ranking, names)
+    for ending in ("png", "pdf"):
+        with atomic_write(folder / f"ranks-{measure}.{ending}") as file:
+            file.write(_drawn(figure, ending))
+    note = "A bar joins the methods that Nemenyi's test cannot tell apart."
+    title = f"{TITLES[measure]}, critical differences"
+    return Picture(f"ranks-{measure}", title, note, _drawn(figure))
+
+
+def _overview(summary: Summary, folder: Path) -> list[Picture]:
+    first = summary.headline[0]
+    pictures = [
+        Picture(column, title, "", _drawn(_comparison(summary, column, title)))
+        for column, title in ((first, TITLES[first]), ("build_seconds", "Build time (s)"))
+    ]
+    for name in summary.study.cooccurrence_plots:
+        png = _drawn(plots.cooccurrence(summary.study.datasets[name].train))
+        file_name = "cooccurrence-" + re.sub(r"\W+", "-", name.lower())
+        while file_name in (picture.name for picture in pictures):  # As C++ and C# would be.
+            file_name += "_"
+        pictures.append(Picture(file_name, f"Label co-occurrence in {name}", "", png))
+        with atomic_write(folder / f"{file_name}.png") as file:
+            file.write(png)
     return pictures
 
 
@@ -73,7 +116,10 @@ def _comparison(summary: Summary, column: str, title: str) -> Any:
     return figure
 
 
-def _png(figure: Any) -> bytes:
+def _drawn(figure: Any, form: str = "png") -> bytes:
     data = io.BytesIO()
-    figure.savefig(data, format="png", dpi=100, metadata={"Software": None})
+    undated = {"Software": None} if form == "png" else {"CreationDate": None}
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # The tables have the whole name.
+        figure.savefig(data, format=form, dpi=100, metadata=undated)
     return data.getvalue()

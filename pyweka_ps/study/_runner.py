@@ -1,6 +1,6 @@
 """Run what a study still lacks, then write its results and reports."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,15 @@ from ..evaluation import TITLES
 from ._cells import Cell, Record, cells_of, run_cell
 from ._cluster import run_on_cluster
 from ._report import write_reports
-from ._spec import Study, read_study
+from ._spec import USUAL_MEASURES, Study, read_study
 from ._store import Store
 
-# Every results.csv has these. Any other setting in a method's grid comes after them.
+# Every results.csv has these. Any other setting that was tuned comes after them.
 _COLUMNS = (
-    *("dataset", "method", "fold", *TITLES, "build_seconds", "predict_seconds"),
+    *("dataset", "method", "fold", *USUAL_MEASURES, "build_seconds", "predict_seconds"),
     *("rows_made", "classes", "min_size", "p", "strategy", "b", "k", "threshold"),
     *("learner", "random_state", "pyweka_ps", "weka"),
+    *(*TITLES, "binary_scores", "libraries"),
 )
 
 
@@ -30,30 +31,33 @@ class StudyResults:
 
 
 def run_study(
-    study: PathLike,
+    study: PathLike | Mapping[str, Any],
     out: PathLike,
     *,
     n_jobs: int = -1,
     scheduler: str | None = None,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> StudyResults:
-    """Run a study file, reusing the folds already stored in ``out``.
+    """Run a study, reusing the folds already stored in ``out``.
 
     Parameters
     ----------
-    study, out : str or path
+    study : str, path or dict
+        A study file, or a dict with its keys. In a dict, a ``Dataset`` or an estimator may stand
+        for its table, or for ``data``, ``test`` or ``estimator`` in it.
+    out : str or path
     n_jobs : int, default=-1
-        Threads for each fold; -1 is one for each core.
+        Threads for each fold of our own methods; -1 is one for each core.
     scheduler : str, optional
         The address of a Dask scheduler.
     progress : callable, optional
         Called with the folds done and their total.
     """
     thread_count(n_jobs)
-    spec, folder = read_study(Path(study)), Path(out)
-    store = Store(folder)
+    spec, folder = read_study(study), Path(out)
     cells = cells_of(spec)
-    records = {cell: record for cell in cells if (record := store.get(cell))}
+    store = Store(folder)
+    records = {cell: record for cell in cells if (record := store.get(cell, spec.measures))}
     pending = [cell for cell in cells if cell not in records]
     progress(len(records), len(cells))
     for cell, record in _run(spec, pending, n_jobs, scheduler):
@@ -63,15 +67,20 @@ def run_study(
         progress(len(records), len(cells))
     names = list(spec.datasets)
     cells.sort(key=lambda cell: (names.index(cell.dataset), spec.methods.index(cell.method)))
-    columns = list(dict.fromkeys([*_COLUMNS, *spec.tunable]))
-    rows = [_row(cell, records[cell], columns) for cell in cells if "error" not in records[cell]]
+    finished = [cell for cell in cells if "error" not in records[cell]]
+    tuned = (name for c in finished for name in (*c.recipe.tunable, *records[c]["chosen"]))
+    columns = list(dict.fromkeys([*_COLUMNS, *tuned]))
+    rows = [_row(cell, records[cell], columns) for cell in finished]
     failures = [
         f"{cell.method} on {cell.dataset}, fold {cell.fold}: {records[cell]['error']}"
         for cell in cells
         if "error" in records[cell]
     ]
     write_text(folder / "results.csv", csv_text([columns, *(list(row.values()) for row in rows)]))
-    write_reports(spec, rows, failures, folder)
+    chosen = (records[cell]["chosen"] for cell in finished)
+    write_reports(
+        spec, [r | {"chosen": c} for r, c in zip(rows, chosen, strict=True)], failures, folder
+    )
     return StudyResults(rows, failures)
 
 
@@ -87,7 +96,10 @@ def _run(
 
 
 def _row(cell: Cell, record: Record, columns: list[str]) -> dict[str, Any]:
-    values = record | record["metrics"] | record["settings"] | record["versions"]
+    values = record["chosen"] | record["settings"] | record["metrics"] | record["versions"]
+    values |= {name: record[name] for name in ("rows_made", "classes", "binary_scores")}
     values |= {"dataset": cell.dataset, "method": cell.method, "fold": cell.fold}
     values |= {name: round(record[name], 3) for name in ("build_seconds", "predict_seconds")}
+    others = cell.basis["versions"].keys() - {"weka", *cell.basis["defaults"]}
+    values["libraries"] = "; ".join(f"{n} {cell.basis['versions'][n]}" for n in sorted(others))
     return {name: values.get(name) for name in columns}

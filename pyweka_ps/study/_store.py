@@ -1,14 +1,40 @@
-"""Finished cells on disk: one JSON file each, named by a hash of all that made it."""
+"""Finished cells on disk: one JSON file each, named by a hash of what was asked for."""
 
 import json
+from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
 
 from .._errors import InputError, warn
 from .._files import write_text
-from ._cells import Cell, Record
+from ..evaluation import TITLES
+from ._cells import Cell, Record, digest
+from ._spec import USUAL_MEASURES
 
-FORMAT_VERSION = 1
-_FIELDS = {"identity", "versions", "settings", "metrics", "rows_made", "build_seconds"}
+FORMAT_VERSION = 2
+_FIRST_FORMAT_LACKS = TITLES.keys() - USUAL_MEASURES
+
+
+class _Versions(BaseModel):
+    pyweka_ps: str
+    weka: str | None
+
+
+class _Stored(BaseModel, strict=True):
+    identity: dict[str, Any]
+    basis: dict[str, Any]
+    versions: _Versions
+    settings: dict[str, Any]
+    chosen: dict[str, Any]
+    metrics: dict[str, float]
+    binary_scores: bool
+    rows_made: int | None
+    classes: int | None
+    build_seconds: float
+    predict_seconds: float
 
 
 class Store:
@@ -17,23 +43,57 @@ class Store:
         if out.exists() and not out.is_dir():
             raise InputError(f"{out} is a file. Name a folder for the results.")
         self._folder.mkdir(parents=True, exist_ok=True)
+        self._files: dict[str, list[Path]] = defaultdict(list)
+        for path in sorted(self._folder.glob("*.json")):
+            self._files[path.stem.partition("-")[0]].append(path)
 
-    def get(self, cell: Cell) -> Record | None:
-        path = self._folder / f"{cell.key}.json"
-        if not path.exists():
-            return None
-        try:
-            record = json.loads(path.read_bytes())
-            is_newer = record["format_version"] > FORMAT_VERSION
-            is_whole = record.keys() >= _FIELDS and record["identity"] == cell.identity()
-        except (ValueError, KeyError, TypeError):
-            is_newer = is_whole = False
-        if is_newer:
-            raise InputError(f"{path} is from a newer pyweka_ps. Upgrade, or use another folder.")
-        if not is_whole:
-            warn(f"{path} is damaged, so its fold runs again.")
-        return record if is_whole else None
+    def get(self, cell: Cell, measures: Collection[str]) -> Record | None:
+        """The cell's result, if one was reached on the same basis and has these measures."""
+        for path in list(self._files[cell.key]):
+            record = _read(path, cell)
+            if record is None:
+                warn(f"{path} is damaged, so its fold runs again.")
+                self._files[cell.key].remove(path)
+            elif _holds_in(record["basis"], cell.basis) and not (
+                record["format_version"] == 1 and _FIRST_FORMAT_LACKS & set(measures)
+            ):
+                return record
+        return None
 
     def put(self, cell: Cell, record: Record) -> None:
-        text = json.dumps({"format_version": FORMAT_VERSION} | record)
-        write_text(self._folder / f"{cell.key}.json", text + "\n")
+        """A result on another basis stays, beside this one."""
+        path = self._folder / f"{cell.key}.json"
+        if path in self._files[cell.key]:
+            path = path.with_stem(f"{cell.key}-{digest(cell.basis)[:8]}")
+        write_text(path, json.dumps({"format_version": FORMAT_VERSION} | record) + "\n")
+
+
+def _read(path: Path, cell: Cell) -> Record | None:
+    try:
+        record = json.loads(path.read_bytes())
+        if record["format_version"] <= FORMAT_VERSION:
+            record = _upgraded(record) if record["format_version"] == 1 else record
+            _Stored.model_validate(record)
+            is_whole = record["metrics"].keys() >= set(USUAL_MEASURES)
+            return record if is_whole and record["identity"] == cell.identity else None
+    except (ValueError, KeyError, TypeError):
+        return None
+    raise InputError(f"{path} is from a newer pyweka_ps. Upgrade, or use another folder.")
+
+
+def _upgraded(first: Record) -> Record:
+    """Format 1 had only our own methods, whose defaults never change."""
+    method, learner = first["identity"]["method"], str(first["settings"].get("learner")).split()
+    is_plain_smo = learner[0].endswith("SMO") and "-M" not in learner
+    return first | {
+        "basis": {"versions": {"weka": first["versions"]["weka"], method: "1"}},
+        "chosen": {},
+        "binary_scores": method in ("cm", "ps", "algl") or (method == "bm" and is_plain_smo),
+    }
+
+
+def _holds_in(stored: Any, present: Any) -> bool:
+    """The present may know more, such as the default of a new setting."""
+    if not (isinstance(stored, dict) and isinstance(present, dict)):
+        return stored == present
+    return all(key in present and _holds_in(each, present[key]) for key, each in stored.items())

@@ -4,58 +4,84 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..evaluation import LOSSES, TITLES, paired_t_test, tuned_settings
+from ..evaluation import LOSSES, OF_SCORES, TITLES, paired_t_test
 from ._spec import Study
 
-HEADLINE_MEASURES = ("accuracy", "f1_micro", "hamming_loss")
-BETTER, WORSE = "▲", "▼"
-_LEVEL = 0.05
+BETTER, WORSE, BINARY = "▲", "▼", "†"
+LEVEL = 0.05
+_HEADLINE_MEASURES = 3
 
 Row = dict[str, Any]
 
 
+class Entry(NamedTuple):
+    text: str
+    remark: str = ""  # What follows it, and is never bold.
+    is_best: bool = False
+
+
 @dataclass(frozen=True)
 class TextTable:
+    name: str  # That of its file.
     title: str
     note: str
     header: list[str]
-    rows: list[list[str]]
+    rows: list[list[Entry]]
+
+
+def entries(*texts: object) -> list[Entry]:
+    return [Entry(str(text)) for text in texts]
 
 
 class Summary:
     def __init__(self, study: Study, rows: list[Row]) -> None:
         self.study = study
+        self.headline = study.measures[:_HEADLINE_MEASURES]
         self._folds: dict[tuple[str, str], list[Row]] = defaultdict(list)
         for row in rows:
             self._folds[row["dataset"], row["method"]].append(row)
 
     def values(self, dataset: str, method: str, column: str) -> list[Any]:
-        return [row[column] for row in self._folds[dataset, method]]
+        """Of the folds that have one."""
+        return [row[column] for row in self._folds[dataset, method] if row[column] is not None]
 
-    def tables(self) -> list[TextTable]:
+    def is_complete(self, dataset: str, method: str, column: str) -> bool:
+        return len(self.values(dataset, method, column)) == len(self.study.datasets[dataset].splits)
+
+    def ranks_by_binary_scores(self, dataset: str, method: str, measure: str) -> bool:
+        return measure in OF_SCORES and all(self.values(dataset, method, "binary_scores"))
+
+    def headline_tables(self) -> list[TextTable]:
         baselines: list[str | None] = [*self.study.baselines] or [None]
-        others = [measure for measure in TITLES if measure not in HEADLINE_MEASURES]
         return [
             self._data_sets(),
-            *(self._measure(measure, base) for base in baselines for measure in HEADLINE_MEASURES),
+            *(
+                self._measure(measure, baseline, f"{measure}-{number}" if number > 1 else measure)
+                for number, baseline in enumerate(baselines, start=1)
+                for measure in self.headline
+            ),
+        ]
+
+    def other_tables(self) -> list[TextTable]:
+        baseline = next(iter(self.study.baselines), None)
+        sizes = "Mean rows in all single-label problems, and classes in the largest."
+        return [
             self._grid(
-                "Build time (s)",
+                *("build_seconds", "Build time (s)"),
                 "Mean seconds to train the final model, without tuning." + self._published_note(),
-                lambda d, m: self._mean(d, m, "build_seconds", ".2f"),
+                lambda d, m: Entry(self._mean(d, m, "build_seconds", ".2f")),
             ),
             self._grid(
-                "Parameters", "The most frequent ones, and the mean threshold.", self._chosen
+                *("parameters", "Parameters", "The most frequent ones, and the mean threshold."),
+                self._chosen,
+                column="build_seconds",
             ),
-            self._grid(
-                "Rows made",
-                "Mean rows in all single-label problems, and classes in the largest.",
-                self._size,
-            ),
-            *(self._measure(measure, baselines[0]) for measure in others),
+            self._grid("rows_made", "Rows made", sizes, self._size),
+            *(self._measure(m, baseline, m) for m in self.study.measures[_HEADLINE_MEASURES:]),
         ]
 
     def _data_sets(self) -> TextTable:
@@ -63,58 +89,70 @@ class Summary:
         for name, data in self.study.datasets.items():
             facts = data.train.statistics()
             tested = "" if data.test is data.train else f" + {len(data.test.Y)}"
-            rows.append(
-                [
-                    *(name, f"{facts['rows']}{tested}", str(facts["features"])),
-                    *(str(facts["labels"]), f"{facts['cardinality']:.2f}"),
-                    f"{facts['distinct_proportion']:.3f}",
-                ]
-            )
+            counts = f"{facts['rows']}{tested}", facts["features"], facts["labels"]
+            shares = f"{facts['cardinality']:.2f}", f"{facts['distinct_proportion']:.3f}"
+            rows.append(entries(name, *counts, *shares))
         note = "LCard is labels per row; PDist is distinct label sets per row. Neither counts a "
         header = ["Data set", "Rows", "Features", "Labels", "LCard", "PDist"]
-        return TextTable("Data sets", note + "separate test set.", header, rows)
+        return TextTable("datasets", "Data sets", note + "separate test set.", header, rows)
 
-    def _grid(self, title: str, note: str, text: Callable[[str, str], str]) -> TextTable:
-        def cell(dataset: str, method: str) -> str:
-            done, total = (
-                len(self._folds[dataset, method]),
-                len(self.study.datasets[dataset].splits),
-            )
+    def _grid(
+        self, name: str, title: str, note: str, entry: Callable[[str, str], Entry], column: str = ""
+    ) -> TextTable:
+        def cell(dataset: str, method: str) -> Entry:
+            done = len(self.values(dataset, method, column or name))
+            if not done:
+                return Entry("n/a" if self._folds[dataset, method] else "failed")
+            total, found = len(self.study.datasets[dataset].splits), entry(dataset, method)
             partly = "" if done == total else f" [{done} of {total} folds]"
-            return text(dataset, method) + partly if done else "failed"
+            return found._replace(remark=found.remark + partly)
 
         names = list(self.study.datasets)
-        rows = [[method, *(cell(name, method) for name in names)] for method in self.study.methods]
-        return TextTable(title, note, ["Method", *names], rows)
+        rows = [[Entry(m), *(cell(each, m) for each in names)] for m in self.study.methods]
+        return TextTable(name, title, note, ["Method", *names], rows)
 
-    def _measure(self, measure: str, baseline: str | None) -> TextTable:
+    def _measure(self, measure: str, baseline: str | None, name: str) -> TextTable:
         scale, form = (100, ".2f") if measure == "accuracy" else (1, ".3f")
         title = TITLES[measure] + (" (%)" if scale == 100 else "")
-        note = "Lower is better. " if measure in LOSSES else ""
+        note = "Lower is better. " * (measure in LOSSES) + "The best is in bold."
         if any(len(data.splits) > 1 for data in self.study.datasets.values()):
-            note += "Mean ± standard deviation over folds."
+            note += " Mean ± standard deviation over folds."
             if baseline:
                 test = "corrected resampled" if self.study.corrected else "plain paired"
                 title += f", against {baseline}"
-                note += f" {BETTER} better, {WORSE} worse by the {test} t-test at {_LEVEL}."
+                note += f" {BETTER} better, {WORSE} worse by the {test} t-test at {LEVEL}."
+        if any(self.ranks_by_binary_scores(*key, measure) for key in self.study.recipes):
+            note += f" {BINARY} Its scores are only 0 and 1, so no test with it is marked."
 
-        def text(dataset: str, method: str) -> str:
+        def mean(dataset: str, method: str) -> str:
+            return f"{np.mean(scale * np.array(self.values(dataset, method, measure))):{form}}"
+
+        def entry(dataset: str, method: str) -> Entry:
             values = scale * np.array(self.values(dataset, method, measure))
             spread = f" ± {values.std(ddof=1):{form}}" if len(values) > 1 else ""
-            mark = self.mark(dataset, method, baseline, measure) if baseline else ""
-            published = self._published(dataset, method, measure, scale, form)
-            return f"{values.mean():{form}}{spread} {mark}".rstrip() + published
+            mark = self._mark(dataset, method, baseline, measure)
+            remark = f"{spread} {mark}".rstrip()
+            remark += self._published(dataset, method, measure, scale, form)
+            rivals = [m for m in self.study.methods if self.is_complete(dataset, m, measure)]
+            pick = min if measure in LOSSES else max
+            best = pick((mean(dataset, each) for each in rivals), key=float, default="")
+            own = mean(dataset, method)
+            return Entry(own, remark, own == best and method in rivals and len(rivals) > 1)
 
-        return self._grid(title, (note + self._published_note(measure)).strip(), text)
+        return self._grid(name, title, note + self._published_note(measure), entry, measure)
 
-    def mark(self, dataset: str, method: str, baseline: str, measure: str) -> str:
+    def _mark(self, dataset: str, method: str, baseline: str | None, measure: str) -> str:
+        if self.ranks_by_binary_scores(dataset, method, measure):
+            return BINARY
+        if baseline is None or self.ranks_by_binary_scores(dataset, baseline, measure):
+            return ""
         ours, theirs = (self.values(dataset, name, measure) for name in (method, baseline))
         splits = self.study.datasets[dataset].splits
         if not len(ours) == len(theirs) == len(splits) > 1:
             return ""
         ratio = sum(len(test) for _, test in splits) / sum(len(train) for train, _ in splits)
         t, p = paired_t_test(ours, theirs, ratio if self.study.corrected else 0)
-        return "" if p >= _LEVEL else BETTER if (t > 0) != (measure in LOSSES) else WORSE
+        return "" if p >= LEVEL else BETTER if (t > 0) != (measure in LOSSES) else WORSE
 
     def _mean(self, dataset: str, method: str, column: str, form: str) -> str:
         mean = np.mean(self.values(dataset, method, column))
@@ -128,19 +166,24 @@ class Summary:
         given = any(key[2] == measure for key in self.study.published)
         return " Published values are in parentheses." if given else ""
 
-    def _size(self, dataset: str, method: str) -> str:
+    def _size(self, dataset: str, method: str) -> Entry:
         rows = self._mean(dataset, method, "rows_made", ",.0f")
-        return f"{rows} / {self._mean(dataset, method, 'classes', '.0f')}"
+        return Entry(f"{rows} / {self._mean(dataset, method, 'classes', '.0f')}")
 
-    def _chosen(self, dataset: str, method: str) -> str:
-        named = tuned_settings(self.study.recipes[dataset, method].method)
-        named = [name for name in named if name != "threshold"]
+    def _chosen(self, dataset: str, method: str) -> Entry:
+        named = self.study.recipes[dataset, method].tunable
 
         def spelled(row: Row) -> str:
-            text = ", ".join(f"{name}={row[name]}" for name in named if row[name] is not None)
+            values = {name: row[name] for name in named if row[name] is not None} | row["chosen"]
+            is_averaged = row["rows_made"] is not None
+            text = ", ".join(
+                f"{k}={v}" for k, v in values.items() if k != "threshold" or not is_averaged
+            )
             return re.sub(r"strategy=([AB]), b=", r"\1", text)  # The paper writes A2.
 
-        usual = Counter(map(spelled, self._folds[dataset, method])).most_common(1)[0][0]
-        first, *_ = thresholds = self.values(dataset, method, "threshold")
-        threshold = f"t={np.mean(thresholds):.2f}" if isinstance(first, float) else first
-        return ", ".join(filter(None, [usual, threshold])) or "none"
+        folds = self._folds[dataset, method]
+        usual = Counter(map(spelled, folds)).most_common(1)[0][0]
+        cuts = [row["threshold"] for row in folds if row["rows_made"] is not None] or [None]
+        is_number = all(isinstance(cut, float) for cut in cuts)
+        threshold = f"t={np.mean(cuts):.2f}" if is_number else Counter(cuts).most_common(1)[0][0]
+        return Entry(", ".join(str(part) for part in (usual, threshold) if part) or "none")

@@ -32,6 +32,14 @@ public final class Papers {
         "2007");
   }
 
+  public static TechnicalInformation chains() {
+    return paper(
+        "Jesse Read and Bernhard Pfahringer and Geoff Holmes and Eibe Frank",
+        "Classifier Chains for Multi-label Classification",
+        "20th European Conference on Machine Learning",
+        "2009");
+  }
+
   private static TechnicalInformation paper(
       String authors, String title, String book, String year) {
     TechnicalInformation paper = new TechnicalInformation(Type.INPROCEEDINGS);

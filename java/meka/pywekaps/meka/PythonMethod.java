@@ -29,7 +29,7 @@ public abstract class PythonMethod extends ProblemTransformationMethod
 
   private static final String TUNE_TIP =
       "Choose the parameters and the threshold by the paper's protocol, on the training "
-          + "data. CM, BM and CPS have nothing to tune.";
+          + "data. CM, BM, CC and CPS have nothing to tune.";
   private static final String OUTPUT_SCORES_TIP =
       "Output scores in place of 0/1 decisions, for ranking measures. MEKA's own threshold "
           + "then decides the other measures.";
@@ -45,9 +45,15 @@ public abstract class PythonMethod extends ProblemTransformationMethod
           + "predicted when its score is above it.";
   protected static final String NUM_MEMBERS_TIP = "The number of members (default 10).";
 
+  protected static final String SCORES_FROM_TIP =
+      "What -scores gives: the winning class's labels (winner, the default), or each label's "
+          + "share of the class distribution. The decisions are the same.";
+
   protected static final String NONE = "None";
 
   public enum Engine { fast, stock }
+
+  public enum ScoresFrom { winner, distribution }
 
   private final String method;
 

@@ -11,6 +11,7 @@ import pywekaps.core.runtime.Parallel;
 import pywekaps.core.runtime.UserError;
 import pywekaps.core.runtime.WekaPackages;
 import pywekaps.core.smo.SmoDriver;
+import pywekaps.core.table.KnownLabels;
 import pywekaps.core.table.Table;
 import weka.Run;
 import weka.classifiers.Classifier;
@@ -64,18 +65,30 @@ public final class Learner {
     return new Learner(classifier);
   }
 
-  private static String[] withFullNames(String commandLine) throws Exception {
+  /** A short name is sought in the given packages too: the first word there before Weka's. */
+  public static String[] withFullNames(String commandLine, String... packages) throws Exception {
     String[] words = Utils.splitOptions(commandLine);
-    for (int i = 0; i < FAMILIES.length && words.length > 0 && !words[0].contains("."); i++) {
-      String full = "weka." + FAMILIES[i] + "." + words[0];
-      words[0] = find(full) == null ? words[0] : full;
-    }
-    for (int i = 2; i < words.length; i++) {
-      if (NESTING.contains(words[i - 1]) && words[i].matches("[A-Za-z].*")) {
-        words[i] = Utils.joinOptions(withFullNames(words[i]));
+    for (int i = 0; i < words.length; i++) {
+      if (i == 0) {
+        words[i] = inWeka(inPackages(words[i], packages));
+      } else if (i > 1 && NESTING.contains(words[i - 1]) && words[i].matches("[A-Za-z].*")) {
+        words[i] = inPackages(Utils.joinOptions(withFullNames(words[i])), packages);
       }
     }
     return words;
+  }
+
+  private static String inWeka(String name) {
+    String[] packages = Arrays.stream(FAMILIES).map(f -> "weka." + f + ".").toArray(String[]::new);
+    return name.contains(".") ? name : inPackages(name, packages);
+  }
+
+  private static String inPackages(String name, String[] packages) {
+    return Arrays.stream(packages)
+        .map(prefix -> prefix + name)
+        .filter(full -> find(full) != null)
+        .findFirst()
+        .orElse(name);
   }
 
   private static void loadPackagesNamedIn(String commandLine) {
@@ -131,22 +144,46 @@ public final class Learner {
   }
 
   public Job<Member[]> train(Table table, Problem[] problems, boolean fast, int threads) {
+    return new Job<>(() -> trainAll(table, problems, fast, threads));
+  }
+
+  /** Each problem also learns from the labels that are its parents. */
+  public Job<Member[]> trainLinks(
+      Table table,
+      KnownLabels labels,
+      int[][] parents,
+      Problem[] problems,
+      boolean fast,
+      int threads) {
     return new Job<>(
         () -> {
-          if (fast && SmoDriver.covers(template, table)) {
-            return new SmoDriver(template, table).train(problems, threads);
-          }
-          Member[] members = new Member[problems.length];
+          Member[] links = new Member[problems.length];
           Parallel.forEach(
               problems.length,
               threads,
-              i ->
-                  members[i] =
-                      problems[i].classCount == 1
-                          ? new ConstantMember()
-                          : StockMember.train(template, table, problems[i]));
-          return members;
+              i -> {
+                Table extended = labels.before(table, parents[i]);
+                links[i] = trainAll(extended, new Problem[] {problems[i]}, fast, 1)[0];
+              });
+          return links;
         });
+  }
+
+  private Member[] trainAll(Table table, Problem[] problems, boolean fast, int threads)
+      throws Exception {
+    if (fast && SmoDriver.covers(template, table)) {
+      return new SmoDriver(template, table).train(problems, threads);
+    }
+    Member[] members = new Member[problems.length];
+    Parallel.forEach(
+        problems.length,
+        threads,
+        i ->
+            members[i] =
+                problems[i].classCount == 1
+                    ? new ConstantMember()
+                    : StockMember.train(template, table, problems[i]));
+    return members;
   }
 
   public boolean takesText() {

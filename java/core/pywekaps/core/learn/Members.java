@@ -13,7 +13,9 @@ import pywekaps.core.runtime.Job;
 import pywekaps.core.runtime.Parallel;
 import pywekaps.core.runtime.UserError;
 import pywekaps.core.smo.SmoMember;
+import pywekaps.core.table.Header;
 import pywekaps.core.table.Table;
+import weka.classifiers.Classifier;
 
 /** What Python does with trained members: predict in bulk, save and load. */
 public final class Members {
@@ -58,6 +60,10 @@ public final class Members {
         to[i] = reader.classify(rows[i]);
       }
     }
+  }
+
+  public static Job<Classifier> asClassifier(Member member, Header header, String[] classNames) {
+    return new Job<>(() -> member.asClassifier(header, classNames));
   }
 
   public static Job<byte[]> save(Member member) {

@@ -5,6 +5,7 @@ import pywekaps.core.table.Header;
 import pywekaps.core.table.Table;
 import weka.classifiers.Classifier;
 import weka.classifiers.rules.ZeroR;
+import weka.core.Instances;
 
 /** The member for a problem with one class, which most learners refuse. */
 public final class ConstantMember implements Member, Member.Reader {
@@ -36,10 +37,12 @@ public final class ConstantMember implements Member, Member.Reader {
   }
 
   @Override
-  public Classifier asClassifier(Header header) throws Exception {
+  public Classifier asClassifier(Header header, String[] classNames) throws Exception {
     ZeroR classifier = new ZeroR();
     classifier.setDoNotCheckCapabilities(true);
-    classifier.buildClassifier(header.withClass(1));
+    Instances empty = header.withClass(1);
+    empty.renameAttributeValue(empty.classIndex(), 0, classNames[0]);
+    classifier.buildClassifier(empty);
     return classifier;
   }
 

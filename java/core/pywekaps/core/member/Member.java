@@ -22,7 +22,8 @@ public interface Member {
   /** "fast", "stock", or "constant" when there was only one class to learn. */
   String engine();
 
-  Classifier asClassifier(Header header) throws Exception;
+  /** A Weka classifier to look at, whose classes have these names. */
+  Classifier asClassifier(Header header, String[] classNames) throws Exception;
 
   void write(DataOutputStream out) throws IOException;
 }

@@ -3,11 +3,14 @@ package pywekaps.core.member;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import pywekaps.core.runtime.JavaObjects;
 import pywekaps.core.table.Header;
 import pywekaps.core.table.Table;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
+import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Utils;
@@ -76,9 +79,21 @@ public final class StockMember implements Member {
     return ENGINE;
   }
 
+  /**
+   * Classes are named in a copy, and not in training: random forests seed themselves from a row's
+   * text, so their answers would depend on the names.
+   */
   @Override
-  public Classifier asClassifier(Header header) {
-    return classifier;
+  public Classifier asClassifier(Header header, String[] classNames) throws Exception {
+    Attribute numbered = header.withClass(classCount).classAttribute();
+    UnaryOperator<Object> rename =
+        part ->
+            numbered.equals(part)
+                ? new Attribute(numbered.name(), List.of(classNames), ((Attribute) part).index())
+                : part;
+    synchronized (classifier) {
+      return (Classifier) JavaObjects.copy(classifier, rename);
+    }
   }
 
   @Override

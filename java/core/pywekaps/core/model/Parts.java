@@ -27,6 +27,10 @@ final class Parts {
         return new VoteShare(members, labelCount);
       case "soft_vote":
         return new SoftVote(members, labelCount);
+      case "chains":
+        return new Chains(members, labelCount);
+      case "class_distribution":
+        return new ClassDistribution(members, labelCount);
       case "mixture":
         return new Mixture(part, experts(members));
       default:
@@ -63,6 +67,8 @@ final class Parts {
         return new Threshold(part);
       case "top_labels":
         return new TopLabels(part);
+      case "winning_class":
+        return new WinningClass();
       case "best_expected":
         return new BestExpected(part);
       default:

@@ -13,6 +13,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import weka.core.WekaPackageClassLoaderManager;
 
 /** Serialised Weka classifiers, read only through an allow-list. */
@@ -109,6 +110,25 @@ public final class JavaObjects {
       objects.writeObject(object);
     }
     Wire.writeBytes(out, bytes.toByteArray());
+  }
+
+  /** A deep copy, in which each object is first given to {@code replace}. */
+  public static Object copy(Object object, UnaryOperator<Object> replace) throws Exception {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream objects =
+        new ObjectOutputStream(bytes) {
+          {
+            enableReplaceObject(true);
+          }
+
+          @Override
+          protected Object replaceObject(Object part) {
+            return replace.apply(part);
+          }
+        }) {
+      objects.writeObject(object);
+    }
+    return new JavaObjects("*").deserialise(bytes.toByteArray());
   }
 
   public Object read(DataInputStream in) throws Exception {

@@ -10,6 +10,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Locale;
 import pywekaps.core.runtime.JavaObjects;
+import pywekaps.core.runtime.Wire;
 import pywekaps.core.table.Header;
 import pywekaps.core.table.Table;
 import weka.classifiers.AbstractClassifier;
@@ -21,10 +22,12 @@ import weka.core.Instances;
 public final class FittedSmo extends AbstractClassifier {
   private final SmoMember member;
   private final Header header;
+  private final String[] classNames;
 
-  FittedSmo(SmoMember member, Header header) {
+  FittedSmo(SmoMember member, Header header, String[] classNames) {
     this.member = member;
     this.header = header;
+    this.classNames = classNames;
   }
 
   @Override
@@ -90,7 +93,8 @@ public final class FittedSmo extends AbstractClassifier {
     StringBuilder text = new StringBuilder("SMO (fast engine), on scaled features\n");
     forEachPair(
         (first, second, pair) -> {
-          text.append("\nClassifier for classes: " + first + ", " + second + "\n");
+          text.append("\nClassifier for classes: ");
+          text.append(classNames[first] + ", " + classNames[second] + "\n");
           if (pair instanceof LinearPair) {
             int[] axes = ((LinearPair) pair).axes();
             double[] weights = ((LinearPair) pair).weights();
@@ -115,6 +119,7 @@ public final class FittedSmo extends AbstractClassifier {
     DataOutputStream out = new DataOutputStream(bytes);
     member.write(out);
     header.write(out);
+    Wire.writeTexts(out, classNames);
     return new Stored(bytes.toByteArray());
   }
 
@@ -130,7 +135,8 @@ public final class FittedSmo extends AbstractClassifier {
     private Object readResolve() throws InvalidObjectException {
       DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
       try {
-        return new FittedSmo(SmoMember.read(in, new JavaObjects("*")), Header.read(in));
+        SmoMember member = SmoMember.read(in, new JavaObjects("*"));
+        return new FittedSmo(member, Header.read(in), Wire.readTexts(in));
       } catch (Exception fault) {
         throw new InvalidObjectException(fault.getMessage());
       }

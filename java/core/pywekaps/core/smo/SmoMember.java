@@ -141,8 +141,8 @@ public final class SmoMember implements Member {
   }
 
   @Override
-  public Classifier asClassifier(Header header) {
-    return new FittedSmo(this, header);
+  public Classifier asClassifier(Header header, String[] classNames) {
+    return new FittedSmo(this, header, classNames);
   }
 
   @Override

@@ -61,6 +61,10 @@ public final class Header {
     return kinds.length;
   }
 
+  public boolean sameColumns(Header other) {
+    return Arrays.equals(kinds, other.kinds) && Arrays.equals(texts, other.texts);
+  }
+
   public String name(int column) {
     return texts[starts[column]];
   }

@@ -91,6 +91,20 @@ public final class Table {
     return columns == null ? entry - starts[row] : columns[entry];
   }
 
+  public Instances toInstances(String relation) {
+    Instances data = header.toInstances(relation);
+    for (int row = 0; row < weights.length; row++) {
+      double[] cells = Arrays.copyOfRange(values, starts[row], starts[row + 1]);
+      if (columns == null) {
+        data.add(new DenseInstance(weights[row], cells));
+      } else {
+        int[] indices = Arrays.copyOfRange(columns, starts[row], starts[row + 1]);
+        data.add(new SparseInstance(weights[row], cells, indices, header.width()));
+      }
+    }
+    return data;
+  }
+
   /** A row as an instance of a data set that has these columns and then a class. */
   public Instance instance(int row, double classValue, Instances problem, boolean sparse) {
     int count = starts[row + 1] - starts[row];

@@ -61,4 +61,19 @@ public class PyAlgL extends PruningMethod {
   public String maxClusterSizeTipText() {
     return MAX_CLUSTER_SIZE_TIP;
   }
+
+  @OptionMetadata(displayName = "scoresFrom", description = SCORES_FROM_TIP, displayOrder = 10,
+      commandLineParamName = "scores-from",
+      commandLineParamSynopsis = "-scores-from <winner|distribution>")
+  public void setScoresFrom(ScoresFrom value) {
+    set("scores_from", value);
+  }
+
+  public ScoresFrom getScoresFrom() {
+    return ScoresFrom.valueOf(get("scores_from", "winner"));
+  }
+
+  public String scoresFromTipText() {
+    return SCORES_FROM_TIP;
+  }
 }

@@ -1,6 +1,7 @@
 package meka.classifiers.multilabel;
 
 import pywekaps.meka.PythonMethod;
+import weka.core.OptionMetadata;
 
 /** The combination method, or label powerset. */
 public class PyCM extends PythonMethod {
@@ -17,5 +18,20 @@ public class PyCM extends PythonMethod {
   @Override
   protected String description() {
     return "The combination method: each distinct label set is a class.";
+  }
+
+  @OptionMetadata(displayName = "scoresFrom", description = SCORES_FROM_TIP, displayOrder = 10,
+      commandLineParamName = "scores-from",
+      commandLineParamSynopsis = "-scores-from <winner|distribution>")
+  public void setScoresFrom(ScoresFrom value) {
+    set("scores_from", value);
+  }
+
+  public ScoresFrom getScoresFrom() {
+    return ScoresFrom.valueOf(get("scores_from", "winner"));
+  }
+
+  public String scoresFromTipText() {
+    return SCORES_FROM_TIP;
   }
 }

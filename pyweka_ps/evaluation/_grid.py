@@ -1,0 +1,42 @@
+"""Choosing among candidates of any kind, on the training rows."""
+
+import time
+from dataclasses import dataclass, replace
+from statistics import mean
+from typing import Any
+
+from .._errors import InputError, UnusableSettingError
+from ._folds import Folds, Outcome
+from ._measures import LOSSES
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    candidates: list[tuple[dict[str, Any], Any]]  # What sets each apart, and the estimator.
+    measure: str
+    cv: int | str
+    seed: int
+
+    def evaluate(self, folds: Folds, fold: int) -> Outcome:
+        """The best candidate on one fold; the earliest on a tie."""
+        inner = folds.within(fold, self.cv, self.seed)
+        trials = [self._trial(inner, *candidate) for candidate in self.candidates]
+        usable = [place for place, trial in enumerate(trials) if not trial["left_out"]]
+        if not usable:
+            raise InputError(f"No candidate works on the inner folds. {trials[-1]['left_out']}")
+        pick = min if self.measure in LOSSES else max
+        chosen, best = self.candidates[pick(usable, key=lambda place: trials[place][self.measure])]
+        (outcome,) = folds.evaluate(best, only=fold)
+        seconds = outcome.fit_seconds + sum(trial["seconds"] for trial in trials)
+        return replace(outcome, tuning={"chosen": chosen, "trials": trials}, fit_seconds=seconds)
+
+    def _trial(self, inner: Folds, params: dict[str, Any], estimator: Any) -> dict[str, Any]:
+        started = time.perf_counter()
+        try:
+            found = [outcome.metrics.get(self.measure) for outcome in inner.evaluate(estimator)]
+            values = [value for value in found if value is not None]
+            left_out = "" if values else f"It has no {self.measure}."
+        except UnusableSettingError as fault:
+            values, left_out = [], str(fault)
+        merit = {self.measure: mean(values) if values else None, "left_out": left_out}
+        return {"params": params, **merit, "seconds": time.perf_counter() - started}

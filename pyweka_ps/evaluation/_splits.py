@@ -1,0 +1,94 @@
+"""Splitting rows for training and testing."""
+
+import re
+from typing import Any
+
+import numpy as np
+from iterstrat.ml_stratifiers import (
+    MultilabelStratifiedShuffleSplit,
+    RepeatedMultilabelStratifiedKFold,
+)
+from sklearn.model_selection import RepeatedKFold
+
+from .._errors import InputError
+from .._settings import generator
+from .._table import Array
+from ..data import as_array
+
+Split = tuple[Array, Array]
+
+
+def cross_validation(
+    n_rows: int, cv: int | str = "5x2", seed: Any = 0, *, stratify: Any = None, groups: Any = None
+) -> list[Split]:
+    """Shuffled (train, test) rows: ``10`` for ten folds, ``"5x2"`` for five rounds of two.
+
+    Parameters
+    ----------
+    stratify : array of shape (n_rows, n_labels), optional
+        Labels to spread evenly over the folds, by iterative stratification.
+    groups : array of shape (n_rows,), optional
+        Rows of one group stay in one fold.
+    """
+    form = re.fullmatch(r"(?:([1-9]\d{0,3})x)?(\d+)", str(cv).lower())
+    if not form or int(form[2]) < 2:
+        raise InputError(f"cv is '{cv}'. Give 2 or more folds, such as 10, or rounds, such as 5x2.")
+    units, n_folds = _Units(n_rows, stratify, groups), int(form[2])
+    if units.count < n_folds:
+        raise InputError(f"{units} are too few for {n_folds} folds. Use fewer folds.")
+    kind = RepeatedKFold if stratify is None else RepeatedMultilabelStratifiedKFold
+    folds = kind(n_splits=n_folds, n_repeats=int(form[1] or 1), random_state=generator(seed))
+    return [units.split(test) for _, test in folds.split(units.labels, units.labels)]
+
+
+def holdout(
+    n_rows: int,
+    train_share: float = 0.5,
+    seed: Any = 0,
+    *,
+    stratify: Any = None,
+    groups: Any = None,
+) -> list[Split]:
+    """One shuffled (train, test) split. Both parts keep the rows' order.
+
+    ``stratify`` and ``groups`` are as for ``cross_validation``. The share is then of the groups.
+    """
+    units = _Units(n_rows, stratify, groups)
+    if not 0 < train_share < 1 or not 0 < (size := round(units.count * train_share)) < units.count:
+        raise InputError(
+            f"A split of {train_share} leaves one part of the {units} empty. "
+            "Give the training share, between 0 and 1."
+        )
+    if stratify is None:
+        return [units.split(generator(seed).permutation(units.count)[size:])]
+    sizes = {"train_size": size, "test_size": units.count - size}
+    halves = MultilabelStratifiedShuffleSplit(1, **sizes, random_state=generator(seed))
+    return [units.split(test) for _, test in halves.split(units.labels, units.labels)]
+
+
+class _Units:
+    """What is dealt out to the folds: rows, or whole groups with all their rows' labels."""
+
+    def __init__(self, n_rows: int, Y: Any, groups: Any) -> None:
+        for name, given, shape in (("stratify", Y, 2), ("groups", groups, 1)):
+            if given is not None and (np.ndim(given), *np.shape(given)[:1]) != (shape, n_rows):
+                each = "its labels" if shape == 2 else "one value"
+                raise InputError(f"{name} must give each of the {n_rows} rows {each}.")
+        self._noun = "rows" if groups is None else "groups"
+        keys = np.arange(n_rows) if groups is None else np.asarray(groups)
+        found, self._of_row = np.unique(keys, return_inverse=True)
+        self.count = len(found)
+        # One column more, since the library refuses a lone one.
+        self.labels = np.zeros((self.count, 0 if Y is None else np.shape(Y)[1] + 1), dtype=bool)
+        if Y is not None:
+            rows, labels = np.nonzero(as_array(Y) == 1)
+            self.labels[self._of_row[rows], labels] = True
+
+    def split(self, tested: Array) -> Split:
+        if not 0 < len(tested) < self.count:
+            raise InputError(f"{self} are too few to stratify so. Use fewer folds, or do not.")
+        is_tested = np.isin(self._of_row, tested)
+        return np.flatnonzero(~is_tested), np.flatnonzero(is_tested)
+
+    def __str__(self) -> str:
+        return f"{self.count} {self._noun}"

@@ -1,0 +1,99 @@
+"""Any of MEKA's classifiers as a scikit-learn estimator."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from .._errors import InputError
+from .._table import Array
+from ..data import Answers, labels_first, read_examples, read_for_prediction
+from ..learning import MOST_WORDS, encoded
+from ..methods import MultiLabelClassifier
+from ..model import encoding_bytes, read_encoding
+from . import _runner
+
+
+class MekaClassifier(MultiLabelClassifier):
+    """One of MEKA's own classifiers, with the answers of MEKA's command line.
+
+    MEKA is fetched once, unless ``MEKA_HOME`` names one, and runs in a process of its own.
+
+    Parameters
+    ----------
+    command : str
+        The classifier and its options, such as ``"RAkEL -k 3 -W SMO"``. It may hold MEKA's
+        ``-threshold``. The default, PCut1, cuts the scores of the rows that are predicted together
+        so that they get as many labels as the training rows have. Give ``-threshold 0.5`` for
+        answers that do not depend on the other rows.
+
+    Attributes
+    ----------
+    command_ : str
+        The command line with every option spelled out.
+    label_names_ : list of str
+    """
+
+    __module__ = "pyweka_ps.meka"  # The name that pickles hold.
+
+    def __init__(self, command: str) -> None:
+        self.command = command
+
+    @property
+    def version(self) -> str:
+        """Those of MEKA and its Weka. Asking also checks the command."""
+        return ", ".join(self._described().releases)
+
+    def _described(self) -> _runner.Description:
+        if not isinstance(self.command, str):
+            raise InputError(f"Give a MEKA command line, such as 'BCC', not {self.command!r}.")
+        return _runner.describe(self.command)
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "MekaClassifier":
+        """Train. The arguments are those of the methods' ``fit``."""
+        described = self._described()
+        kinds = {"string", "date"} - described.takes
+        examples, encoders = encoded(read_examples(X, y, sample_weight), kinds, MOST_WORDS)
+        columns = examples.columns
+        table = labels_first(examples.Y, columns.labels, examples.table)
+        trained = _runner.train(self.command, table, examples.weights, len(columns.labels))
+        self._trained, self._encoding = (self.command, trained), (columns, encoders)
+        self.command_, self.engine_ = described.command, "MEKA"
+        self._remember(columns)
+        return self
+
+    def answers(self, X: Any) -> Answers:
+        """The labels and their scores, in one run of MEKA."""
+        check_is_fitted(self)
+        (command, trained), (columns, encoders) = self._trained, self._encoding
+        table = read_for_prediction(X, columns, type(self).__name__)
+        for encoder in encoders:
+            table = encoder.encode(table)
+        n_labels = len(columns.labels)
+        table = labels_first(np.zeros((table.n_rows, n_labels)), columns.labels, table)
+        chosen, scores = _runner.predict(command, trained, table, n_labels)
+        return Answers(chosen.astype(int), scores)
+
+    def predict(self, X: Any) -> Array:
+        """The predicted labels: 0 and 1, of shape (n_rows, n_labels)."""
+        chosen = self.answers(X).labels
+        return self._encoding[0].as_given(chosen)
+
+    def predict_proba(self, X: Any) -> Array:
+        """MEKA's scores, of shape (n_rows, n_labels). Many of its classifiers give only 0 and 1."""
+        scores = self.answers(X).scores
+        return self._encoding[0].by_class(scores)
+
+    def explain(self, X: Any, top: int = 5) -> Any:
+        raise InputError("Only this package's own methods can be explained. Try cc, ecc or rakel.")
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        return state | (
+            {"_encoding": encoding_bytes(*self._encoding)} if "_encoding" in state else {}
+        )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_encoding" in state:
+            self._encoding = read_encoding(state["_encoding"])

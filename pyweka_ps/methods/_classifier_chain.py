@@ -1,0 +1,56 @@
+"""Classifier chains (CC)."""
+
+from typing import Any
+
+import numpy as np
+
+from .._settings import SMO, Choice
+from .._table import Array
+from ..learning import Problem, chain
+from ..model import Chains
+from ._base import Method
+
+
+class ClassifierChain(Method):
+    """Each label's classifier also gets the labels before it: Read et al. (2009).
+
+    In training those are the true labels, and in prediction the chain's own decisions.
+
+    Parameters
+    ----------
+    order : {"columns", "random"}, default="columns"
+        The order of the labels in the chain.
+    learner, engine, n_jobs, random_state
+        As for ``EnsemblePrunedSets``.
+
+    Examples
+    --------
+    >>> from pyweka_ps import load_dataset
+    >>> data = load_dataset("sample")
+    >>> model = ClassifierChain().fit(data.X, data.Y)
+    >>> model.members_[2].parents.tolist()
+    [0, 1]
+    """
+
+    short_name = "CC"
+    settings = (Choice("order", ("columns", "random"), help="The order of the chain's labels."),)
+    combiner = Chains()
+
+    def __init__(
+        self,
+        order: str = "columns",
+        *,
+        learner: Any = SMO,
+        engine: str = "fast",
+        n_jobs: int | None = -1,
+        random_state: Any = 0,
+    ) -> None:
+        self.order = order
+        self.learner = learner
+        self.engine = engine
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+        labels = np.arange(Y.shape[1])
+        return chain(Y, random.permutation(labels) if self.order == "random" else labels)

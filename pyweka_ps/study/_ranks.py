@@ -1,0 +1,112 @@
+"""The methods' ranks over the data sets, and whether they differ."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..evaluation import LOSSES, TITLES, Ranking, friedman_test
+from ._tables import BINARY, LEVEL, WORSE, Entry, Summary, TextTable, entries
+
+_FEWEST = 3  # Data sets, and methods.
+
+
+class Ranked(NamedTuple):
+    methods: list[str]  # Those with a value on every fold.
+    ranking: Ranking
+    binary: list[str]  # Those of them whose scores for this measure were only 0 and 1.
+
+
+def rankings(summary: Summary) -> dict[str, Ranked]:
+    """By measure."""
+    study, found = summary.study, {}
+    for measure in study.measures:
+        methods = [
+            m
+            for m in study.methods
+            if all(summary.is_complete(d, m, measure) for d in study.datasets)
+        ]
+        if min(len(methods), len(study.datasets)) >= _FEWEST:
+            means = [
+                [np.mean(summary.values(d, m, measure)) for m in methods] for d in study.datasets
+            ]
+            # Rounded, so that the order of a sum breaks no tie.
+            ranking = friedman_test(
+                np.round(means, 12), lower_is_better=measure in LOSSES, level=LEVEL
+            )
+            binary = [
+                m
+                for m in methods
+                if any(summary.ranks_by_binary_scores(d, m, measure) for d in study.datasets)
+            ]
+            found[measure] = Ranked(methods, ranking, binary)
+    return found
+
+
+def rank_tables(methods: list[str], ranked: dict[str, Ranked]) -> list[TextTable]:
+    if not ranked:
+        return []
+    first = next(iter(ranked))
+    return [_ranks(methods, ranked), _tests(ranked), _pairs(TITLES[first], ranked[first])]
+
+
+def _ranks(methods: list[str], ranked: dict[str, Ranked]) -> TextTable:
+    note = (
+        f"1 is the best. {WORSE} is behind the best by Nemenyi's test, where the Friedman test "
+        f"finds a difference, both at {LEVEL}. A method that lacks a fold's value has no rank."
+    )
+    rows = [
+        [Entry(method), *(_rank(method, each) for each in ranked.values())] for method in methods
+    ]
+    header = ["Method", *(TITLES[measure] for measure in ranked)]
+    return TextTable("ranks", "Average ranks", note + _binary_note(*ranked.values()), header, rows)
+
+
+def _rank(method: str, ranked: Ranked) -> Entry:
+    if method not in ranked.methods:
+        return Entry("n/a")
+    ranking = ranked.ranking
+    rank, best = ranking.ranks[ranked.methods.index(method)], ranking.ranks.min()
+    is_behind = ranking.p < LEVEL and rank - best > ranking.critical_difference
+    mark = BINARY if method in ranked.binary else WORSE * bool(is_behind)
+    return Entry(f"{rank:.2f}", f" {mark}".rstrip(), bool(rank == best))
+
+
+def _tests(ranked: dict[str, Ranked]) -> TextTable:
+    rows = [
+        entries(
+            *(TITLES[measure] + f" {BINARY}" * bool(binary), len(methods)),
+            *(f"{found.chi_square:.2f}", f"{found.f:.2f}".replace("inf", "∞"), _p(found.p)),
+            f"{found.critical_difference:.2f}",
+        )
+        for measure, (methods, found, binary) in ranked.items()
+    ]
+    note = (
+        "p is that of Iman and Davenport's F. Two methods differ if their average ranks are "
+        f"further apart than the critical difference (CD) of Nemenyi's test at {LEVEL}."
+    )
+    header = ["Measure", "Methods", "χ²", "F", "p", "CD"]
+    return TextTable(
+        "friedman", "Friedman test", note + _binary_note(*ranked.values()), header, rows
+    )
+
+
+def _pairs(title: str, ranked: Ranked) -> TextTable:
+    names = [method + f" {BINARY}" * (method in ranked.binary) for method in ranked.methods]
+    rows = [
+        entries(
+            name,
+            *(_p(p) * (other != row) for other, p in enumerate(ranked.ranking.pairwise_p[row])),
+        )
+        for row, name in enumerate(names)
+    ]
+    note = "The p-value of each pair." + _binary_note(ranked)
+    return TextTable("nemenyi", f"{title}, by Nemenyi's test", note, ["Method", *names], rows)
+
+
+def _p(value: float) -> str:
+    return "< 0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def _binary_note(*ranked: Ranked) -> str:
+    note = f" {BINARY} A method's scores are only 0 and 1, which counts against it here."
+    return note * any(each.binary for each in ranked)

@@ -1,0 +1,121 @@
+"""What a study's table for a method asks for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from .. import bridge
+from .._errors import InputError, listed, warn
+from ..evaluation import (
+    TITLES,
+    Grid,
+    TunedCV,
+    build_estimator,
+    check_tuning,
+    spelled,
+    tuned_settings,
+)
+from ..meka import MekaClassifier
+from ..methods import Method, check_settings, make_method
+from ._schema import MethodKeys, check_names, checked
+
+_TUNING_KEYS = ("max_k", "time_budget")
+_INNER_FOLDS = 3
+_MOST_CANDIDATES = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    method: Any  # An estimator; under a grid, the first candidate.
+    tuning: dict[str, Any] | None = None  # TunedCV's settings.
+    grid: Grid | None = None
+
+    @property
+    def tunable(self) -> list[str]:
+        own = tuned_settings(self.method) if isinstance(self.method, Method) else []
+        return list(dict.fromkeys([*own, *(self.grid.candidates[0][0] if self.grid else ())]))
+
+
+def recipes_of(name: str, table: Any, datasets: list[str], seed: int) -> dict[str, Recipe]:
+    """By data set."""
+    table = {"estimator": table} if hasattr(table, "fit") else table
+    overrides = table.get("on", {}) if isinstance(table, Mapping) else None
+    if not isinstance(overrides, Mapping) or not all(
+        isinstance(each, Mapping) for each in overrides.values()
+    ):
+        raise InputError("a method, and each data set under its 'on', must be a table of settings.")
+    check_names("'on'", overrides, datasets)
+    shared = {key: value for key, value in table.items() if key != "on"}
+    return {
+        data: _recipe(name, checked(MethodKeys, shared | dict(overrides.get(data, {}))), seed)
+        for data in datasets
+    }
+
+
+def _recipe(name: str, keys: MethodKeys, seed: int) -> Recipe:
+    settings = dict(keys.model_extra or {})
+    is_ours = keys.estimator is None and keys.meka is None
+    tuning = {k: settings.pop(k) for k in _TUNING_KEYS if k in settings and (is_ours or keys.tune)}
+    if tuning and not keys.tune:
+        raise InputError("tune must be true for max_k and time_budget.")
+    if keys.grid and keys.tune:
+        raise InputError("both tune and a grid are given. Keep one.")
+    if not keys.grid and (keys.tune_for or keys.inner_cv):
+        raise InputError("tune_for and inner_cv are for a grid. Add one, such as { p = [1, 2] }.")
+    settings |= keys.params
+    if keys.grid:
+        grid = _grid(name, keys, settings, seed)
+        return Recipe(grid.candidates[0][1], grid=grid)
+    method = _estimator(name, keys, settings, seed)
+    if type(method) is TunedCV and not keys.tune:
+        check_tuning(method)
+        given = method.get_params(deep=False)
+        return Recipe(given.pop("estimator"), given)
+    if not keys.tune:
+        return Recipe(method)
+    if not isinstance(method, Method):
+        raise InputError("tune = true is the paper's protocol, for our methods. Give a grid.")
+    if overridden := sorted(settings.keys() & set(tuned_settings(method))):
+        warn(f"[methods.{name}]: {listed(overridden)} will be chosen by tuning, not as given.")
+    # With no clock by default, a study gives the same results on any machine.
+    tuning = {"time_budget": None, "random_state": settings.get("random_state", seed)} | tuning
+    check_tuning(TunedCV(method, **tuning))
+    return Recipe(method, tuning)
+
+
+def _grid(name: str, keys: MethodKeys, settings: dict[str, Any], seed: int) -> Grid:
+    values, measure = keys.grid or {}, keys.tune_for or "accuracy"
+    check_names("tune_for", [measure], TITLES)
+    if twice := sorted(settings.keys() & values.keys()):
+        raise InputError(f"{listed(twice)} is given, and in the grid too. Keep one.")
+    candidates: list[tuple[dict[str, Any], Any]] = []
+    for combination in product(*values.values()):
+        if len(candidates) == _MOST_CANDIDATES:
+            raise InputError(f"the grid has over {_MOST_CANDIDATES} candidates. Give fewer values.")
+        point = dict(zip(values, combination, strict=True))
+        shown = {key: spelled(value) for key, value in point.items()}
+        own = keys.model_copy(update={"meka": point.pop("meka", keys.meka)})
+        candidates.append((shown, _estimator(name, own, settings | point, seed)))
+    return Grid(candidates, measure, keys.inner_cv or _INNER_FOLDS, seed)
+
+
+def _estimator(name: str, keys: MethodKeys, settings: dict[str, Any], seed: int) -> Any:
+    if sum(each is not None for each in (keys.method, keys.estimator, keys.meka)) > 1:
+        raise InputError("give only one of method, estimator and meka.")
+    if keys.meka is not None:
+        if settings:
+            raise InputError(f"{listed(settings)} has no effect. Put options in the meka command.")
+        estimator = MekaClassifier(keys.meka)
+    elif keys.estimator is not None:
+        estimator = build_estimator(keys.estimator, settings, seed)
+    else:
+        kind = (keys.method or name).lower()
+        takes_seed = "random_state" in make_method(kind, {}).get_params()
+        estimator = make_method(kind, ({"random_state": seed} if takes_seed else {}) | settings)
+    if isinstance(estimator, Method):
+        check_settings(estimator)
+        bridge.Learner(estimator.learner)
+    elif isinstance(estimator, MekaClassifier):
+        _ = estimator.version
+    return estimator

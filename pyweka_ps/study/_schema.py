@@ -1,0 +1,131 @@
+"""The keys of a study, and what each takes."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, InstanceOf, ValidationError
+
+from .._errors import InputError, did_you_mean
+from ..data import Dataset
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+
+def _wanted(words: str, **limits: Any) -> Any:
+    return Field(description=words, **limits)
+
+
+Text = Annotated[str | None, _wanted("a text in quotes")]
+Flag = Annotated[bool, _wanted("true or false")]
+Names = Annotated[list[str] | None, _wanted('a list of names, such as ["a", "b"]')]
+Table = Annotated[dict[str, Any], _wanted("a table")]
+Rounds = Annotated[str | int | None, _wanted('a number of folds, or rounds such as "5x2"')]
+Rows = Annotated[
+    str | Path | InstanceOf[Dataset] | None, _wanted("a file's name, or in Python a Dataset")
+]
+
+
+class _Keys(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class StudyKeys(_Keys):
+    title: Text = None
+    seed: Annotated[int, _wanted("a value of type int, from 0 to 2**32 - 1", ge=0, lt=2**32)] = 0
+    cv: Rounds = None
+    split: Annotated[float | None, _wanted("a share, such as 0.5")] = None
+    stratify: Flag = False
+    group: Text = None
+    measures: Annotated[
+        list[str] | None, _wanted('a list such as ["accuracy", "auc_macro"]', min_length=1)
+    ] = None
+    baselines: Names = None
+    t_test: Annotated[Literal["corrected", "plain"], _wanted("'corrected' or 'plain'")] = (
+        "corrected"
+    )
+    published: Annotated[str | Path | None, _wanted("a file's name")] = None
+    datasets: Table = Field({})
+    methods: Table = Field({})
+
+
+class DataKeys(_Keys):
+    data: Rows = None
+    test: Rows = None
+    group: Any = None
+    cooccurrence_plot: Flag = False
+    # How to read a file.
+    labels: Annotated[
+        int | str | Path | list[Any] | None, _wanted("a count, a list of columns or an XML file")
+    ] = None
+    tags: Annotated[str | int | None, _wanted("a column's name")] = None
+    ignore: Annotated[list[Any], _wanted('a list of columns, such as ["id"]')] = Field([])
+    types: Table = Field({})
+    header: Flag = True
+    tag_separator: Text = None
+    separator: Text = None
+    quote: Text = None
+    decimal: Text = None
+    date_order: Text = None
+    encoding: Text = None
+    sheet: Text = None
+
+
+class MethodKeys(_Keys):
+    """Any other key is a parameter of the method."""
+
+    model_config = ConfigDict(extra="allow")
+
+    method: Text = None
+    estimator: Any = None
+    meka: Annotated[str | None, _wanted('a MEKA command line, such as "BCC"')] = None
+    params: Table = Field({})
+    tune: Flag = False
+    grid: Annotated[
+        dict[str, Annotated[list[Any], Field(min_length=1)]] | None,
+        _wanted("each parameter a list of values, such as { p = [1, 2] }", min_length=1),
+    ] = None
+    tune_for: Text = None
+    inner_cv: Rounds = None
+
+
+K = TypeVar("K", bound=_Keys)
+
+
+def checked(kind: type[K], table: Any) -> K:
+    if not isinstance(table, Mapping):
+        raise InputError("this must be a table of settings.")
+    try:
+        return kind.model_validate(dict(table))
+    except ValidationError as fault:
+        key = fault.errors()[0]["loc"][0]
+    check_names("a key", [key], kind.model_fields)
+    raise InputError(f"{key} is {table[key]!r}. Give {kind.model_fields[str(key)].description}.")
+
+
+def check_names(what: str, names: Iterable[Any], known: Iterable[str]) -> None:
+    known = list(known)
+    for name in names:
+        if name not in known:
+            advice = did_you_mean(str(name), known) or f" Choose from {', '.join(known)}."
+            raise InputError(f"{what} names '{name}', which is unknown.{advice}")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as fault:
+        raise InputError(f"this is not valid TOML: {fault}.") from None
+
+
+def toml_value(text: str) -> Any:
+    """The value that a text spells in a study file; the text itself if it spells none."""
+    with suppress(InputError):
+        spelling = text.lower() if text in ("True", "False") else text
+        return parse_toml(f"value = {spelling}")["value"]
+    return text
