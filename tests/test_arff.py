@@ -185,3 +185,12 @@ def test_another_reader_agrees_on_a_real_file():
     path = data_file("Music.arff")
     theirs = np.array(arff.loads(path.read_text())["data"], dtype=float)
     np.testing.assert_array_equal(np.c_[load_arff(path).Y, load_arff(path).X], theirs)
+
+
+@pytest.mark.parametrize(
+    "relation", ["svm -C 1 run: -C 2", "a: -c 1 -C 2", "a:-C 2", "a -C 2", "a: -c 2"]
+)
+def test_the_count_of_labels_is_found_where_meka_finds_it(relation, write):
+    columns = "@attribute a {0,1}\n@attribute b {0,1}\n@attribute x real\n"
+    path = write(f"@relation '{relation}'\n{columns}@data\n1,0,3\n", "d.arff")
+    assert load_arff(path).label_names == ["a", "b"]

@@ -53,6 +53,7 @@ def test_evaluate_prints_a_table():
         ),
         *("Hamming loss 0.0000", "Exact match 1.0000", "F1, by example 1.0000", "F1, macro 1.0000"),
         *("Ranking loss 0.0000", "One-error 0.1250", "Average precision 1.0000"),
+        *("AUC, micro 1.0000", "AUC, macro 1.0000", "Coverage 1.3750", "Log loss 0.0000"),
         *("Label Precision Recall F1 Rows", "work 1.000 1.000 1.000 5"),
         *("home 1.000 1.000 1.000 3", "café 1.000 1.000 1.000 3"),
     ]

@@ -23,7 +23,7 @@ def examples(page, language):
     "page", [p for p in PAGES if examples(p, "(?:sh|python)")], ids=lambda page: page.name
 )
 def test_examples_run(page, tmp_path):
-    if page.name == "meka.md":
+    if page.name in ("meka.md", "other-methods.md"):
         library()
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     shell = process("bash", "-ec", "\n".join(examples(page, "sh")), cwd=tmp_path, PATH=path)

@@ -32,6 +32,10 @@ def test_a_worked_example():
             "ranking_loss": 1 / 2,
             "one_error": 1 / 2,
             "average_precision": ((1 + 2 / 3) / 2 + 1 / 2) / 2,
+            "auc_micro": 6 / 9,
+            "auc_macro": 2 / 3,
+            "coverage": (3 + 2) / 2,
+            "log_loss": -np.log([0.9, 0.1, 0.7, 1, 0.2, 0.6]).mean(),
         }
     )
 
@@ -40,6 +44,12 @@ def test_a_worked_example():
 def test_measures_equal_scikit_learns(true, predicted, scores):
     ours = measures(true, predicted, scores / 4)
     del ours["one_error"]
+    for name, pairs in (
+        ("micro", [(true.ravel(), scores.ravel())]),
+        ("macro", zip(true.T, scores.T, strict=True)),
+    ):
+        areas = [metrics.roc_auc_score(t, s) for t, s in pairs if len(set(t)) == 2]
+        assert ours.pop(f"auc_{name}", None) == pytest.approx(np.mean(areas) if areas else None)
     assert ours == pytest.approx(
         {
             "accuracy": metrics.jaccard_score(true, predicted, average="samples", zero_division=1),
@@ -50,6 +60,8 @@ def test_measures_equal_scikit_learns(true, predicted, scores):
             "exact_match": metrics.accuracy_score(true, predicted),
             "ranking_loss": metrics.label_ranking_loss(true, scores),
             "average_precision": metrics.label_ranking_average_precision_score(true, scores),
+            "coverage": metrics.coverage_error(true, scores),
+            "log_loss": metrics.log_loss(true.ravel(), scores.ravel() / 4, labels=[False, True]),
         }
     )
     precision, recall, f1, _ = metrics.precision_recall_fscore_support(

@@ -139,9 +139,12 @@ def test_changed_settings_and_data_are_never_mixed_in(study, tmp_path):
         assert results(tmp_path / "out") == results(tmp_path / f"fresh{number}")
 
 
-def test_a_damaged_fold_runs_again(study, tmp_path):
+@pytest.mark.parametrize("key", ["format_version", "predict_seconds", "accuracy", "weka"])
+def test_a_damaged_fold_runs_again(key, study, tmp_path):
     expected = [row["accuracy"] for row in run_study(study(), tmp_path).rows]
-    next(iter(stored(tmp_path))).write_text("{")
+    cut, changed, *_ = stored(tmp_path)
+    cut.write_text("{")
+    changed.write_text(changed.read_text().replace(f'"{key}"', '"other"'))
     with pytest.warns(PywekaWarning, match="damaged"):
         assert [row["accuracy"] for row in run_study(study(), tmp_path).rows] == expected
 
@@ -155,6 +158,16 @@ def test_results_of_every_format_version_keep_opening(folder, tmp_path):
     (row,) = run_study(copy / "study.toml", copy).rows
     assert stored(copy) == before
     assert row["accuracy"] == json.loads(next(iter(before)).read_text())["metrics"]["accuracy"]
+
+
+def test_a_fold_of_format_1_runs_again_only_for_a_measure_that_it_lacks(tmp_path):
+    copy = shutil.copytree(TESTS / "stored" / "v1-study", tmp_path / "out")
+    path, before = copy / "study.toml", stored(copy)
+    (old,) = run_study(path, copy).rows
+    path.write_text('measures = ["coverage"]\n' + path.read_text())
+    (new,) = run_study(path, copy).rows
+    assert (old["coverage"], old["accuracy"]) == (None, new["accuracy"]) and new["coverage"] > 1
+    assert stored(copy).items() > before.items()
 
 
 def test_a_failing_cell_does_not_stop_the_rest(study, tmp_path):
@@ -209,7 +222,11 @@ def test_reports_mark_compare_and_escape(study, sample, tmp_path):
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(study, tmp_path):
     shutil.copy(INPUTS / "clean.arff", tmp_path / "own.arff")
-    own = '[datasets.own]\ndata = "own.arff"\ntest = "own.arff"\n'
+    (tmp_path / "own_tree.py").write_text(
+        "from sklearn.tree import DecisionTreeClassifier\nclass Tree(DecisionTreeClassifier): ...\n"
+    )
+    own = '[methods.Own]\nestimator = "own_tree.Tree"\n'
+    own += '[datasets.own]\ndata = "own.arff"\ntest = "own.arff"\n'
     path = study(SMALL.replace("3x2", "10x2") + "p = 0\n[methods.CM]\n" + own)
     address_file = tmp_path / "scheduler.json"
     common = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"

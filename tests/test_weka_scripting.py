@@ -2,16 +2,30 @@
 
 import pickle
 import shutil
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import INPUTS, cli, data_file, process, python, real
+from scipy import sparse
 from sklearn import config_context
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 
-from pyweka_ps import BinaryRelevance, PrunedSets, TunedCV, bridge, from_instances, load_arff
+from pyweka_ps import (
+    BinaryRelevance,
+    Dataset,
+    PrunedSets,
+    TunedCV,
+    bridge,
+    from_instances,
+    load_arff,
+    load_model,
+    to_instances,
+)
 from pyweka_ps.bridge._jvm import weka_jars
+from pyweka_ps.data import with_header
 
 
 @pytest.fixture
@@ -140,3 +154,39 @@ print(model.score(data.X, data.Y) == ps.PrunedSets(learner="J48").fit(data).scor
     refusal, same = python(start + load, **options).stdout.splitlines()
     assert "org.example.OwnTree, which is not on the allow-list" in refusal
     assert same == "True"
+
+
+@pytest.mark.parametrize("name", ["clean.arff", "labels-last.arff", "sparse.arff"])
+def test_a_data_set_goes_to_weka_and_back(weka, name):
+    data = load_arff(INPUTS / name)
+    Y = np.where(np.arange(8)[:, np.newaxis] == 2, np.nan, data.Y)
+    data = replace(data, Y=with_header(Y, data.Y.header), weights=np.arange(1.0, 9))
+    instances = to_instances(data)
+    back = from_instances(instances)
+    assert instances.attribute_names() == data.label_names + data.feature_names
+    assert sparse.issparse(back.X) == sparse.issparse(data.X)
+    pd.testing.assert_frame_equal(back.to_frame(), data.to_frame())
+    np.testing.assert_array_equal(back.weights, data.weights)
+
+
+def test_a_frames_texts_and_dates_reach_weka(weka):
+    X = pd.DataFrame({"text": ["it's", None], "sent": pd.to_datetime(["2024-03-04", None])})
+    instances = to_instances(Dataset("a: -C 9", X, [[1], [0]]))
+    assert [str(row) for row in instances][1] == "0,?,?"
+    assert instances.get_instance(0).get_string_value(1) == "it's"
+    assert from_instances(instances).to_frame()["sent"][0] == X["sent"][0]
+
+
+@pytest.mark.parametrize("learner", ["J48", "NaiveBayes", "SMO", "FilteredClassifier"])
+def test_a_members_classes_have_their_labels_names(weka, learner, sample, tmp_path):
+    model = PrunedSets(p=9, learner=learner).fit(sample)
+    model.save(tmp_path / "m")
+    for each in (model, load_model(tmp_path / "m"), pickle.loads(pickle.dumps(model))):
+        assert "work+travel" in str(each.members_[0].classifier)
+
+
+def test_the_names_of_labels_change_no_answer(sample):
+    """A forest seeds itself from the text of a row."""
+    forest = PrunedSets(learner="RandomForest -I 3")
+    scores = [forest.fit(sample.X, Y).predict(sample.X + 1) for Y in (sample.Y, sample.Y + 0)]
+    np.testing.assert_array_equal(*scores)

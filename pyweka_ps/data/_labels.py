@@ -57,9 +57,10 @@ def binary_column(name: str, position: int = -1) -> Column:
 
 
 def relation_hint(relation: str) -> int | None:
-    """MEKA's ``-C n`` in a relation name."""
-    hint = re.search(r"(?:^|[\s:])-[Cc]\s+(-?\d+)", relation)
-    return int(hint[1]) if hint else None
+    """MEKA's ``-C n``, or else ``-c n``, after the colon of a relation name that has options."""
+    parts = [relation.partition(":")[2], "" if ": " in relation else relation]
+    hints = (re.search(rf"(?:^|[\s:])-{flag}\s+(-?\d+)", part) for part in parts for flag in "Cc")
+    return next((int(hint[1]) for hint in hints if hint), None)
 
 
 def xml_beside(path: Path) -> Path | None:
