@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 SMO = "weka.classifiers.functions.SMO"
 LEARNED_THRESHOLDS = ("auto", "cardinality")
 _MOST_THREADS = 1024
+_MOST_MEMBERS = 10_000
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,11 @@ COMMON = (
     THREADS,
     SEED,
 )
+
+
+def check_members(count: int) -> None:
+    if count > _MOST_MEMBERS:
+        raise InputError(f"{count:,} members are past the limit of {_MOST_MEMBERS:,}. Use fewer.")
 
 
 def top_count(threshold: Any) -> int | None:

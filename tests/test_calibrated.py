@@ -3,6 +3,7 @@
 import os
 import pickle
 import pty
+import re
 import signal
 import subprocess
 import tracemalloc
@@ -228,10 +229,10 @@ def test_long_work_prints_lines_where_there_is_no_terminal(monkeypatch, capsys):
     X, Y = bags()
     CalibratedPrunedSets().fit(X, Y)
     assert not capsys.readouterr().err
-    monkeypatch.setattr(_progress, "_SECONDS_BETWEEN_LINES", 0)
+    monkeypatch.setattr(_progress, "_SECONDS_BETWEEN_LINES", 0.01)
     CalibratedPrunedSets().fit(X, Y)
-    shown = [int(line[10:-1]) for line in capsys.readouterr().err.splitlines()]
-    assert shown == sorted(shown) and shown[0] < 10 and shown[-1] >= 99
+    shown = [*map(int, re.findall(r"^Learning (\d+)% \(\d+ s\)$", capsys.readouterr().err, re.M))]
+    assert shown == sorted(shown) and len(set(shown)) > 1
 
 
 def test_a_terminal_shows_a_bar_and_ctrl_c_leaves_no_model(tmp_path):

@@ -198,3 +198,15 @@ def test_mistakes_get_one_plain_line(args, message):
     result = cli(*args, ok=False)
     assert (result.stdout, result.stderr.count("\n")) == ("", 1)
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("method", ["eps", "ecc"])
+def test_absurdly_many_members_are_refused(method):
+    said = cli("evaluate", "sample", "--method", method, "--members", 10**9, ok=False).stderr
+    assert "past the limit of 10,000" in said
+
+
+def test_long_work_shows_signs_of_life_with_no_terminal(monkeypatch):
+    monkeypatch.setattr("pyweka_ps._progress._SECONDS_BETWEEN_LINES", 0.01)
+    result = cli("evaluate", "sample", "--method", "rakel", "--members", 10**9, "--json")
+    assert "\nFolds " in result.stderr and json.loads(result.stdout)["folds"] == 10

@@ -139,6 +139,7 @@ def test_the_index_that_pandas_writes_is_left_out(load):
 TRIMMED = AWKWARD.map(lambda text: f"a{text}b")
 
 
+@pytest.mark.filterwarnings("ignore:A quote joins")  # A name may look like two rows.
 @given(tables(TRIMMED, ("numeric", "nominal")), st.sampled_from(",;\t"), st.sampled_from(".,"))
 def test_generated_tables_survive_a_round_trip(tmp_path_factory, table, separator, decimal):
     def text(cell):

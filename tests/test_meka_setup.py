@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -119,3 +120,14 @@ def test_killing_meka_leaves_no_process_and_no_file(tmp_path):
         child.kill()
         pytest.fail("Python outlived MEKA")
     assert not list(tmp_path.iterdir())
+
+
+def test_all_folds_share_one_python(tmp_path):
+    python, starts = tmp_path / "python", tmp_path / "starts"
+    python.write_text(f'#!/bin/sh\necho $$ >> "{starts}"\nexec "{sys.executable}" "$@"\n')
+    python.chmod(0o755)
+    assert reported_accuracy(meka(*TRAIN[:3], "-P", 0, "-x", 4, PYWEKA_PS_PYTHON=python).stdout) > 0
+    (child,) = starts.read_text().split()
+    with suppress(psutil.NoSuchProcess):
+        left = psutil.wait_procs([psutil.Process(int(child))], timeout=10)[1]
+        assert all(each.status() == psutil.STATUS_ZOMBIE for each in left)

@@ -1,10 +1,13 @@
 """Stratified and grouped folds, and ranks over data sets."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import cli, real
 from scipy import stats
+from sklearn.model_selection import RepeatedKFold
 
 from pyweka_ps import PywekaError
 from pyweka_ps.evaluation import cross_validation, friedman_test, holdout, plots
@@ -89,3 +92,14 @@ def test_the_diagram_joins_the_methods_that_do_not_differ():
     lines = plots.critical_difference(found, list("abcd")).axes[0].lines
     bars = [line.get_xdata() for line in lines if line.get_linewidth() == 3]
     np.testing.assert_allclose(bars, [[1.964, 2.893], [2.893, 3.143]], atol=0.04)
+
+
+def test_folds_are_scikit_learns_and_are_made_as_needed():
+    theirs = RepeatedKFold(n_splits=3, n_repeats=2, random_state=7).split(np.arange(20))
+    np.testing.assert_equal(cross_validation(20, "2x3", 7), list(theirs))
+    tracemalloc.start()
+    splits = cross_validation(50_000, 50_000)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50e6 and len(splits) == 50_000
+    assert [len(rows) for rows in splits[-1]] == [49_999, 1]

@@ -1,6 +1,6 @@
 """What the commands that write answers share: their options, and the rows to predict."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -42,14 +42,40 @@ def check_confidence(layout: "Layout", method: str) -> None:
         )
 
 
-def rows_to_predict(
+def open_for(model: "Model", path: str, reading: "Reading") -> "Source":
+    from ..data import open_source
+
+    return open_source(path, reading, model.columns.features * model.columns.named)
+
+
+def parts_to_predict(
     model: "Model", path: str, reading: "Reading", keep: Sequence[str]
-) -> tuple["Source", Any, dict[str, Sequence[str]]]:
-    """The open file, its features, and its columns to keep."""
-    from ..data import open_source, with_header
+) -> Iterator[tuple[Any, dict[str, Sequence[str]]]]:
+    """As ``rows_to_predict``, for one part of the file at a time."""
+    from ..data import open_in_parts
+
+    if not model.columns.named:  # The file's own types count, and a part could show others.
+        yield rows_to_predict(model, open_for(model, path, reading), keep)
+        return
+    spellings = set()
+    for source in open_in_parts(path, reading, model.columns.features):
+        rows = rows_to_predict(model, source, keep)
+        spellings.add(source.spelling)
+        if len(spellings) > 1:
+            raise InputError(
+                f"{path}: from line {source.lines[0]}, numbers or dates seem to be written in "
+                "another way than above. Say which is right with --decimal or --date-order."
+            )
+        yield rows
+
+
+def rows_to_predict(
+    model: "Model", source: "Source", keep: Sequence[str]
+) -> tuple[Any, dict[str, Sequence[str]]]:
+    """The file's features, and its columns to keep."""
+    from ..data import with_header
 
     header = model.columns.features
-    source = open_source(path, reading, header if model.columns.named else ())
     if model.columns.named:
         table = source.features(header)
         X = with_header(table.values, table.header)
@@ -60,7 +86,7 @@ def rows_to_predict(
             f"Empty rows get no prediction: lines {listed(source.empty_lines)}. To tell which "
             "answer is whose, copy an id through with --keep."
         )
-    return source, X, source.typed(keep)
+    return X, source.typed(keep)
 
 
 def by_position(model: "Model", source: "Source", needs_labels: bool) -> Any:

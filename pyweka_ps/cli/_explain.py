@@ -9,7 +9,7 @@ import click
 from .._errors import naming
 from .._files import check_output
 from .._progress import progress_bar
-from ._answers import keep_option, rows_to_predict
+from ._answers import keep_option, open_for, rows_to_predict
 from ._options import allow_option, data_options, jobs_option, json_option, take_reading
 from ._output import one_line, print_json
 
@@ -48,14 +48,14 @@ def explain(
     from ..model import Model, explanations, what_is_shown
 
     model = Model.load(model_file, allow=allow)
-    _, X, kept = rows_to_predict(model, source, take_reading(options), keep)
+    X, kept = rows_to_predict(model, open_for(model, source, take_reading(options)), keep)
     click.echo(what_is_shown(model), err=True)
     explained = partial(explanations, model, X, top, -1 if n_jobs is None else n_jobs)
     if not (output or as_json):  # Each row is printed as it is ready, so it needs no bar.
         with naming(source):
             _print(explained(lambda done, total: None), kept, len(model.columns.features) > 1)
         return
-    with naming(source), progress_bar("Explaining", or_lines=True) as show:
+    with naming(source), progress_bar("Explaining") as show:
         rows = list(explained(show))
     if output:
         _write(rows, kept, output)

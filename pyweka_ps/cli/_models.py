@@ -1,5 +1,6 @@
 """pyweka-ps train and predict"""
 
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -7,7 +8,7 @@ import click
 from .._errors import naming
 from .._files import check_output
 from .._progress import progress_bar
-from ._answers import check_confidence, layout_options, rows_to_predict, take_layout
+from ._answers import check_confidence, layout_options, parts_to_predict, take_layout
 from ._options import (
     allow_option,
     data_options,
@@ -65,16 +66,22 @@ def predict(
 ) -> None:
     """Predict labels with a saved model. Columns are matched by name; others are passed over."""
     check_output(output, model_file, source)
+    from ..data import Output, write_outputs
     from ..model import Model
 
     model = Model.load(model_file, allow=allow)
     layout = take_layout(options)
     check_confidence(layout, model.recipe.method)
-    _, X, kept = rows_to_predict(model, source, take_reading(options), keep)
-    with naming(source):
-        answers = model.answers(X, -1 if n_jobs is None else n_jobs, layout.confidence)
-    result = layout.output(model.label_names, answers, kept, {})
+
+    def parts() -> Iterator[Output]:
+        for X, kept in parts_to_predict(model, source, take_reading(options), keep):
+            with naming(source):
+                answers = model.answers(X, -1 if n_jobs is None else n_jobs, layout.confidence)
+            yield layout.output(model.label_names, answers, kept, {})
+
     if output:
-        result.write(output)
-    else:  # Without color, Click would take escape codes out of the kept texts.
-        click.echo(result.csv(), nl=False, color=True)
+        write_outputs(parts(), output)
+        return
+    for number, part in enumerate(parts()):
+        # Without color, Click would take escape codes out of the kept texts.
+        click.echo(part.csv(with_header=not number), nl=False, color=True)

@@ -32,7 +32,12 @@ from ._inputs import (
 from ._instances import labels_first as labels_first, to_instances
 from ._labels import label_value as label_value, on_value as on_value, split_table as split_table
 from ._matching import are_iso_dates as are_iso_dates, label_order as label_order, recode as recode
-from ._output import Output as Output, verbatim_if_harmless as verbatim_if_harmless
+from ._output import (
+    Output as Output,
+    verbatim_if_harmless as verbatim_if_harmless,
+    write_outputs as write_outputs,
+)
+from ._parts import open_in_parts as open_in_parts
 from ._predictions import Answers as Answers, Layout as Layout
 from ._reading import Reading as Reading
 from ._source import Source as Source

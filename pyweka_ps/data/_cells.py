@@ -19,8 +19,8 @@ from ._dates import (
     read_dates,
     warn_of_dates_as_numbers,
 )
-from ._matching import recode
 from ._numbers import decimal_mark, holds_numbers, read_numbers, without_unit
+from ._plain_numbers import as_numbers
 from ._reading import Reading
 from ._sheet import BLANKS, Sheet, present, spaces_in
 
@@ -33,10 +33,13 @@ def read_features(
     sheet: Sheet, wanted: Sequence[int], reading: Reading, like: Header = ()
 ) -> Table:
     """``like`` is a model's columns, one for each that is wanted, to read them as in training."""
+    chosen = set(wanted)
+    columns = [as_numbers(c) if n in chosen else c for n, c in enumerate(sheet.columns)]
+    sheet = replace(sheet, columns=columns)
     trained = dict(zip(wanted, like, strict=False))
     kinds = {i: trained[i].kind if like else _kind(sheet, i, reading) for i in wanted}
     numeric = [index for index in wanted if kinds[index] == "numeric"]
-    columns = list(sheet.columns)
+    columns = list(columns)
     for index in numeric:
         columns[index] = without_unit(sheet, index, quietly=sheet.names[index] in reading.types)
     sheet = replace(sheet, columns=columns)
@@ -44,7 +47,7 @@ def read_features(
     shown = [possible_orders(columns[index]) for index in wanted if kinds[index] == "date"]
     hints = [orders[0] for orders in shown if len(orders) == 1]
 
-    values, header = np.empty((len(sheet.lines), len(wanted))), []
+    values, header = np.empty((len(sheet.lines), len(wanted)), order="F"), []
     for place, index in enumerate(wanted):
         column = Column(sheet.names[index], kinds[index], position=index, decimal=decimal)
         if column.kind == "numeric":
@@ -61,8 +64,7 @@ def read_features(
             code = {text: float(number) for number, text in enumerate(column.values)}
             values[:, place] = [code.get(cell, np.nan) for cell in columns[index]]
         header.append(column)
-    table = Table(values, tuple(header))
-    return recode(table, like) if like else table
+    return Table(np.ascontiguousarray(values), tuple(header))
 
 
 def warn_of_lookalikes(column: str, values: Sequence[str]) -> None:

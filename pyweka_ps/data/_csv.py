@@ -5,9 +5,11 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from .._errors import InputError, warn
+from ._bulk_csv import read_in_bulk
 from ._reading import Reading, spelled_out
 from ._sheet import ROWS_TO_SNIFF, Row, Sheet, find_table
 
@@ -18,22 +20,34 @@ _WEKA_ESCAPES = {"\\": "\\", "'": "'", '"': '"', "%": "%", "n": "\n", "t": "\t",
 _ESCAPE = re.compile(r"\\(.)")
 
 
-def read_csv(text: str, reading: Reading) -> Sheet:
-    csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
-    separator, quote = reading.separator, reading.quote
+def read_csv(text: str, reading: Reading, shift: int = 0) -> Sheet:
+    """``shift`` counts the file's lines before this text."""
     if hint := re.match(r'"?sep=(.)"?\W*?\n', text, re.IGNORECASE):
-        separator = separator or hint[1]
+        reading = replace(reading, separator=reading.separator or hint[1])
         text = "\n" + text[hint.end() :]
-    separator = separator and spelled_out(separator)
+    separator, quote = dialect_of(text, reading)
+
+    def rows_of(part: str) -> list[Row]:
+        return list(_rows(part, separator, quote, shift=shift))
+
+    is_usual = quote == '"' or (quote == _NO_QUOTE and '"' not in text)
+    if is_usual and (sheet := read_in_bulk(text, separator, reading.header, rows_of, shift)):
+        return sheet
+    rows = rows_of(text)
+    _warn_of_joined_lines(rows, separator)
+    return find_table(rows, reading.header, separator)
+
+
+def dialect_of(text: str, reading: Reading) -> tuple[str, str]:
+    """The separator and the quote: those given, or else those that the text shows."""
+    csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
+    separator, quote = reading.separator and spelled_out(reading.separator), reading.quote
     if separator and (len(separator) != 1 or separator in '"\n\r'):
         raise InputError(f"the separator is '{separator}'. Give one character, or 'tab'.")
     quote = _NO_QUOTE if quote is not None and quote.lower() in ("", _NO_QUOTE) else quote
     if quote not in (None, _NO_QUOTE) and (len(quote) != 1 or quote in (separator, *" \n\r")):
         raise InputError(f"the quote is '{quote}'. Give one character, such as \", or 'none'.")
-    separator, quote = _dialect(text, separator or _SEPARATORS, quote)
-    rows = list(_rows(text, separator, quote))
-    _warn_of_joined_lines(rows, separator)
-    return find_table(rows, reading.header, separator)
+    return _dialect(text, separator or _SEPARATORS, quote)
 
 
 def is_table(text: str) -> bool:
@@ -46,7 +60,9 @@ def is_table(text: str) -> bool:
     )
 
 
-def _rows(text: str, separator: str, quote: str, strict: bool = True) -> Iterator[Row]:
+def _rows(
+    text: str, separator: str, quote: str, strict: bool = True, shift: int = 0
+) -> Iterator[Row]:
     has_escapes = quote == "'" and set(_ESCAPE.findall(text) or "?") <= _WEKA_ESCAPES.keys()
     if has_escapes:
         text = _ESCAPE.sub(lambda found: "''" if found[1] == "'" else found[0], text)
@@ -59,11 +75,11 @@ def _rows(text: str, separator: str, quote: str, strict: bool = True) -> Iterato
         skipinitialspace=separator != " " and _has_padded_quote(text, separator, quote),
         strict=strict,
     )
-    line = 1
+    line = shift + 1
     try:
         for cells in reader:
             yield line, list(map(_unescaped, cells)) if has_escapes else cells
-            line = reader.line_num + 1
+            line = shift + reader.line_num + 1
     except csv.Error:
         raise InputError(
             f"line {line}: a quote is not closed where its field ends. Write a quote in text as "

@@ -13,6 +13,8 @@ from ._arrays import as_array, column_names, header_of, plain, with_header
 from ._frames import is_frame, make_frame
 from ._objects import holds_text, read_objects
 
+_MOST_WIDE_LABEL_CELLS = 10_000_000
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
@@ -25,7 +27,8 @@ class Dataset:
         A category or a text is its index, and a missing value is NaN. ``X`` and ``X[rows]`` carry
         the columns' names, types and texts to the estimators. ``to_frame`` gives the values back.
     Y : array of shape (n_rows, n_labels)
-        Integers 0 and 1; floats with NaN if the file has missing labels.
+        Integers 0 and 1; floats with NaN if the file has missing labels. Past ten million cells
+        they have 16 or 32 bits.
     weights : array of shape (n_rows,) or None
         The file's row weights, for ``sample_weight``. None when they are all 1.
     """
@@ -81,18 +84,23 @@ class Dataset:
 
     def statistics(self) -> dict[str, Any]:
         """The paper's Table 1 and a little more. Label figures leave out incomplete rows."""
-        known = as_array(self.Y)[has_all_labels(self.Y)].astype(bool)
-        distinct = len({row.tobytes() for row in np.packbits(known, axis=1)})
+        Y, rows = as_array(self.Y), np.flatnonzero(has_all_labels(self.Y))
+        counts = np.zeros(Y.shape[1], dtype=int)
+        sets: set[bytes] = set()
+        for part in np.array_split(rows, 1 + Y.size // _MOST_WIDE_LABEL_CELLS):
+            on = Y[part].astype(bool)
+            counts += on.sum(axis=0)
+            sets.update(row.tobytes() for row in np.packbits(on, axis=1))
         return {
             "rows": self.X.shape[0],
             "features": self.X.shape[1],
             "labels": self.Y.shape[1],
             "label_names": self.label_names,
-            "label_counts": known.sum(axis=0).tolist(),
-            "cardinality": int(known.sum()) / max(len(known), 1),
-            "distinct_sets": distinct,
-            "distinct_proportion": distinct / max(len(known), 1),
-            "rows_with_missing_labels": self.X.shape[0] - len(known),
+            "label_counts": counts.tolist(),
+            "cardinality": int(counts.sum()) / max(len(rows), 1),
+            "distinct_sets": len(sets),
+            "distinct_proportion": len(sets) / max(len(rows), 1),
+            "rows_with_missing_labels": self.X.shape[0] - len(rows),
         }
 
     def __repr__(self) -> str:
@@ -100,11 +108,17 @@ class Dataset:
         return f"<Dataset {self.name}: {rows} rows, {features} features, {self.Y.shape[1]} labels>"
 
 
+def label_type(shape: tuple[int, ...], has_gaps: bool) -> type:
+    """A large matrix gets the smallest type in which no product of it with itself overflows."""
+    if shape[0] * shape[1] <= _MOST_WIDE_LABEL_CELLS:
+        return float if has_gaps else int
+    return np.float32 if has_gaps else np.int16 if max(shape) < 2**15 else np.int32
+
+
 def make_dataset(
     name: str, features: Table, Y: Array, labels: Header, weights: Array | None = None
 ) -> Dataset:
-    if not np.isnan(Y).any():
-        Y = Y.astype(int)
+    Y = Y.astype(label_type(Y.shape, not has_all_labels(Y).all()), copy=False)
     if weights is not None and (weights == 1).all():
         weights = None
     return Dataset(
@@ -117,7 +131,8 @@ def features_of(data: Dataset) -> Table:
 
 
 def has_all_labels(Y: Any) -> Array:
-    return np.isnan(as_array(Y)).sum(axis=1) == 0
+    Y = as_array(Y)
+    return ~np.isnan(Y.sum(axis=1)) if Y.dtype.kind == "f" else np.ones(len(Y), dtype=bool)
 
 
 def labelled_rows(Y: Any, source: str) -> Array:

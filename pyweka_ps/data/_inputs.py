@@ -127,8 +127,6 @@ def _numbered(width: int) -> Header:
 
 
 def _read_features(X: Any, like: Header = ()) -> tuple[Table, bool]:
-    from sklearn.utils import check_array  # Late, so that files can be read while it loads.
-
     header = header_of(X)
     named = header is not None
     if is_frame(X):
@@ -136,9 +134,7 @@ def _read_features(X: Any, like: Header = ()) -> tuple[Table, bool]:
         X, header = read_frame(X)
     elif header is None and holds_text(X, like):
         X, header = read_objects(X, like)
-    values = plain(
-        check_array(X, accept_sparse="csr", dtype=np.float64, order="C", ensure_all_finite=False)
-    )
+    values = _as_floats(X, is_loaded=header_of(X) is not None)
     if sparse.issparse(values) and not (values.has_canonical_format and values.data.all()):
         values = values.copy()
         values.sum_duplicates()
@@ -153,6 +149,16 @@ def _read_features(X: Any, like: Header = ()) -> tuple[Table, bool]:
         )
     _check_codes(table, table.header)
     return table, named
+
+
+def _as_floats(X: Any, is_loaded: bool) -> Any:
+    if is_loaded and X.dtype == np.float64 and len(X.shape) == 2 and min(X.shape):
+        return plain(X) if sparse.issparse(X) else np.ascontiguousarray(X)
+    from sklearn.utils import check_array  # Late: predicting a file's rows needs no scikit-learn.
+
+    return plain(
+        check_array(X, accept_sparse="csr", dtype=np.float64, order="C", ensure_all_finite=False)
+    )
 
 
 def _check_codes(table: Table, header: Header) -> None:

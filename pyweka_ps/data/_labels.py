@@ -9,10 +9,11 @@ from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
+from scipy import sparse
 
 from .._errors import InputError, did_you_mean, listed
 from .._table import Array, Column, Header, Table
-from ._dataset import Dataset, make_dataset
+from ._dataset import Dataset, label_type, make_dataset
 from ._matching import same_names
 from ._text import bare_name
 from ._writing import number_text
@@ -20,6 +21,7 @@ from ._writing import number_text
 Labels = int | str | PathLike[str] | Sequence[str]
 
 MAX_LABEL_CELLS = 500_000_000
+_LABELS_AT_ONCE = 100  # Bounds what a sparse file's labels take as floats.
 HOW_TO_NAME_LABELS = (
     "Say which with --labels (in Python, labels=): 6 for the first six columns, -6 for the last "
     "six, their names, or a Mulan XML file."
@@ -133,7 +135,8 @@ def tag_matrix(rows: Sequence[Collection[Any] | None], tags: Sequence[Any]) -> t
     """A label for each tag. None is a row whose tags are unknown."""
     _check_label_cells(len(rows), len(tags))
     place = {tag: number for number, tag in enumerate(tags)}
-    Y = np.zeros((len(rows), len(tags)))
+    shape = len(rows), len(tags)
+    Y: Array = np.zeros(shape, label_type(shape, None in rows))
     for row, own in enumerate(rows):
         if own is None:
             Y[row] = np.nan
@@ -157,10 +160,16 @@ def split_table(
     features = table.select(feature_columns(table.names, chosen, ignore))
     _check_label_cells(table.n_rows, len(chosen))
     label_table = table.select(chosen)
-    Y = label_table.dense().copy()
+    values = label_table.values
+    has_gaps = np.isnan(values.data if sparse.issparse(values) else values).any()
+    Y: Array = np.empty(values.shape, label_type(values.shape, has_gaps))
     spellings: dict[str, str] = {}
-    for index, column in enumerate(label_table.header):
-        spellings |= dict.fromkeys(_decode(column, Y[:, index]), column.name)
+    for start in range(0, len(chosen), _LABELS_AT_ONCE):
+        part = label_table.select(range(start, min(start + _LABELS_AT_ONCE, len(chosen))))
+        cells = np.array(part.dense(), order="F")
+        for index, column in enumerate(part.header):
+            spellings |= dict.fromkeys(_decode(column, cells[:, index]), column.name)
+        Y[:, start : start + _LABELS_AT_ONCE] = cells
     check_minus_one(spellings, lambda text: f"{text} in column '{spellings[text]}'")
     header = tuple(
         column if column.kind == "nominal" else binary_column(column.name, column.position)

@@ -8,8 +8,9 @@ import numpy as np
 
 from .._errors import InputError, listed, warn
 from .._table import Array
+from ._plain_numbers import NumberCells
 from ._reading import option
-from ._sheet import Sheet, present
+from ._sheet import ROWS_TO_SNIFF, Sheet, present
 
 
 def _number_pattern(decimal: str) -> re.Pattern[str]:
@@ -31,7 +32,6 @@ _MEASURE = re.compile(
     r"|ms|secs?|mins?|h|hrs?|hours|days|weeks|months|years|yrs|[kMGT]B|[kMG]?Hz|kWh?|kcal"
 )
 _MOST_UNITS = 3
-_FIGURES = re.compile(r"[-+\d.,e?]*")
 
 
 def _marks(cell: str) -> list[str]:
@@ -55,6 +55,8 @@ def _units(cells: Sequence[str]) -> dict[str, tuple[str, str]]:
 
 def holds_numbers(sheet: Sheet, index: int) -> bool:
     """A typo, or a unit on a few, still leaves a column numeric, so that it gets reported."""
+    if isinstance(sheet.columns[index], NumberCells):
+        return True
     cells = present(sheet.columns[index])
     if 2 * sum(is_number(cell.strip("%$€£¥()' \u00a0")) for cell in cells) > len(cells):
         return True
@@ -76,9 +78,9 @@ def holds_numbers(sheet: Sheet, index: int) -> bool:
     return False
 
 
-def without_unit(sheet: Sheet, index: int, quietly: bool) -> tuple[str, ...]:
+def without_unit(sheet: Sheet, index: int, quietly: bool) -> Sequence[str]:
     """The column's figures, if most have a unit and it is the same on all."""
-    if _FIGURES.fullmatch("".join(sheet.columns[index])):
+    if isinstance(sheet.columns[index], NumberCells):
         return sheet.columns[index]
     cells = present(sheet.columns[index])
     with_units = _units([cell for cell in cells if not is_number(cell)])
@@ -96,8 +98,13 @@ def without_unit(sheet: Sheet, index: int, quietly: bool) -> tuple[str, ...]:
 
 def decimal_mark(sheet: Sheet, numeric: Sequence[int], usual: str) -> str:
     """The mark that the file's unambiguous numbers use, or else the usual one, if any."""
+    marks = {index: _marks_in(sheet.columns[index]) for index in numeric}
+    used = set(sheet.decimal).union(*marks.values())
+    starts = (cell for index in numeric for cell in sheet.columns[index][:ROWS_TO_SNIFF])
+    if len(used) == 1 and any({*_marks(cell)} == used for cell in starts):
+        return used.pop()  # No other cell can contradict it.
     shown, doubtful = sheet.decimal, []
-    for index in numeric:
+    for index in filter(marks.get, numeric):
         cells = [cell for cell in present(sheet.columns[index]) if "," in cell or "." in cell]
         own = next((marks[0] for marks in map(_marks, cells) if len(marks) == 1), "")
         shown = shown or own
@@ -112,7 +119,15 @@ def decimal_mark(sheet: Sheet, numeric: Sequence[int], usual: str) -> str:
     return mark
 
 
+def _marks_in(cells: Sequence[str]) -> str:
+    if isinstance(cells, NumberCells):
+        return cells.mark
+    return "".join(filter("".join(cells).__contains__, ".,"))
+
+
 def read_numbers(sheet: Sheet, index: int, decimal: str) -> Array:
+    if isinstance(cells := sheet.columns[index], NumberCells) and cells.mark in ("", decimal):
+        return cells.values
     parsed = {}
     for cell in present(sheet.columns[index]):
         parsed[cell] = _number(cell, decimal)

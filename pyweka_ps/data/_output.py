@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from .._errors import warn
-from .._files import PathLike, write_text
+from .._files import PathLike, atomic_write
 from .._table import Array, Column, Table
 from ._labels import binary_column
-from ._writing import Verbatim, csv_text, write_arff
+from ._writing import Verbatim, arff_header, arff_rows, csv_text
 
 # A sign and figures, such as -5 or +44 20 7946, can run nothing.
 _HARMLESS = re.compile(r"[-+](?:\d[\d.,\s]*(?:[eE][-+]?\d+|%)?|\.\d+)?")
@@ -42,29 +42,42 @@ class Output:
             name += "_"
         return name
 
-    def csv(self) -> str:
+    def csv(self, with_header: bool = True) -> str:
         columns = self._kept | self._results
         cells = (
             each.tolist() if isinstance(each, np.ndarray) else each for each in columns.values()
         )
-        return csv_text([list(columns), *zip(*cells, strict=True)])
+        return csv_text([*[list(columns)] * with_header, *zip(*cells, strict=True)])
 
     def write(self, path: PathLike) -> None:
-        ending = Path(path).suffix.lower()
-        if ending in _OTHER_FORMATS:
-            warn(f"{path} is written as CSV, whatever its name says. End it in .csv or .arff.")
-        if ending != ".arff":
-            write_text(path, self.csv())
-            return
+        write_outputs([self], path)
+
+    def _arff(self, n_before: int) -> tuple[str, Table]:
         columns = self._results | self._kept
         if not self._kept and "row" not in [*columns][self._n_labels :]:
             # A multi-label ARFF file needs a column besides its labels.
             n_rows = len(next(iter(columns.values())))
-            columns[self._unused("row")] = np.arange(n_rows) + 1
+            columns[self._unused("row")] = np.arange(n_rows) + n_before + 1
         header, values = zip(*map(_coded, columns, columns.values()), strict=True)
         labels = tuple(binary_column(column.name) for column in header[: self._n_labels])
         table = Table(np.column_stack(values), labels + header[self._n_labels :])
-        write_arff(path, "predictions" + f": -C {len(labels)}" * bool(labels), table)
+        return "predictions" + f": -C {len(labels)}" * bool(labels), table
+
+
+def write_outputs(parts: Iterable[Output], path: PathLike) -> None:
+    """The rows of each in turn, as one file: ARFF if its name says so, and else CSV."""
+    ending, n_before = Path(path).suffix.lower(), 0
+    if ending in _OTHER_FORMATS:
+        warn(f"{path} is written as CSV, whatever its name says. End it in .csv or .arff.")
+    with atomic_write(path) as file:
+        for number, part in enumerate(parts):
+            if ending != ".arff":
+                file.write(part.csv(with_header=not number).encode())
+                continue
+            relation, table = part._arff(n_before)
+            file.write(arff_header(relation, table.header) * (not number))
+            file.writelines(arff_rows(table))
+            n_before += table.n_rows
 
 
 def verbatim_if_harmless(cell: str) -> str:

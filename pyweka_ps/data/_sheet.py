@@ -26,9 +26,9 @@ class Sheet:
     """Named columns of text, from whichever format."""
 
     names: list[str]
-    columns: list[Cells]  # Made tidy.
-    typed: list[Cells]
-    lines: list[int]
+    columns: Sequence[Sequence[str]]  # Made tidy.
+    typed: Sequence[Sequence[str]]
+    lines: Sequence[int]
     empty_lines: list[int]  # Between the rows.
     header_line: int = 0  # 0 if the names come from no line.
     separator: str = ""
@@ -95,7 +95,7 @@ def find_table(every_row: list[Row], has_header: bool, separator: str = "") -> S
         if has_header and cells[0].strip() == names[0] and tidy(cells[:width]) == names:
             raise InputError(f"line {line}: the header is repeated. Remove it. {IF_NO_HEADER}")
     _warn_of_a_total(*body[-1])
-    typed = list(zip(*(cells[:width] for _, cells in body), strict=True))
+    typed: list[Sequence[str]] = list(zip(*(cells[:width] for _, cells in body), strict=True))
     if has_header:
         _check_names(names, typed, first_line)
     typed = [cells for name, cells in zip(names, typed, strict=True) if name]
@@ -138,7 +138,7 @@ def _warn_of_a_total(line: int, cells: Sequence[str]) -> None:
         warn(f"Line {line} says '{word}', and is read as a row. If it holds totals, remove it.")
 
 
-def _check_names(names: Cells, columns: list[Cells], line: int) -> None:
+def _check_names(names: Cells, columns: list[Sequence[str]], line: int) -> None:
     # Whole numbers can be names, as words in a vocabulary are, but not repeated or fractions.
     numbers = [name for name in names if re.fullmatch(r"-?\d+([.,]\d+)?", name)]
     are_values = len(set(numbers)) < len(numbers) or not all(map(str.isdecimal, numbers))

@@ -22,7 +22,8 @@ from ._labels import (
     label_value,
     xml_beside,
 )
-from ._matching import places_of
+from ._matching import places_of, recode
+from ._plain_numbers import NumberCells
 from ._reading import Reading, option
 from ._sheet import IF_NO_HEADER, NOT_AVAILABLE, Sheet, numbered
 from ._source import Source, kept_places, label_places
@@ -92,7 +93,9 @@ class SheetSource(Source):
                 raise InputError(f"{fault}{self._header_hint(names[0])}") from None
         if sheet.header_line and all(c.name == str(c.position + 1) for c in header):
             warn(f"Took line {sheet.header_line} of {self.path} for names. {IF_NO_HEADER}")
-        return read_features(sheet, places, self.reading, header)
+        table = read_features(sheet, places, self.reading, header)
+        self.spelling = table.header[0].decimal or ".", *(c.date_format for c in table.header)
+        return recode(table, header)
 
     def _labels(self, known: Header) -> tuple[Array, Header]:
         if self.lists_tags:
@@ -110,6 +113,10 @@ def _read_columns(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
     spellings: dict[str, int] = {}
     for place, index in enumerate(chosen):
         cells = sheet.columns[index]
+        if isinstance(cells, NumberCells) and np.isin(cells.values, (0, 1)).all():
+            Y[:, place] = cells.values
+            spellings |= {} if cells.values.all() else {"0": index}
+            continue
         meaning = {cell: label_value(cell) for cell in dict.fromkeys(cells)}
         for cell, value in meaning.items():
             if value is None and cell.lower() not in NOT_AVAILABLE:

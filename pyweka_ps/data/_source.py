@@ -8,7 +8,7 @@ import numpy as np
 from .._errors import InputError, listed, naming, warn
 from .._table import Array, Header, Table
 from ._arrays import with_header
-from ._dataset import Dataset, features_of, has_all_labels, make_dataset
+from ._dataset import Dataset, features_of, has_all_labels, label_type, make_dataset
 from ._labels import feature_columns, find_columns, split_names, split_table
 from ._matching import match_by_name, same_names
 from ._reading import Reading, option
@@ -23,6 +23,7 @@ class Source:
     lines: Sequence[int] = ()  # Where each row starts, if that is known.
     empty_lines: Sequence[int] = ()
     weights: Array | None = None
+    spelling: tuple[str, ...] = ()  # The decimal mark and date formats that ``features`` found.
 
     def __init__(self, path: str, reading: Reading) -> None:
         self.path = path
@@ -135,8 +136,9 @@ def typed_columns(table: Table, names: str | Sequence[str]) -> dict[str, Sequenc
 def with_labels(data: Dataset, header: Header) -> Dataset:
     """A tag that a file never mentions is off in all its rows."""
     place = {label.name: index for index, label in enumerate(header)}
-    Y = np.zeros((len(data.Y), len(header)))
-    if len(header) > data.Y.shape[1]:
+    shape, has_gaps = (len(data.Y), len(header)), not has_all_labels(data.Y).all()
+    Y: Array = np.zeros(shape, label_type(shape, has_gaps))
+    if has_gaps and len(header) > data.Y.shape[1]:
         Y[~has_all_labels(data.Y)] = np.nan
     Y[:, [place[name] for name in data.label_names]] = data.Y
     return make_dataset(data.name, features_of(data), Y, header, data.weights)

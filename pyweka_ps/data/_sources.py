@@ -19,7 +19,6 @@ from ._json_lines import read_json_lines
 from ._labels import Labels
 from ._libsvm import LibsvmSource
 from ._reading import Reading, option
-from ._sheet import Sheet
 from ._sheet_source import SheetSource
 from ._source import CatalogueSource, Source, with_labels
 from ._text import as_text, bare_name, read_bytes
@@ -127,8 +126,7 @@ def with_test_set(train: Dataset, source: Source) -> tuple[Dataset, Dataset]:
 def _open_file(
     path: str, reading: Reading, expected: str | None = None, wanted: Header = ()
 ) -> Source:
-    expected = expected or _ENDINGS.get(bare_name(path).suffix.lower())
-    expected = expected or ("csv" if reading.tags or reading.separator else None)
+    expected = expected or expected_format(path, reading)
     with naming(path):
         data = read_bytes(path)
         if is_workbook(data):
@@ -140,25 +138,32 @@ def _open_file(
             return ArffSource(path, reading, text)
         if form == "libsvm":
             return LibsvmSource(path, reading, text)
-        if form == "csv" and len(wanted) == 1 and not reading.separator:
-            return SheetSource(path, reading, _one_column(text, reading, wanted, expected))
-        read = {"json": read_json_lines, "fasttext": read_fasttext}.get(form)
-        return SheetSource(path, reading, read(text) if read else read_csv(text, reading))
+        if read := {"json": read_json_lines, "fasttext": read_fasttext}.get(form):
+            return SheetSource(path, reading, read(text))
+        own = reading_for(text, reading, wanted, expected)
+        return SheetSource(path, reading, read_csv(text, own))
 
 
-def _one_column(text: str, reading: Reading, wanted: Header, expected: str | None) -> Sheet:
+def expected_format(path: str, reading: Reading) -> str | None:
+    by_options = "csv" if reading.tags or reading.separator else None
+    return _ENDINGS.get(bare_name(path).suffix.lower(), by_options)
+
+
+def reading_for(text: str, reading: Reading, wanted: Header, expected: str | None) -> Reading:
     """A file for a model of one column may have no separator, and then its commas are text."""
+    if len(wanted) != 1 or reading.separator:
+        return reading
     name, first_lines = wanted[0].name.casefold(), text.casefold().split("\n", 10)[:10]
     whole_lines = replace(reading, separator=_NO_SEPARATOR)
     if reading.header and first_lines[0].strip(' "') == name:
-        return read_csv(text, whole_lines)
+        return whole_lines
     is_named = any(name in re.split(r"""\s*[\t;,|"']\s*""", line.strip()) for line in first_lines)
     if wanted[0].kind != "string" or (reading.header and (is_named or expected)) or is_table(text):
-        return read_csv(text, reading)
+        return reading
     if reading.header:
         warn(
             f"There is no column '{wanted[0].name}', so each line is taken for a text. To say so, "
             f"give {option('header')}."
         )
     quote = reading.quote or (None if expected else "none")
-    return read_csv(text, replace(whole_lines, header=False, quote=quote))
+    return replace(whole_lines, header=False, quote=quote)

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from scipy import sparse
 
 from .._files import PathLike, atomic_write
-from .._table import Array, Column, Table
+from .._table import Array, Column, Header, Table
 
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 _DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss.SSSX"
@@ -43,15 +43,19 @@ def _defused(cell: object) -> object:
 
 def write_arff(path: PathLike, relation: str, table: Table, weights: Array | None = None) -> None:
     with atomic_write(path) as file:
-        file.write(f"@relation {_quoted(relation)}\n\n".encode())
-        for column in table.header:
-            file.write(f"@attribute {_quoted(column.name)} {_type(column)}\n".encode())
-        file.write(b"\n@data\n")
-        for index, row in enumerate(_rows(table)):
-            weight = 1 if weights is None else weights[index]
-            file.write(
-                (f"{row}\n" if weight == 1 else f"{row},{{{number_text(weight)}}}\n").encode()
-            )
+        file.write(arff_header(relation, table.header))
+        file.writelines(arff_rows(table, weights))
+
+
+def arff_header(relation: str, header: Header) -> bytes:
+    columns = "".join(f"@attribute {_quoted(column.name)} {_type(column)}\n" for column in header)
+    return f"@relation {_quoted(relation)}\n\n{columns}\n@data\n".encode()
+
+
+def arff_rows(table: Table, weights: Array | None = None) -> Iterator[bytes]:
+    for index, row in enumerate(_rows(table)):
+        weight = 1 if weights is None else weights[index]
+        yield (f"{row}\n" if weight == 1 else f"{row},{{{number_text(weight)}}}\n").encode()
 
 
 def _quoted(text: str) -> str:

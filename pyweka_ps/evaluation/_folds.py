@@ -1,7 +1,7 @@
 """Training and testing any estimator on folds."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -147,7 +147,7 @@ class Protocol:
     seed: Any = 0
     stratify: bool = False
 
-    def splits(self, Y: Array, groups: Array | None) -> list[Split]:
+    def splits(self, Y: Array, groups: Array | None) -> Sequence[Split]:
         keep = {"stratify": Y if self.stratify else None, "groups": groups}
         if self.split is not None:
             return holdout(len(Y), self.split, self.seed, **keep)
@@ -160,7 +160,7 @@ class Folds:
 
     train: Dataset
     test: Dataset  # The same object, unless there is a test set.
-    splits: list[Split]
+    splits: Sequence[Split]
     test_rows: Array  # Where each row of ``test`` stood before unlabelled rows were left out.
     stratify: bool = False
     groups: Array | None = None  # Of the rows of ``train``.
@@ -173,6 +173,7 @@ class Folds:
         train = labelled(data)
         groups = None if groups is None else groups[has_all_labels(data.Y)]
         test_rows = np.flatnonzero(has_all_labels((test or data).Y))
+        splits: Sequence[Split]
         if test:
             splits = [(np.arange(len(train.Y)), np.arange(len(test_rows)))]
         else:

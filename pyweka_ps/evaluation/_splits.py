@@ -1,14 +1,10 @@
 """Splitting rows for training and testing."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from iterstrat.ml_stratifiers import (
-    MultilabelStratifiedShuffleSplit,
-    RepeatedMultilabelStratifiedKFold,
-)
-from sklearn.model_selection import RepeatedKFold
 
 from .._errors import InputError
 from .._settings import generator
@@ -17,11 +13,15 @@ from ..data import as_array
 
 Split = tuple[Array, Array]
 
+_MOST_LISTED_ROWS = 10_000_000
+
 
 def cross_validation(
     n_rows: int, cv: int | str = "5x2", seed: Any = 0, *, stratify: Any = None, groups: Any = None
-) -> list[Split]:
+) -> Sequence[Split]:
     """Shuffled (train, test) rows: ``10`` for ten folds, ``"5x2"`` for five rounds of two.
+
+    It is a list, or past ten million rows in all a sequence that makes each split when asked.
 
     Parameters
     ----------
@@ -36,9 +36,19 @@ def cross_validation(
     units, n_folds = _Units(n_rows, stratify, groups), int(form[2])
     if units.count < n_folds:
         raise InputError(f"{units} are too few for {n_folds} folds. Use fewer folds.")
-    kind = RepeatedKFold if stratify is None else RepeatedMultilabelStratifiedKFold
-    folds = kind(n_splits=n_folds, n_repeats=int(form[1] or 1), random_state=generator(seed))
-    return [units.split(test) for _, test in folds.split(units.labels, units.labels)]
+    rounds, random = int(form[1] or 1), generator(seed)
+    if stratify is None:  # As scikit-learn's RepeatedKFold, which would list every training set.
+        orders = (random.permutation(units.count) for _ in range(rounds))
+        tested = [part for order in orders for part in np.array_split(order, n_folds)]
+    else:
+        from iterstrat.ml_stratifiers import RepeatedMultilabelStratifiedKFold
+
+        folds = RepeatedMultilabelStratifiedKFold(
+            n_splits=n_folds, n_repeats=rounds, random_state=random
+        )
+        tested = [test for _, test in folds.split(units.labels, units.labels)]
+    splits = _Splits(units, tested)
+    return list(splits) if n_rows * len(splits) <= _MOST_LISTED_ROWS else splits
 
 
 def holdout(
@@ -60,10 +70,12 @@ def holdout(
             "Give the training share, between 0 and 1."
         )
     if stratify is None:
-        return [units.split(generator(seed).permutation(units.count)[size:])]
+        return list(_Splits(units, [generator(seed).permutation(units.count)[size:]]))
+    from iterstrat.ml_stratifiers import MultilabelStratifiedShuffleSplit
+
     sizes = {"train_size": size, "test_size": units.count - size}
     halves = MultilabelStratifiedShuffleSplit(1, **sizes, random_state=generator(seed))
-    return [units.split(test) for _, test in halves.split(units.labels, units.labels)]
+    return list(_Splits(units, [test for _, test in halves.split(units.labels, units.labels)]))
 
 
 class _Units:
@@ -85,10 +97,25 @@ class _Units:
             self.labels[self._of_row[rows], labels] = True
 
     def split(self, tested: Array) -> Split:
-        if not 0 < len(tested) < self.count:
-            raise InputError(f"{self} are too few to stratify so. Use fewer folds, or do not.")
         is_tested = np.isin(self._of_row, tested)
         return np.flatnonzero(~is_tested), np.flatnonzero(is_tested)
 
     def __str__(self) -> str:
         return f"{self.count} {self._noun}"
+
+
+class _Splits(Sequence[Split]):
+    """Keeps only what each fold tests, so that leaving one row out takes no rows squared."""
+
+    def __init__(self, units: _Units, tested: list[Array]) -> None:
+        if not all(0 < len(each) < units.count for each in tested):
+            raise InputError(f"{units} are too few to stratify so. Use fewer folds, or do not.")
+        self._units, self._tested = units, tested
+
+    def __len__(self) -> int:
+        return len(self._tested)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return _Splits(self._units, self._tested[index])
+        return self._units.split(self._tested[index])

@@ -1,6 +1,7 @@
 """The nested tuning protocol of Read, Pfahringer and Holmes (2008), section 3.3."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar
@@ -81,7 +82,7 @@ def two_stage_threshold(scores: Array, Y: Array, keep_top: bool) -> float:
 class InnerFolds:
     """Held-out scores of candidates. Problems that were met before are not trained again."""
 
-    def __init__(self, trainer: Trainer, splits: list[Split]) -> None:
+    def __init__(self, trainer: Trainer, splits: Sequence[Split]) -> None:
         self.trainer = trainer
         self.splits = splits
         self.n_fits = 0
@@ -196,7 +197,7 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
                 setattr(self, name, getattr(method, name))
         return self
 
-    def _splits(self, n_rows: int) -> list[Split]:
+    def _splits(self, n_rows: int) -> Sequence[Split]:
         if n_rows < self.cv:
             raise InputError(
                 f"Tuning needs {self.cv} folds, but there are {n_rows} sample(s) to train on. "

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import KFold
 
 from .. import bridge
 from .._errors import InputError, UnusableSettingError
@@ -105,6 +104,8 @@ class Trainer:
         """All rows, and their scores from members that did not learn from them."""
         rows = np.arange(len(self.Y))
         if len(rows) >= _THRESHOLD_FOLDS:
+            from sklearn.model_selection import KFold  # Slow to import, and EPS needs none.
+
             folds = KFold(_THRESHOLD_FOLDS, shuffle=True, random_state=generator(random_state))
             scores = np.zeros(self.Y.shape)
             try:

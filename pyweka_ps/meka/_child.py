@@ -1,10 +1,17 @@
-"""The process that the plugin starts: rows in on stdin, a model or a refusal out on stdout."""
+"""The process that the plugin starts: rows in on stdin, a model or a refusal out on stdout.
 
+It serves one request after another, and ends with MEKA or after a long rest.
+"""
+
+import gc
 import os
+import queue
+import struct
 import sys
 import threading
 import warnings
-from typing import Any
+from contextlib import suppress
+from typing import Any, BinaryIO
 
 from .._errors import PywekaError, SetupError, show_warning
 from .._version import __version__
@@ -13,34 +20,43 @@ from ._wire import block, decode_settings, read_block
 _MODEL = b"PyPS"
 _REFUSAL = b"PyER"
 _FIRST_PLUGIN = "0.1.0"  # Its jar stays in MEKA after an upgrade, and reads only format 1.
+_SECONDS_OF_REST = 600  # Its heap does not shrink, so it is not kept for ever.
 
 
 def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a learner prints must not reach the reply.
-    warnings.showwarning = show_warning
-    try:
-        replies.write(_MODEL + block(_serve(plugin_version=sys.argv[1])))
-    except PywekaError as fault:
-        replies.write(_REFUSAL + block(str(fault).encode()))
-    replies.close()
+    requests: queue.Queue[tuple[bytes, bytes]] = queue.Queue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    with suppress(queue.Empty):
+        _serve(*requests.get(), replies)
+        while sys.argv[1] == __version__:
+            gc.collect()
+            _serve(*requests.get(timeout=_SECONDS_OF_REST), replies)
     os._exit(0)
 
 
-def _serve(plugin_version: str) -> bytes:
-    if plugin_version not in (__version__, _FIRST_PLUGIN):
-        raise SetupError(
-            f"The MEKA plugin has version {plugin_version}, but {sys.executable} has pyweka_ps "
-            f"{__version__}. Run `pyweka-ps meka install` again, and restart MEKA."
-        )
-    settings, rows = read_block(sys.stdin.buffer), read_block(sys.stdin.buffer)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    return _train(decode_settings(settings), rows, plugin_version)
+def _listen(requests: queue.Queue[tuple[bytes, bytes]]) -> None:
+    with suppress(struct.error, OSError):
+        while True:
+            requests.put((read_block(sys.stdin.buffer), read_block(sys.stdin.buffer)))
+    os._exit(1)  # MEKA's end of the pipe has closed, however MEKA ended.
 
 
-def _end_with_parent() -> None:
-    os.read(0, 1)  # Returns when MEKA's end of the pipe closes, however MEKA ended.
-    os._exit(1)
+def _serve(settings: bytes, rows: bytes, replies: BinaryIO) -> None:
+    plugin_version = sys.argv[1]
+    try:
+        if plugin_version not in (__version__, _FIRST_PLUGIN):
+            raise SetupError(
+                f"The MEKA plugin has version {plugin_version}, but {sys.executable} has pyweka_ps "
+                f"{__version__}. Run `pyweka-ps meka install` again, and restart MEKA."
+            )
+        with warnings.catch_warnings():  # So that each run hears its own.
+            warnings.showwarning = show_warning
+            replies.write(_MODEL + block(_train(decode_settings(settings), rows, plugin_version)))
+    except PywekaError as fault:
+        replies.write(_REFUSAL + block(str(fault).encode()))
+    replies.flush()
 
 
 def _train(settings: dict[str, Any], rows: bytes, plugin_version: str) -> bytes:

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
 from .. import bridge
@@ -33,6 +32,8 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
         The paper's accuracy is ``pyweka_ps.evaluation.accuracy``.
         """
+        from sklearn.metrics import accuracy_score
+
         check_is_fitted(self)
         if np.ndim(y) == 1:
             return super().score(X, y, sample_weight)

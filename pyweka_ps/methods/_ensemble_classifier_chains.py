@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._settings import MAX_SAMPLES, MEMBERS, SMO
+from .._settings import MAX_SAMPLES, MEMBERS, SMO, check_members
 from .._table import Array
 from ..learning import Problem, chain, draw_sample
 from ..model import Chains
@@ -60,7 +60,11 @@ class EnsembleClassifierChains(Method):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
+    def check_label_count(self, n_labels: int) -> None:
+        check_members(self.n_estimators)
+
     def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+        self.check_label_count(Y.shape[1])
         problems = []
         for _ in range(self.n_estimators):
             sample = draw_sample(len(Y), self.max_samples, random)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._errors import UnusableSettingError, warn
-from .._settings import MAX_SAMPLES, MEMBERS, PRUNING, SMO
+from .._settings import MAX_SAMPLES, MEMBERS, PRUNING, SMO, check_members
 from .._table import Array
 from ..learning import Problem, draw_sample, pruned_sets
 from ..model import VoteShare
@@ -86,7 +86,11 @@ class EnsemblePrunedSets(Method):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
+    def check_label_count(self, n_labels: int) -> None:
+        check_members(self.n_estimators)
+
     def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
+        self.check_label_count(Y.shape[1])
         problems = []
         for _ in range(self.n_estimators):
             sample = draw_sample(len(Y), self.max_samples, random)

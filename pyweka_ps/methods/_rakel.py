@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._errors import UnusableSettingError
-from .._settings import MEMBERS, SMO, Choice, Count
+from .._settings import MEMBERS, SMO, Choice, Count, check_members
 from .._table import Array
 from ..learning import Problem
 from ._base import Method
@@ -74,11 +74,15 @@ class RAkEL(Method):
     def check_label_count(self, n_labels: int) -> None:
         if self.k and self.k > n_labels:
             raise UnusableSettingError(f"k={self.k} is above the {n_labels} labels. Use a lower k.")
+        check_members(min(self.n_estimators, comb(n_labels, self._size(n_labels))))
+
+    def _size(self, n_labels: int) -> int:
+        return self.k or min(n_labels, max(3, -(-n_labels // self.n_estimators)))
 
     def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         n_labels = Y.shape[1]
         self.check_label_count(n_labels)
-        k = self.k or min(n_labels, max(3, -(-n_labels // self.n_estimators)))
+        k = self._size(n_labels)
         subsets = draw_subsets(n_labels, k, self.n_estimators, self.sampling == "balanced", random)
         return [Problem.of_label_sets(Y, labels) for labels in subsets]
 

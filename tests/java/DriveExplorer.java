@@ -72,6 +72,10 @@ public final class DriveExplorer {
     });
     shoot(folder, "result");
 
+    // A Python that is still running would be done before Stop is pressed.
+    ProcessHandle resting = ProcessHandle.current().children().findAny().get();
+    resting.destroyForcibly();
+    resting.onExit().get();
     press("Start");
     until(() -> ProcessHandle.current().children().findAny().orElse(null));
     press("Stop");

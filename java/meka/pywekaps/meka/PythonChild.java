@@ -1,6 +1,5 @@
 package pywekaps.meka;
 
-import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -8,8 +7,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -21,8 +22,8 @@ import pywekaps.core.runtime.Wire;
 import pywekaps.core.table.Table;
 
 /**
- * One training run in a Python process. The rows go down its input and the model comes up its
- * output, so there is no file to clean up; it ends when its input closes, so it dies with MEKA.
+ * A Python process that trains one model after another. The rows go down its input and the model
+ * comes up its output, so there is no file to clean up. It ends when its input closes, with MEKA.
  */
 final class PythonChild {
   /** The working folder is taken off the path, so that no file there can pose as a module. */
@@ -37,8 +38,12 @@ final class PythonChild {
       " Run `pyweka-ps meka install` again, or set PYWEKA_PS_PYTHON to a Python that has"
           + " pyweka_ps.";
 
+  /** Those that have given a model and wait for more: as many as have trained at once. */
+  private static final Deque<PythonChild> RESTING = new ConcurrentLinkedDeque<>();
+
   private final String python;
   private final Process process;
+  private final Future<?> messages;
   private volatile String lastWords = "";
 
   private PythonChild() throws IOException, UserError {
@@ -50,22 +55,32 @@ final class PythonChild {
     } catch (IOException fault) {
       throw new UserError("Training needs Python, and none was found at " + python + "." + CURE);
     }
+    messages = inBackground(this::relayMessages);
   }
 
   static Predictor train(List<String> settings, Table table) throws Exception {
     byte[] rows = table.toBytes();
-    PythonChild child = new PythonChild();
-    try {
-      return Predictor.fromBytes(child.exchange(String.join("\0", settings), rows));
-    } finally {
-      child.process.descendants().forEach(ProcessHandle::destroyForcibly);
-      child.process.destroyForcibly();
+    PythonChild child = RESTING.poll();
+    while (child != null && !child.process.isAlive()) {
+      child = RESTING.poll();
     }
+    child = child == null ? new PythonChild() : child;
+    byte[] model = null;
+    try {
+      model = child.exchange(String.join("\0", settings), rows);
+    } finally {
+      if (model == null) {
+        child.process.descendants().forEach(ProcessHandle::destroyForcibly);
+        child.process.destroyForcibly();
+      } else {
+        RESTING.push(child);
+      }
+    }
+    return Predictor.fromBytes(model);
   }
 
   /** Pipes are served by other threads, since Stop cannot free a thread that waits on one. */
   private byte[] exchange(String settings, byte[] rows) throws Exception {
-    Future<?> messages = inBackground(this::relayMessages);
     inBackground(
         () -> {
           DataOutputStream out = new DataOutputStream(process.getOutputStream());
@@ -86,12 +101,12 @@ final class PythonChild {
         throw new UserError(
             "The model does not fit in MEKA's heap. Start MEKA with a larger -Xmx.");
       }
-      throw obituary(messages);
+      throw obituary();
     }
   }
 
   private byte[] reply() throws IOException, UserError {
-    DataInputStream in = new DataInputStream(new BufferedInputStream(process.getInputStream()));
+    DataInputStream in = new DataInputStream(process.getInputStream());
     int kind = in.readInt();
     if (kind == REFUSAL) {
       throw new UserError(Wire.readText(in));
@@ -115,7 +130,7 @@ final class PythonChild {
     return null;
   }
 
-  private UserError obituary(Future<?> messages) throws InterruptedException {
+  private UserError obituary() throws InterruptedException {
     try {
       messages.get(SECONDS_TO_END, TimeUnit.SECONDS);
     } catch (ExecutionException | TimeoutException unfinished) {

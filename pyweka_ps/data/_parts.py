@@ -1,0 +1,100 @@
+"""A large file in parts, so that predicting its rows takes the memory of one part."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TextIO
+
+from .._errors import InputError, naming
+from .._table import Header
+from ._arff import ArffSource
+from ._csv import dialect_of, read_csv
+from ._formats import text_format
+from ._reading import Reading
+from ._sheet_source import SheetSource
+from ._source import Source
+from ._sources import expected_format, open_source, reading_for
+
+_PART_CHARACTERS = 4 << 20
+_START_OF_ROWS = re.compile(r"(?im)^[ \t]*@data\b.*\n")
+
+
+def open_in_parts(path: str, reading: Reading, wanted: Header) -> Iterator[Source]:
+    """As ``open_source``. CSV and ARFF in UTF-8 come in parts, and anything else whole."""
+    if _is_large_utf8(Path(path), reading):
+        with naming(path), Path(path).open(encoding="utf-8-sig") as file:
+            start = file.read(_PART_CHARACTERS) + file.readline()
+            expected = expected_format(path, reading)
+            form = text_format(start, expected)
+            file.seek(0)
+            if form == "arff" and (found := _START_OF_ROWS.search(start)):
+                return (yield from _arff_parts(path, reading, file, found.end()))
+            if form == "csv" and not re.match(r'(?i)"?sep=', start):
+                own = reading_for(start, reading, wanted, expected)
+                separator, quote = dialect_of(start, own)
+                if quote in ('"', "none"):
+                    own = replace(own, separator=separator, quote=quote)
+                    return (yield from _csv_parts(path, own, file))
+    yield open_source(path, reading, wanted)
+
+
+def _is_large_utf8(path: Path, reading: Reading) -> bool:
+    if reading.encoding or not path.is_file() or path.stat().st_size < 2 * _PART_CHARACTERS:
+        return False
+    try:
+        with path.open(encoding="utf-8") as file:
+            return not any(
+                "\0" in part or "\x1a" in part for part in iter(lambda: file.read(1 << 20), "")
+            )
+    except (UnicodeDecodeError, OSError):
+        return False
+
+
+def _arff_parts(path: str, reading: Reading, file: TextIO, header_size: int) -> Iterator[Source]:
+    header, n_before = file.read(header_size), 0
+    while lines := file.readlines(_PART_CHARACTERS):
+        if any(line.strip()[:1] not in "%" for line in lines):
+            # Empty lines stand for the earlier rows, so that a message names the right one.
+            yield ArffSource(path, reading, header + "\n" * n_before + "".join(lines))
+        n_before += len(lines)
+
+
+def _csv_parts(path: str, reading: Reading, file: TextIO) -> Iterator[Source]:
+    """Each part after the first is read below the first's header."""
+    header, n_read, blank = "", 0, f"{reading.separator} \n"
+    waiting: list[str] = []
+    while lines := _whole_rows(file, reading):
+        lines, n_read = waiting + lines, n_read + len(lines)
+        shift = n_read - len(lines) - header.count("\n")
+        filled = (n for n in range(len(lines), 0, -1) if lines[n - 1].strip(blank))
+        end = next(filled, 0)  # Empty rows count as such only above a row.
+        text, waiting = "".join(lines[:end]), lines[end:]
+        if not text:
+            continue
+        sheet = read_csv(header + text, reading, shift)
+        if sheet.header_line and not header:
+            header = "".join(lines[sheet.header_line - 1 : sheet.lines[0] - 1]).rstrip("\n") + "\n"
+        yield SheetSource(path, reading, sheet)
+    if n_read == len(waiting):
+        raise InputError("every row is empty. Check that the right sheet was saved.")
+
+
+def _whole_rows(file: TextIO, reading: Reading) -> list[str]:
+    """The next lines, up to one that does not end inside a quote."""
+    lines = file.readlines(_PART_CHARACTERS)
+    count = len(lines)
+    if reading.quote != '"' or not any('"' in line for line in lines):
+        return lines
+
+    def as_needed() -> Iterator[str]:
+        yield from lines[:count]
+        for line in iter(file.readline, ""):
+            lines.append(line)
+            yield line
+
+    csv.field_size_limit(2**31 - 1)
+    reader = csv.reader(as_needed(), delimiter=reading.separator or ",", skipinitialspace=True)
+    next(row for row in reader if reader.line_num >= count)
+    return lines
