@@ -1,26 +1,22 @@
 """The build hook: compiles java/core into the package, and packs the plugin's sources beside it."""
 
 import importlib.util
-import os
-import shutil
+import runpy
 import subprocess
 import tempfile
+import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-NEEDS_JDK = (
-    "pyweka_ps needs a JDK, version 11 or later, to build. Install one (Debian and Ubuntu: "
-    "apt install default-jdk; macOS: brew install openjdk; Windows: Eclipse Temurin), "
-    "or set JAVA_HOME to the one you have."
-)
+JAVA = runpy.run_path(str(Path(__file__).parents[1] / "pyweka_ps" / "_java.py"))
+NEEDS_JDK = f"pyweka_ps needs a JDK, version 11 or later, to build. {JAVA['JDK_ADVICE']}"
 
 
 def find_javac() -> str:
-    home = os.environ.get("JAVA_HOME")
-    javac = (home and shutil.which("javac", path=Path(home, "bin"))) or shutil.which("javac")
+    javac = JAVA["java_tool"](JAVA["java_home"](warnings.warn), "javac")
     if not javac:
         raise SystemExit(NEEDS_JDK)
     return javac

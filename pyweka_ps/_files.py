@@ -5,12 +5,16 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import product
 from pathlib import Path
 from typing import BinaryIO
 
 from ._errors import InputError
 
 PathLike = str | os.PathLike[str]
+
+_files: ContextVar[tuple[list[PathLike], list[PathLike]] | None] = ContextVar("files", default=None)
 
 
 def cache_folder() -> Path:
@@ -21,30 +25,48 @@ def cache_folder() -> Path:
     return Path(pooch.os_cache("pyweka_ps"))
 
 
-def check_writable(path: PathLike) -> None:
+@contextmanager
+def guarding_inputs() -> Iterator[None]:
+    """In here no file is both read and written, whichever is asked for first."""
+    token = _files.set(_files.get() or ([], []))
+    try:
+        yield
+    finally:
+        _files.reset(token)
+
+
+def note_input(path: PathLike) -> None:
+    """Every reader of a user's file calls this."""
+    inputs, outputs = _files.get() or ([], [])
+    inputs.append(path)
+    _keep_apart([path], outputs)
+
+
+def check_output(path: PathLike | None) -> None:
     """Refuse a hopeless target now, before the work whose result it would lose."""
+    if path is None:
+        return
     target = Path(path)
-    if target.is_dir():
+    if target.is_dir() or os.fspath(path).endswith(("/", os.sep, "/.")):
         raise InputError(f"Cannot write {path}: it is a folder. Name a file.")
     if not target.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {target.parent}. Create it.")
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise InputError(f"Cannot write {path}: permission denied. Choose another place.")
+    inputs, outputs = _files.get() or ([], [])
+    outputs.append(path)
+    _keep_apart(inputs, [path])
 
 
-def check_output(output: PathLike | None, *inputs: str | None) -> None:
-    """As check_writable, and never over one of a command's own inputs."""
-    if output is None:
-        return
-    check_writable(output)
-    for source in filter(None, inputs):
+def _keep_apart(inputs: list[PathLike], outputs: list[PathLike]) -> None:
+    for output, source in product(outputs, inputs):
         if Path(output).is_file() and Path(source).exists() and Path(output).samefile(source):
             raise InputError(f"Cannot write {output}: it is an input too. Choose another name.")
 
 
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
-    check_writable(path)
+    check_output(path)
     if Path(path).exists() and not Path(path).is_file():  # A pipe or a device cannot be replaced.
         with Path(path).open("wb") as stream:
             yield stream

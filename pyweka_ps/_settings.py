@@ -92,6 +92,9 @@ class Choice(Setting):
 
 
 class _Threshold(Number):
+    def parse(self, text: str) -> Any:
+        return super().parse(text.lower())
+
     def check(self, value: Any) -> None:
         is_number = isinstance(value, Real) and 0 <= float(value) <= 1
         is_word = isinstance(value, str) and (value in LEARNED_THRESHOLDS or top_count(value))

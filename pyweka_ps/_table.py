@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 Array = NDArray[Any]
-Kind = Literal["numeric", "nominal", "string", "date"]
+Kind = Literal["numeric", "nominal", "string", "date", "relational"]  # The last only until ignored.
 UNKNOWN = frozenset({"?", "na", "n/a", "#n/a", "nan", "null", "<na>", "\\n"})  # In lower case.
 
 

@@ -5,14 +5,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @contextmanager
 def serving(answer):
-    """answer(path) gives bytes or None. Yields a loopback address and the paths asked."""
+    """answer(path) gives bytes, a status or None. Yields a loopback address and the paths asked."""
     asked = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             asked.append(self.path)
             body = answer(self.path)
-            self.send_response(404 if body is None else 200)
+            status, body = (body, None) if isinstance(body, int) else (200 if body else 404, body)
+            self.send_response(status)
             self.send_header("Content-Length", str(len(body or b"")))
             self.end_headers()
             self.wfile.write(body or b"")

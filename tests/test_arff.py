@@ -194,3 +194,14 @@ def test_the_count_of_labels_is_found_where_meka_finds_it(relation, write):
     columns = "@attribute a {0,1}\n@attribute b {0,1}\n@attribute x real\n"
     path = write(f"@relation '{relation}'\n{columns}@data\n1,0,3\n", "d.arff")
     assert load_arff(path).label_names == ["a", "b"]
+
+
+def test_a_relational_column_can_be_ignored_and_a_weight_is_missed_aloud(write):
+    bag = "@attribute bag relational\n@attribute v real\n@end bag\n"
+    text = f"@relation r\n@attribute a {{0,1}}\n{bag}@attribute x real\n@data\n1,'1\\n2',3\n"
+    xml = write('<labels><label name="a"/></labels>', "h.XML")
+    assert load_arff(write(text, "d.arff"), str(xml), ignore=["bag"]).X.tolist() == [[3]]
+    with pytest.raises(PywekaError, match=r"'bag' is relational.*--ignore"):
+        load_arff(write(text, "h.arff"))
+    with pytest.warns(PywekaWarning, match="attribute weights of 'x'"):
+        load_arff(write(text.replace("x real", "x real {2}"), "d.arff"), 1, ignore=["bag"])

@@ -28,6 +28,7 @@ def music(monkeypatch, tmp_path):
     content = data_file("Music.arff").read_bytes()
     monkeypatch.delenv("PYWEKA_PS_DATA")
     monkeypatch.setenv("PYWEKA_PS_CACHE", str(tmp_path))
+    monkeypatch.setattr("time.sleep", lambda seconds: None)  # Between tries.
     return content
 
 
@@ -46,6 +47,23 @@ def test_a_bad_download_leaves_no_cache_and_offline_says_what_to_do(music, monke
             load_dataset("music")
     assert not list((tmp_path / "data").iterdir())
     with pytest.raises(PywekaError, match=f"Music.arff.*{address}/Waikato.*put it in {tmp_path}"):
+        load_dataset("music")
+
+
+def test_a_busy_server_is_asked_again_and_its_status_is_told(music, monkeypatch, tmp_path):
+    answers = [503] * 4 + [music]
+    with serving(lambda path: answers.pop(0)) as (address, _):
+        monkeypatch.setenv("PYWEKA_PS_MIRROR", address)
+        with pytest.raises(PywekaError, match="503 Service Unavailable"):
+            load_dataset("music")
+        assert len(load_dataset("music").Y) == 592
+    (tmp_path / "usual").touch()
+    assert (tmp_path / "data" / "Music.arff").stat().st_mode == (tmp_path / "usual").stat().st_mode
+
+
+def test_a_mirror_needs_its_scheme(music, monkeypatch):
+    monkeypatch.setenv("PYWEKA_PS_MIRROR", "127.0.0.1:1")
+    with pytest.raises(PywekaError, match="is no web address"):
         load_dataset("music")
 
 

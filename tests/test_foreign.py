@@ -10,7 +10,7 @@ from helpers import cli, halves, real
 from samples import messages
 from scipy import sparse
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier, VotingClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.model_selection import GridSearchCV
@@ -18,7 +18,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
@@ -69,8 +69,11 @@ def test_the_answers_are_the_estimators_own(estimator, scores, sample):
     assert ("log_loss" in fold.metrics) == (fold.scores.min() >= 0)
 
 
-def test_a_single_label_classifier_learns_each_label(sample):
-    alone, wrapped = LogisticRegression(), OneVsRestClassifier(LogisticRegression())
+@pytest.mark.parametrize(
+    "alone", [LinearSVC(), VotingClassifier([("a", GaussianNB())], voting="soft")]
+)
+def test_a_single_label_classifier_learns_each_label(alone, sample):
+    wrapped = OneVsRestClassifier(alone)
     first, second = (evaluate_fold(each, *halves(sample)) for each in (alone, wrapped))
     assert first.metrics == second.metrics
 
@@ -79,6 +82,16 @@ def test_constant_labels_keep_their_value(sample):
     data = Dataset("d", sample.X, np.c_[np.zeros(400), np.ones(400), sample.Y[:, 0]])
     scores = evaluate_fold(DecisionTreeClassifier(), *halves(data)).scores
     assert (scores[:, 0].max(), scores[:, 1].min(), len(set(scores[:, 2]))) == (0, 1, 2)
+
+
+@pytest.mark.filterwarnings("ignore:Label")
+@pytest.mark.parametrize(
+    "estimator", [LinearSVC(), OneVsRestClassifier(LinearSVC()), ClassifierChain(LinearSVC())]
+)
+def test_a_label_that_never_varied_is_beyond_every_margin(estimator, sample):
+    data = Dataset("d", sample.X, np.c_[np.zeros(400), np.ones(400), sample.Y])
+    scores = evaluate_fold(estimator, *halves(data)).scores
+    assert scores[:, 0].max() < scores[:, 2:].min() < scores[:, 2:].max() < scores[:, 1].min()
 
 
 @pytest.mark.parametrize("estimator", [KNeighborsClassifier(), LinearSVC()])
@@ -103,7 +116,7 @@ def test_categories_arrive_as_indicators_and_by_name():
     [
         (["text", "folder", "sender"], LogisticRegression(C=100)),
         (["text", "size", "sent"], RandomForestClassifier(30, random_state=0)),
-        (["text"], make_pipeline(TfidfVectorizer(analyzer="char"), LinearSVC())),
+        (["text"], make_pipeline(make_union(TfidfVectorizer(analyzer="char")), LinearSVC())),
         (
             ["size", "text"],
             make_pipeline(make_column_transformer((TfidfVectorizer(), "text")), LinearSVC()),
@@ -146,8 +159,9 @@ def test_row_weights_are_passed_on_or_missed_aloud(sample):
         (StandardScaler(), "is no classifier"),
         (KNeighborsClassifier(-1), "KNeighborsClassifier stopped with InvalidParameterError"),
         (make_pipeline(TfidfVectorizer(), LinearSVC()), "takes one column of text"),
+        (GridSearchCV(LinearSVC(), {"C": [1]}), "Wrap what it searches in OneVsRestClassifier"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_cannot_work_is_named(estimator, message, sample):
     with pytest.raises(PywekaError, match=message):

@@ -75,11 +75,15 @@ def test_the_wheel(tmp_path):
     args = "meka", "run", PACKAGE + "PyPS", "-t", music
     done = process(command, *args, cwd=tmp_path, JAVA_HOME=homes[max(homes)])
     assert reported_accuracy(done.stdout) > 0.5
+    (tmp_path / "s.toml").write_text("cv = 2\n[datasets.sample]\n[methods.PS]\n")
+    assert "no plots" in process(command, "run", "s.toml", "--out", "out", cwd=tmp_path).stderr
     done = process(command, "info", "sample", "--plot", "p.png", cwd=tmp_path, ok=False)
     assert "Plots need Matplotlib" in done.stderr
 
 
 def test_building_without_a_jdk_says_what_to_install(tmp_path):
     args = "-m", "build", "--wheel", copy_of_checkout(tmp_path / "source")
-    done = process(sys.executable, *args, ok=False, PATH=tmp_path, JAVA_HOME=None)
+    (tmp_path / "jre" / "lib" / "server").mkdir(parents=True)
+    (tmp_path / "jre" / "lib" / "server" / "libjvm.so").touch()
+    done = process(sys.executable, *args, ok=False, JAVA_HOME=tmp_path / "jre")
     assert "needs a JDK, version 11 or later" in done.stdout + done.stderr

@@ -1,6 +1,7 @@
 """The plugin's answers and options, in real MEKA."""
 
 import bz2
+import re
 import shlex
 
 import numpy as np
@@ -209,3 +210,43 @@ def test_meka_models_of_every_format_version_keep_opening(path, tmp_path):
     expected = load_model(path.with_suffix(".pyweka")).predict(load_arff(INPUTS / "clean.arff").X)
     args = "-l", path, "-T", INPUTS / "clean.arff", "-threshold", 0.5
     assert predicted("PyPS", *args, folder=tmp_path, labels=3, **NO_PYTHON) == expected.tolist()
+
+
+def test_values_are_taken_in_any_case_or_refused():
+    options = "-strategy b -engine Stock -S -1", "-P 2.5", "-P 1-3", "-strategy C", "-max-samples x"
+    driver, commands = (
+        TESTS / "java" / "DescribeOptions.java",
+        [f"{PACKAGE}PyEPS {o}" for o in (*options, "-Q 1")],
+    )
+    good, *bad = meka(driver, *commands).stdout.splitlines()
+    assert all(f" {each} " in good for each in ("-strategy B", "-engine stock", "-S -1"))
+    assert [line.split()[:3] for line in bad[:4]] == [
+        [o.split()[0], "must", "be"] for o in options[1:]
+    ]
+    assert "Illegal options: -Q 1" in bad[4]
+
+
+def test_one_run_gives_the_right_accuracy_and_real_curves():
+    def figures(*flags):
+        args = "-t", data_file("Music.arff"), "-x", 2, "-verbosity", 3, "-S", -1, "-I", 5, *flags
+        printed = meka(PACKAGE + "PyEPS", *args).stdout
+        return reported_accuracy(printed), float(
+            re.search(r"AUROC \(macro averaged\) +(\S+)", printed)[1]
+        )
+
+    (right, flat), (accuracy, area) = figures(), figures("-ranked")
+    assert accuracy == right and area > flat + 0.02
+
+
+def test_dates_in_another_time_zone(tmp_path):
+    rows = "".join(
+        f"{int(hour > 11)},{int(hour <= 11)},2024-01-0{day}T{hour:02}:00:00\n"
+        for day in (1, 2)
+        for hour in range(24)
+    )
+    columns = "@attribute late {0,1}\n@attribute early {0,1}\n@attribute at date\n"
+    (path := tmp_path / "d.arff").write_text(f"@relation 'd: -C 2'\n{columns}@data\n{rows}")
+    cli("train", path, "--method", "cps", "-o", tmp_path / "m")
+    cli("meka", "export", tmp_path / "m", "-o", tmp_path / "m.model")
+    args = "-l", tmp_path / "m.model", "-T", path, "-threshold", 0.5
+    assert reported_accuracy(meka(PACKAGE + "PyCPS", *args, TZ="Pacific/Auckland").stdout) > 0.95

@@ -52,6 +52,7 @@ def test_install_needs_a_meka(tmp_path):
 
 def test_fetching(monkeypatch, tmp_path):
     jars = {jar.name: jar.read_bytes() for jar in library().iterdir()}
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
     monkeypatch.delenv("MEKA_HOME", raising=False)
     monkeypatch.setenv("PYWEKA_PS_CACHE", str(tmp_path))
     whole = jars["meka-1.9.9.jar"]
@@ -64,7 +65,9 @@ def test_fetching(monkeypatch, tmp_path):
         jars["meka-1.9.9.jar"] = whole
         folder = meka_library()
         assert {jar.name: jar.read_bytes() for jar in folder.iterdir()} == jars
-        assert sum(path.endswith(".jar") for path in asked) == len(jars) + 1
+        assert (
+            sum(path.endswith(".jar") for path in asked) == len(jars) + 3 == len(asked)
+        )  # Three tries.
     assert meka_library() == folder
     (folder / "meka-1.9.9.jar").write_bytes(b"damaged")
     with pytest.raises(PywekaError, match="set MEKA_HOME"):

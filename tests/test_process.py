@@ -5,8 +5,11 @@ import subprocess
 import sys
 from textwrap import dedent
 
+import numpy as np
 import pytest
 from helpers import COMMAND, INPUTS, process, python
+
+from pyweka_ps._java import java_home
 
 FIT = "import pyweka_ps as ps; data = ps.load_dataset('sample'); m = ps.PrunedSets().fit(data)\n"
 WRAPPER = "import weka.core.jvm as jvm; jvm.start(logging_level=40)\n"
@@ -130,7 +133,47 @@ def test_a_bad_heap_size_is_refused(heap):
 
 
 def test_a_missing_java_says_what_to_install(tmp_path):
-    code = (
-        f"import jpype; jpype._core.getDefaultJVMPath = lambda: {str(tmp_path / 'libjvm.so')!r}\n"
-    )
-    assert "No usable Java was found. Install a JDK" in python(code + FIT, ok=False).stderr
+    code = """
+import jpype, subprocess
+def fail():
+    raise subprocess.CalledProcessError(1, "java_home")  # As on macOS.
+jpype.getDefaultJVMPath = fail
+"""
+    said = python(code + FIT, ok=False, PATH=tmp_path, JAVA_HOME=None).stderr
+    assert "No usable Java was found. Install a JDK" in said
+
+
+def test_python_and_meka_get_the_same_java_and_a_wrong_home_is_named(tmp_path):
+    home = java_home(print)
+    launcher = tmp_path / "java"
+    launcher.write_text(f'#!/bin/sh\nexec "{home}/bin/java" "$@"\n')
+    launcher.chmod(0o755)
+    code = f"""{FIT}
+import jpype
+from pyweka_ps.meka._plugin import _tool
+print(jpype.JClass("java.lang.System").getProperty("java.home"), _tool("javac"))
+"""
+    done = python(code, PATH=tmp_path, JAVA_HOME=tmp_path / "gone")
+    assert done.stdout.split() == [str(home.resolve()), f"{home.resolve()}/bin/javac"]
+    assert f"JAVA_HOME is {tmp_path / 'gone'}, which holds no Java" in done.stderr
+
+
+def test_dates_are_the_same_in_every_time_zone(write):
+    days = "2024-09-29T02:30:00", "2024-01-01T23:30:00"  # Auckland's clocks skipped the first.
+    columns = "@attribute a {0,1}\n@attribute at date\n@attribute zoned date yyyy-MM-ddXXX\n"
+    rows = "".join(f"1,{day},2024-01-01+02:00\n" for day in days)
+    code = """
+    import sys, jpype, pyweka_ps as ps
+    data = ps.load_arff(sys.argv[1])
+    print(data.X.tolist())
+    from weka.core.dataset import Instances
+    text = open(sys.argv[1]).read().replace("1,2024-09-29T02", "%")
+    own = Instances(jpype.JClass("weka.core.Instances")(jpype.JClass("java.io.StringReader")(text)))
+    print(ps.from_instances(own).X.tolist(), str(ps.to_instances(data).get_instance(1))[:21])
+    """
+    path = write(f"@relation 'd: -C 1'\n{columns}@data\n{rows}", "d.arff")
+    X = [
+        [float(np.datetime64(day, "ms").astype(int)) for day in (each, "2023-12-31T22")]
+        for each in days
+    ]
+    assert python(code, path, TZ="Pacific/Auckland").stdout == f"{X}\n{X[1:]} 1,{days[1]}\n"

@@ -75,6 +75,7 @@ def test_a_smaller_study_leaves_no_old_table_or_diagram(folder, tmp_path):
     out = shutil.copytree(folder, tmp_path / "out")
     (out / "tables" / "mine.tex").write_text("Mine")
     study = {"title": AWKWARD, "cv": 2, "measures": ["coverage"]}
+    (out / "results.csv").unlink()
     run_study(study | {"datasets": {"sample": {}}, "methods": {"PS": {}}}, out)
     assert not list(out.glob("ranks-*"))
     assert sorted(path.stem for path in out.glob("tables/*")) == [

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from functools import cache
 
 import pytest
@@ -220,6 +221,53 @@ def test_reports_mark_compare_and_escape(study, sample, tmp_path):
     assert results(tmp_path)[-1]["method"] == "'" + name
 
 
+@contextmanager
+def cluster(folder, n_workers, *options):
+    """Its address and its processes. The scheduler cannot import this package."""
+    address_file = folder / "scheduler.json"
+    common = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+    common += "--scheduler-file", str(address_file)
+
+    def start(role, *args, first=""):
+        code = f"import sys; {first}from distributed.cli.dask_{role} import main; main()"
+        command = [sys.executable, "-c", code, *common, *args]
+        return subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=folder.parent)
+
+    nodes = [start("scheduler", "--port", "0", first="sys.modules['pyweka_ps'] = None; ")]
+    nodes += [start("worker", "--no-nanny", "--nthreads", "1", *options) for _ in range(n_workers)]
+    try:
+        for _ in range(600):
+            if address_file.exists() and address_file.read_text().rstrip().endswith("}"):
+                break
+            time.sleep(0.1)
+        yield json.loads(address_file.read_text())["address"], nodes
+    finally:
+        for node in nodes:
+            node.kill()
+            node.wait()
+
+
+@pytest.mark.parametrize(("n_workers", "message"), [(0, "Start one with"), (1, "paused them all")])
+def test_a_study_says_when_no_worker_runs_and_when_the_scheduler_is_lost(
+    n_workers, message, study, tmp_path
+):
+    code = (
+        "from pyweka_ps.study import _cluster as c; c._PATIENCE_SECONDS = c._CONNECT_SECONDS = 3; "
+    )
+    code += "from pyweka_ps.__main__ import run; run()"
+    with cluster(tmp_path, n_workers, "--memory-limit", "30MiB") as (address, nodes):
+        command = [sys.executable, "-c", code, "run", study(), "--out", tmp_path / "out"]
+        with subprocess.Popen(
+            [*command, "--scheduler", address], stderr=subprocess.PIPE, text=True
+        ) as run:
+            assert message in next(
+                line for line in run.stderr if message in line or "(60 s)" in line
+            )
+            nodes[0].kill()
+            rest = [line for line in run.stderr if not line.startswith("Folds")]
+    assert len(rest) == 1 and "was lost" in rest[0] and run.returncode == 1
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(study, tmp_path):
     shutil.copy(INPUTS / "clean.arff", tmp_path / "own.arff")
     (tmp_path / "own_tree.py").write_text(
@@ -228,31 +276,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(study, tmp_path):
     own = '[methods.Own]\nestimator = "own_tree.Tree"\n'
     own += '[datasets.own]\ndata = "own.arff"\ntest = "own.arff"\n'
     path = study(SMALL.replace("3x2", "10x2") + "p = 0\n[methods.CM]\n" + own)
-    address_file = tmp_path / "scheduler.json"
-    common = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
-    common += "--scheduler-file", str(address_file)
-
-    def start(role, *args):
-        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *common, *args]
-        return subprocess.Popen(command, stderr=subprocess.DEVNULL)
-
-    nodes = [start("scheduler", "--port", "0")]
-    nodes += [start("worker", "--no-nanny", "--nthreads", "1") for _ in range(2)]
-    try:
-        for _ in range(600):
-            if address_file.exists() and address_file.read_text().rstrip().endswith("}"):
-                break
-            time.sleep(0.1)
-        address = json.loads(address_file.read_text())["address"]
+    with cluster(tmp_path, 2) as (address, nodes):
         command = [*COMMAND, "run", path, "--out", tmp_path / "far", "--scheduler", address]
         nodes.append(subprocess.Popen(command))
         wait_for_folds(tmp_path / "far", 6)
         nodes[1].kill()
         assert len(stored(tmp_path / "far")) < 60
         assert nodes[-1].wait(timeout=300) == 0
-    finally:
-        for node in nodes:
-            node.kill()
-            node.wait()
     run_study(path, tmp_path / "near")
     assert results(tmp_path / "far") == results(tmp_path / "near")

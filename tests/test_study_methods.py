@@ -1,7 +1,6 @@
 """Any method in a study, its grid, and when its folds are reused."""
 
 import json
-import sys
 
 import numpy as np
 import pandas as pd
@@ -9,15 +8,25 @@ import pytest
 import sklearn
 from meka_helpers import library
 from scipy.stats import uniform
+from sklearn.base import BaseEstimator
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import RandomizedSearchCV
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.model_selection import GridSearchCV, GroupKFold, RandomizedSearchCV
 from sklearn.multioutput import ClassifierChain
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
-from pyweka_ps import Dataset, MekaClassifier, PrunedSets, PywekaError, RAkEL, TunedCV, bridge
+from pyweka_ps import (
+    Dataset,
+    MekaClassifier,
+    PrunedSets,
+    PywekaError,
+    PywekaWarning,
+    RAkEL,
+    TunedCV,
+    bridge,
+)
 from pyweka_ps.evaluation import cross_validation, evaluate_fold, holdout
 from pyweka_ps.study import run_study
 
@@ -32,6 +41,16 @@ class Common:
     def predict(self, X):
         return np.tile(self.shares > self.least, (len(X), 1))
 """
+
+
+class Loose(BaseEstimator):
+    def __init__(self, **others):
+        self.others = others
+
+
+class Renaming(BaseEstimator):
+    def __init__(self, k=3):
+        self.n = k
 
 
 @pytest.fixture(autouse=True)
@@ -132,6 +151,18 @@ def test_a_grid_over_learners_skips_what_cannot_work(tmp_path):
     assert "p=2, A2, learner=SMO -C 1" in (tmp_path / "report.md").read_text("utf-8")
 
 
+def test_a_candidate_that_fails_is_left_out_aloud(tmp_path):
+    with pytest.warns(PywekaWarning, match="'n_neighbors': 180} out of a grid"):
+        (row,), _ = run(tmp_path, {"kNN": {"estimator": KNN, "grid": {"n_neighbors": (180, 3)}}})
+    assert row["n_neighbors"] == 3
+
+
+def test_a_search_by_groups_gets_them(sample, tmp_path):
+    search = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [3]}, cv=GroupKFold(2))
+    datasets = {"d": {"data": sample, "group": np.arange(400) % 9}}
+    assert run(tmp_path, {"Search": search}, datasets=datasets)[0][0]["n_neighbors"] == 3
+
+
 def test_a_grid_keeps_groups_whole_too(tmp_path):
     """A group's rows are equal and its labels are noise, so a leak favours one neighbour."""
     random = np.random.RandomState(0)
@@ -170,15 +201,38 @@ class TestReuse:
         for code in (OWN, OWN, OWN.replace("self.shares >", "self.shares <=")):
             write(code, "own_rule.py")
             accuracies.append(run_study(study, tmp_path / "out").rows[0]["accuracy"])
-            del sys.modules["own_rule"]
         assert accuracies[0] == accuracies[1] != accuracies[2]
         assert len(list(tmp_path.glob("out/cells/*"))) == 2
 
+    def test_so_does_code_that_has_no_file(self, tmp_path):
+        code = """
+from sklearn.tree import DecisionTreeClassifier
+LEAF = 1
+def tree(depth):
+    return DecisionTreeClassifier(max_depth=depth, min_samples_leaf=LEAF, random_state=0)
+class Own:
+    depth = 2
+    def fit(self, X, Y):
+        self.tree = tree(self.depth).fit(X, Y)
+    def predict(self, X):
+        return self.tree.predict(X)
+"""
+        edits = (
+            ("", ""),
+            ("", "#"),
+            ("LEAF = 1", "LEAF = 9"),
+            ("depth = 2", "depth = 3"),
+            ("e=0", "e=1"),
+        )
+        found = []
+        for old, new in edits:
+            exec(code.replace(old, new, 1), notebook := {"__name__": "__main__"})
+            found.append(run(tmp_path, {"Own": notebook["Own"]()})[1])
+        assert found == [0, 1, 0, 0, 0]
+
     def test_functions_and_distributions_are_told_apart(self, tmp_path):
         def methods(function, widest):
-            search = RandomizedSearchCV(
-                LogisticRegression(), {"C": uniform(1, widest)}, n_iter=1, cv=2
-            )
+            search = RandomizedSearchCV(RidgeClassifier(), {"alpha": uniform(1, widest)}, n_iter=1)
             steps = SimpleImputer(), FunctionTransformer(function), KNeighborsClassifier()
             return {"Mapped": make_pipeline(*steps), "Search": search}
 
@@ -203,10 +257,18 @@ class TestReuse:
         ({"grid": {"p": [1]}, "p": 2}, "in the grid too"),
         ({"grid": {"p": [1]}, "tune_for": "auc"}, "tune_for names 'auc'"),
         ({"grid": {"p": [1]}, "inner_cv": 999}, "too few"),
+        ({"gird": {"p": [1]}}, "Did you mean 'grid'"),
+        ({"meka": "BCC", "grid": {"meka": ["BR"]}}, "in the grid too"),
+        ({"estimator": Loose, "depth": 1}, "would lose 'depth'"),
+        ({"estimator": Renaming}, "has no attribute 'k'"),
+        (
+            {"estimator": "sklearn.pipeline.Pipeline", "steps": []},
+            "cannot be made|is no classifier",
+        ),
         ({"tune_for": "accuracy"}, "for a grid"),
         ({"tune": "yes"}, "tune is 'yes'. Give true or false"),
     ],
-    ids=range(14),
+    ids=range(19),
 )
 def test_a_method_is_checked_first(table, message, tmp_path):
     with pytest.raises(PywekaError, match=rf"\[methods.PS\].*{message}"):

@@ -1,7 +1,7 @@
 """The only code that touches the JVM. Internal."""
 
 from ._gram import GramSmo
-from ._jvm import CORE_JAR, JDK_ADVICE, heap_megabytes, weka_version
+from ._jvm import CORE_JAR, heap_megabytes, weka_version
 from ._learning import Learner, Trained, command_line, predict
 from ._transfer import (
     JavaTable,
@@ -16,7 +16,6 @@ from ._transfer import (
 
 __all__ = [
     "CORE_JAR",
-    "JDK_ADVICE",
     "GramSmo",
     "JavaTable",
     "Learner",

@@ -14,13 +14,10 @@ from typing import Any
 
 import jpype
 
-from .._errors import HeapError, InputError, SetupError
+from .._errors import HeapError, InputError, SetupError, warn
+from .._java import JDK_ADVICE, java_home, jvm_library
 
 CORE_JAR = Path(__file__).with_name("core.jar")
-JDK_ADVICE = (
-    "Install a JDK, version 11 or later (Debian and Ubuntu: apt install default-jdk; macOS: "
-    "brew install openjdk; Windows: Eclipse Temurin), or set JAVA_HOME to the one you have."
-)
 _HUGE_PAGES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 _YOUNG_MEGABYTES = 256  # Left alone, it grows to a third of the heap and keeps touching new memory.
 _POLL_MILLISECONDS = 100
@@ -128,10 +125,13 @@ def _connect() -> None:
 
 
 def _start(jars: list[str]) -> None:
-    options = _options()
+    options, home = _options(), java_home(warn)
     try:
+        if home is None:
+            raise OSError
         jpype.startJVM(
             *options,
+            jvmpath=str(jvm_library(home)),
             classpath=[*jars, *filter(None, jpype.getClassPath().split(os.pathsep))],
             convertStrings=True,  # python-weka-wrapper3 relies on it.
             ignoreUnrecognized=True,

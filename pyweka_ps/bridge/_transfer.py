@@ -10,11 +10,11 @@ import jpype
 import numpy as np
 from scipy import sparse
 
-from .._errors import InputError
+from .._errors import InputError, listed, warn
 from .._table import Array, Column, Header, Kind, Table
 from ._jvm import core_class, explained, run
 
-_KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date")  # In the order of Weka's codes.
+_KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date", "relational")  # Weka's order.
 _MAX_ENTRIES = 2**31 - 16
 
 
@@ -120,6 +120,10 @@ def read_instances(instances: Any) -> tuple[Table, Array, str]:
     """The table, the row weights and the relation name of a Java Instances."""
     with explained():
         java = core_class("table.Table").of(instances)
+    if weighted := [*map(str, core_class("table.Table").weightedColumns(instances))]:
+        warn(
+            f"The attribute weights of {listed(weighted)} are not used. Scale the columns instead."
+        )
     return *_python_table(java), str(instances.relationName())
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from .._errors import PywekaError, PywekaWarning, show_warning
+from .._files import guarding_inputs
 from .._progress import signs_of_life
 from .._version import __version__
 from ._evaluate import evaluate
@@ -25,7 +26,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the terminal's encoding.
             sys.stdout.reconfigure(errors="backslashreplace")
-        with warnings.catch_warnings(), signs_of_life():
+        with warnings.catch_warnings(), signs_of_life(), guarding_inputs():
             warnings.showwarning = show_warning
             warnings.simplefilter("default", PywekaWarning)
             try:

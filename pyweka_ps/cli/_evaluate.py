@@ -80,7 +80,7 @@ def evaluate(
         raise InputError("Give only one of --test, --split and --cv.")
     if (stratify or group) and (test or second):
         raise InputError("--stratify and --group make folds, so they need no test set. Keep one.")
-    _check_outputs(predictions, review, source, second, test)
+    _check_outputs(predictions, review)
     import numpy as np
     from scipy.special import expit
 
@@ -124,9 +124,9 @@ def evaluate(
             suggest_cps()
 
 
-def _check_outputs(predictions: str | None, review: str | None, *inputs: str | None) -> None:
-    check_output(predictions, *inputs)
-    check_output(review, *inputs)
+def _check_outputs(predictions: str | None, review: str | None) -> None:
+    check_output(predictions)
+    check_output(review)
     if predictions and review and Path(predictions).resolve() == Path(review).resolve():
         raise InputError(f"--predictions and --review are both {review}. Give each its own file.")
     given = click.get_current_context().params

@@ -44,7 +44,7 @@ def explain(
     **options: Any,
 ) -> None:
     """Show the words or features that speak most for and against each predicted tag."""
-    check_output(output, model_file, source)
+    check_output(output)
     from ..model import Model, explanations, what_is_shown
 
     model = Model.load(model_file, allow=allow)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from .._errors import InputError, listed
-from .._files import atomic_write, check_writable
+from .._files import atomic_write, check_output
 from ._options import allow_option, data_options, json_option, pruning_options, take_reading
 from ._output import one_line, print_json, print_table
 
@@ -26,7 +26,7 @@ def info(
 ) -> None:
     """Describe a data set or a model."""
     if plot:
-        check_writable(plot)
+        check_output(plot)
         if Path(plot).suffix.lower() not in _PICTURE_ENDINGS:
             raise InputError(f"Cannot draw {plot}. End its name in {', '.join(_PICTURE_ENDINGS)}.")
     from ..data import is_model_file, open_source
@@ -38,17 +38,17 @@ def info(
         return
     data = open_source(source, take_reading(options)).dataset()
     facts = {"name": data.name} | data.statistics()
-    if as_json:
-        print_json(facts)
-    else:
-        _print_facts(facts, [column.kind for column in data.X.header])
-    if plot:
+    if plot:  # First, since printing ends the command when its reader has gone.
         from ..data import labelled
         from ..evaluation.plots import overview
 
         figure = overview(labelled(data), **{k: v for k, v in options.items() if v is not None})
         with atomic_write(plot) as file:
             figure.savefig(file, format=Path(plot).suffix[1:].lower())
+    if as_json:
+        print_json(facts)
+    else:
+        _print_facts(facts, [column.kind for column in data.X.header])
 
 
 def _describe_model(path: str, allow: tuple[str, ...], as_json: bool) -> None:

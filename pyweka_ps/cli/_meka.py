@@ -72,7 +72,7 @@ def run(args: tuple[str, ...]) -> None:
 @allow_option
 def export(model_file: str, output: str, allow: tuple[str, ...]) -> None:
     """Turn a model file into one that MEKA opens."""
-    check_output(output, model_file)
+    check_output(output)
     from ..meka import export_model
     from ..methods import load_model
 

@@ -28,7 +28,7 @@ from ._output import tuning_lines
 @data_options
 def train(source: str, output: str, **options: Any) -> None:
     """Train a model on all rows and save it."""
-    check_output(output, source)
+    check_output(output)
     from ..data import open_source
     from ..evaluation import tuning_record
     from ..model import describe
@@ -65,7 +65,7 @@ def predict(
     **options: Any,
 ) -> None:
     """Predict labels with a saved model. Columns are matched by name; others are passed over."""
-    check_output(output, model_file, source)
+    check_output(output)
     from ..data import Output, write_outputs
     from ..model import Model
 

@@ -27,7 +27,7 @@ def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
 
     A method with several problems writes FILE-1.arff, FILE-2.arff and so on.
     """
-    check_output(output, source)
+    check_output(output)
     from .._settings import generator
     from ..data import open_source, read_examples
     from ..learning import write_problems
@@ -37,7 +37,7 @@ def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
     examples = read_examples(data, None, None)
     problems = method.make_problems(examples.Y, generator(method.random_state))
     relation = f"{data.name}-{options['method']}"
-    written = write_problems(problems, examples, relation, Path(output), source)
+    written = write_problems(problems, examples, relation, Path(output))
     if as_json:
         print_json(written)
         return

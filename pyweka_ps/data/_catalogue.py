@@ -1,7 +1,6 @@
 """The benchmark sets: where they come from, and their checked local copies."""
 
 import csv
-import hashlib
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from .._errors import InputError, SetupError, did_you_mean
+from .._downloads import download, has_digest
+from .._errors import InputError, did_you_mean
 from .._files import cache_folder
 from ._arff import load_arff
 from ._arrays import with_header
@@ -34,7 +34,6 @@ _FILES = {
 }
 NAMES = tuple(sorted(["sample", "corel5k", *_FILES]))
 _HOST = "https://raw.githubusercontent.com"
-_TIMEOUT_SECONDS = 30
 
 
 def load_dataset(name: str) -> Dataset:
@@ -71,25 +70,14 @@ def _local_copy(file: str) -> Path:
     address = f"{host}/{source['repository']}/{source['commit']}/{source['path']}"
     folder = os.environ.get("PYWEKA_PS_DATA")
     if folder and (own := Path(folder, file)).is_file():
-        if hashlib.sha256(own.read_bytes()).hexdigest() != source["sha256"]:
+        if not has_digest(own, source["sha256"]):
             raise InputError(
                 f"{own} is not the catalogue's file: its SHA-256 differs. Replace it from "
                 f"{address}, or load it by its path."
             )
         return own
-    return _download(file, address, source["sha256"])
-
-
-def _download(file: str, address: str, sha256: str) -> Path:
-    import pooch
-
-    cache = cache_folder() / "data"
-    downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
-    try:
-        return Path(pooch.retrieve(address, f"sha256:{sha256}", file, cache, downloader=downloader))
-    except (OSError, ValueError) as fault:
-        reason = "its SHA-256 differs" if isinstance(fault, ValueError) else type(fault).__name__
-        raise SetupError(
-            f"Could not download {file} ({reason}). Get it from {address} and put it in {cache}, "
-            "or in a folder that PYWEKA_PS_DATA names."
-        ) from None
+    cached = cache_folder() / "data" / file
+    if not has_digest(cached, source["sha256"]):
+        places = f"put it in {cached.parent}, or in a folder that PYWEKA_PS_DATA names"
+        download(address, source["sha256"], cached, f"Get it from {address} and {places}.")
+    return cached

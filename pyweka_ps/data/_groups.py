@@ -44,7 +44,7 @@ def group_numbers(cells: Sequence[Any], lines: Sequence[int] = ()) -> Array:
     """By first appearance. Letter case and outer spaces do not tell two groups apart."""
     keys = [str(cell).strip().casefold() for cell in cells]
     for row, key in enumerate(keys):
-        if key in ("", "?", "nan", "<na>"):
+        if cells[row] is None or key in ("", "?", "nan", "<na>"):
             place = f"line {lines[row]}" if lines else f"row {row + 1}"
             raise InputError(f"{place} has no group. Give it one, or remove the row.")
     numbers: dict[str, int] = {}

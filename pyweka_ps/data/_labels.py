@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from .._errors import InputError, did_you_mean, listed
+from .._files import note_input
 from .._table import Array, Column, Header, Table
 from ._dataset import Dataset, label_type, make_dataset
 from ._matching import same_names
@@ -68,14 +69,17 @@ def relation_hint(relation: str) -> int | None:
 def xml_beside(path: Path) -> Path | None:
     """Mulan's label file: medical.xml serves medical.arff and medical-train.arff alike."""
     stem = bare_name(path).stem
-    while not (candidate := path.with_name(f"{stem}.xml")).is_file():
+    while True:
+        for ending in ("xml", "XML"):
+            if (candidate := path.with_name(f"{stem}.{ending}")).is_file():
+                return candidate
         stem, cuts = re.subn(r"[-_](train|test|sparse)$", "", stem, flags=re.IGNORECASE)
         if not cuts:
             return None
-    return candidate
 
 
 def _names_in_xml(path: Path) -> list[str]:
+    note_input(path)
     try:
         elements = ElementTree.parse(path).iter()
     except (ElementTree.ParseError, LookupError, ValueError) as fault:
@@ -114,7 +118,9 @@ def label_columns(labels: Labels, names: Sequence[str]) -> list[int]:
                 + HOW_TO_NAME_LABELS
             )
         return list(range(count) if count >= 0 else range(len(names) + count, len(names)))
-    if isinstance(labels, PathLike) or (isinstance(labels, str) and labels.endswith(".xml")):
+    if isinstance(labels, PathLike) or (
+        isinstance(labels, str) and labels.lower().endswith(".xml")
+    ):
         return find_columns(_names_in_xml(Path(labels)), names, str(labels))
     if not hasattr(labels, "__iter__"):
         raise InputError(f"labels is {labels!r}. {HOW_TO_NAME_LABELS}")
@@ -160,6 +166,9 @@ def split_table(
     features = table.select(feature_columns(table.names, chosen, ignore))
     _check_label_cells(table.n_rows, len(chosen))
     label_table = table.select(chosen)
+    for column in features.header + label_table.header:
+        if column.kind == "relational":
+            raise InputError(f"column '{column.name}' is relational. Flatten it, or use --ignore.")
     values = label_table.values
     has_gaps = np.isnan(values.data if sparse.issparse(values) else values).any()
     Y: Array = np.empty(values.shape, label_type(values.shape, has_gaps))

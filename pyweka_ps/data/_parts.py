@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from .._errors import InputError, naming
+from .._files import note_input
 from .._table import Header
 from ._arff import ArffSource
 from ._csv import dialect_of, read_csv
@@ -24,6 +25,7 @@ _START_OF_ROWS = re.compile(r"(?im)^[ \t]*@data\b.*\n")
 def open_in_parts(path: str, reading: Reading, wanted: Header) -> Iterator[Source]:
     """As ``open_source``. CSV and ARFF in UTF-8 come in parts, and anything else whole."""
     if _is_large_utf8(Path(path), reading):
+        note_input(path)
         with naming(path), Path(path).open(encoding="utf-8-sig") as file:
             start = file.read(_PART_CHARACTERS) + file.readline()
             expected = expected_format(path, reading)

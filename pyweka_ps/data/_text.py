@@ -10,7 +10,7 @@ from typing import Any
 from charset_normalizer import CharsetMatch, from_bytes
 
 from .._errors import InputError, warn
-from .._files import PathLike
+from .._files import PathLike, note_input
 
 MAX_BYTES = 1 << 30
 MAX_EXPANSION = 1000
@@ -48,7 +48,7 @@ def as_text(data: bytes, path: PathLike, encoding: str | None) -> str:
 
 
 def read_bytes(path: PathLike) -> bytes:
-    path = Path(path)
+    note_input(path := Path(path))
     too_large = InputError(
         f"the file holds more than the limit of {MAX_BYTES >> 30} GiB of text. "
         "Split it, or save it as sparse ARFF."

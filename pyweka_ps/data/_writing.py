@@ -96,7 +96,7 @@ def _cell(column: Column, value: float) -> str:
 
 
 def cell_text(column: Column, value: float) -> str:
-    if column.kind == "numeric" or math.isnan(value):
+    if column.kind in ("numeric", "relational") or math.isnan(value):
         return number_text(value)
     if column.kind == "date":
         moment = datetime(1970, 1, 1) + timedelta(milliseconds=value)

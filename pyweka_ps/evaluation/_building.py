@@ -1,5 +1,6 @@
 """An estimator from its importable name and parameters, as a study file or a command gives them."""
 
+import importlib
 import inspect
 import pkgutil
 import sys
@@ -10,40 +11,52 @@ from typing import Any
 
 from sklearn.base import clone
 
-from .._errors import InputError, PywekaError, did_you_mean
+from .._errors import InputError, PywekaError, did_you_mean, listed
+from .._files import note_input
 from ._foreign import check_estimator
+
+_from_folders: set[str] = set()  # The modules that earlier studies found beside them.
 
 
 @contextmanager
 def importing_from(folder: Path) -> Iterator[None]:
-    """Installed modules come first, so that no file there can pose as one."""
-    sys.path.append(place := str(folder.absolute()))
+    """Its modules are read afresh, and only where no installed one has their name."""
+    while _from_folders:
+        sys.modules.pop(_from_folders.pop(), None)
+    importlib.invalidate_caches()
+    place, path, known = folder.absolute(), sys.path, set(sys.modules)
+    # Python would take a cached file for current after a quick edit of the same length.
+    sys.path, sys.dont_write_bytecode, writes = [*path, str(place)], True, sys.dont_write_bytecode
     try:
         yield
     finally:
-        sys.path.reverse()
-        sys.path.remove(place)
-        sys.path.reverse()
+        sys.path, sys.dont_write_bytecode = path, writes
+        for name in sys.modules.keys() - known:
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
+            top = place / name.partition(".")[0]
+            if top in file.parents or file == top.with_suffix(".py"):
+                _from_folders.add(name)
+                note_input(file)
 
 
 def build_estimator(source: Any, parameters: Mapping[str, Any], seed: int) -> Any:
     """``source`` is a name, a class, a function or an estimator. Unset seeds become ``seed``."""
-    estimator = _built(source, parameters)
+    estimator = _built(source, parameters, seed)
     check_estimator(estimator)
-    if hasattr(estimator, "get_params"):
+    if hasattr(estimator, "get_params") and hasattr(estimator, "set_params"):
         unset = (name for name, value in estimator.get_params().items() if value is None)
         estimator.set_params(**{n: seed for n in unset if n.split("__")[-1] == "random_state"})
     return estimator
 
 
-def _built(source: Any, parameters: Mapping[str, Any]) -> Any:
-    name = source if isinstance(source, str) else type(source).__name__
+def _built(source: Any, parameters: Mapping[str, Any], seed: int | None = None) -> Any:
+    name = source if isinstance(source, str) else getattr(source, "__name__", type(source).__name__)
     made = _imported(source) if isinstance(source, str) else source
     values = {key: _value(value) for key, value in parameters.items()}
     try:
         if inspect.isclass(made) or inspect.isfunction(made):
             own = {key: values.pop(key) for key in list(values) if "__" not in key}
-            made = made(**_arguments(name, made, own))
+            made = _called(name, made, own, seed)
         else:
             made = clone(made, safe=False)
         return made.set_params(**values) if values else made
@@ -65,7 +78,7 @@ def _imported(name: str) -> Any:
         ) from fault
 
 
-def _arguments(name: str, make: Any, given: dict[str, Any]) -> dict[str, Any]:
+def _called(name: str, make: Any, given: dict[str, Any], seed: int | None) -> Any:
     known = inspect.signature(make).parameters
     if not any(each.kind == each.VAR_KEYWORD for each in known.values()):
         for key in sorted(given.keys() - known.keys()):
@@ -77,18 +90,28 @@ def _arguments(name: str, make: Any, given: dict[str, Any]) -> dict[str, Any]:
         with suppress(TypeError):
             named = all(isinstance(step, list | tuple) for step in given["steps"])
             given["steps"] = given["steps"] if named else make_pipeline(*given["steps"]).steps
-    # TOML has no tuples.
+    if "random_state" in known and known["random_state"].default is None:
+        given.setdefault("random_state", seed)
     wants_tuple = {key for key, each in known.items() if isinstance(each.default, tuple)}
-    return {
-        k: tuple(v) if k in wants_tuple and isinstance(v, list) else v for k, v in given.items()
-    }
+    for key in wants_tuple & given.keys():  # TOML has none.
+        given[key] = tuple(given[key]) if isinstance(given[key], list) else given[key]
+    made = make(**given)
+    kept = (
+        made.get_params(deep=False)
+        if inspect.isclass(make) and hasattr(made, "get_params")
+        else given
+    )
+    if lost := sorted(given.keys() - kept.keys()):
+        raise InputError(f"a copy of {name} would lose {listed(lost)}. Name each in its __init__.")
+    return made
 
 
 def _value(value: Any) -> Any:
     """A table that names an ``estimator`` is that estimator, and "none" is None."""
     if isinstance(value, Mapping):
         if not isinstance(value.get("estimator"), str):
-            return {key: _value(each) for key, each in value.items()}
+            # TOML's keys are texts, and those of class_weight must be numbers.
+            return {int(k) if k in ("0", "1") else k: _value(each) for k, each in value.items()}
         inline = {key: each for key, each in value.items() if key not in ("estimator", "params")}
         return _built(value["estimator"], inline | dict(value.get("params", {})))
     if isinstance(value, list):

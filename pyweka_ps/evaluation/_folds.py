@@ -40,10 +40,10 @@ def evaluate_fold(estimator: Any, train: Dataset, test: Dataset) -> FoldResult:
     return FoldResult(model, search, *answers[:2], metrics, seconds, predict_seconds)
 
 
-def _fitted(estimator: Any, train: Dataset) -> tuple[Any, float]:
+def _fitted(estimator: Any, train: Dataset, groups: Array | None = None) -> tuple[Any, float]:
     started = time.perf_counter()
     is_ours = isinstance(estimator, MultiLabelClassifier)
-    fitted = (clone(estimator) if is_ours else Foreign(estimator)).fit(train)
+    fitted = clone(estimator).fit(train) if is_ours else Foreign(estimator).fit(train, groups)
     return fitted, time.perf_counter() - started
 
 
@@ -199,9 +199,9 @@ class Folds:
     ) -> Iterator[Outcome]:
         """Train and test on each fold in turn, or on one."""
         for train, test in self.splits if only is None else [self.splits[only]]:
-            yield _outcome(estimator, self.train.take(train), self.test.take(test), confidence)
+            yield self._outcome(estimator, train, test, confidence)
 
-
-def _outcome(estimator: Any, train: Dataset, test: Dataset, confidence: bool) -> Outcome:
-    fitted, seconds = _fitted(estimator, train)
-    return Outcome.of(fitted, seconds, *_tested(fitted, test, confidence))
+    def _outcome(self, estimator: Any, train: Array, test: Array, confidence: bool) -> Outcome:
+        groups = None if self.groups is None else self.groups[train]
+        fitted, seconds = _fitted(estimator, self.train.take(train), groups)
+        return Outcome.of(fitted, seconds, *_tested(fitted, self.test.take(test), confidence))

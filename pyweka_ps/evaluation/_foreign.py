@@ -13,11 +13,20 @@ from sklearn.utils.validation import has_fit_parameter
 
 from .._errors import InputError, PywekaError, warn
 from .._table import Array, Table
-from ..data import Answers, Dataset, as_array, read_examples, read_for_prediction, with_header
+from ..data import (
+    Answers,
+    Dataset,
+    Examples,
+    as_array,
+    read_examples,
+    read_for_prediction,
+    with_header,
+)
 from ..learning import MOST_WORDS, encoded
 from ..methods import MultiLabelClassifier
 
 _MOST_DENSE_CELLS = 250_000_000
+_SURE = 1e9
 
 
 class Foreign:
@@ -26,72 +35,85 @@ class Foreign:
     def __init__(self, estimator: Any) -> None:
         check_estimator(estimator)
         self.estimator = clone(estimator, safe=False)
-        self._first = _first_step(estimator)
+        self._form = _form_for(estimator)
 
-    def fit(self, data: Dataset) -> "Foreign":
+    def fit(self, data: Dataset, groups: Array | None = None) -> "Foreign":
         examples = read_examples(data, None, None)
-        kinds = ("string", "date") if self._form() == "numbers" else ()
+        kinds = ("string", "date") if self._form == "numbers" else ()
         examples, self._encoders = encoded(examples, kinds, MOST_WORDS)
         self._columns, self._spread = examples.columns, _columns_to_spread(examples.table)
         self.label_names_ = [label.name for label in examples.columns.labels]
-        # scikit-learn takes one column for another kind of problem, so a lone label goes twice.
-        Y = np.tile(examples.Y, 2 if examples.Y.shape[1] == 1 else 1).astype(int)
-        self._ever_on: Any = Y.any(axis=0)
-        X = self._features(examples.table)
+        self._ever_on: Any = examples.Y.any(axis=0)
+        self._varies: Any = self._ever_on & ~examples.Y.all(axis=0)
+        X, faults = self._features(examples.table), []
         with self._failing():
-            try:
-                self._fit(X, Y, examples.weights)
-            except ValueError as fault:
-                if "y should be a 1d array" not in str(fault):
-                    raise
-                from sklearn.multiclass import OneVsRestClassifier
+            for estimator, labels in self._ways():
+                self.estimator = estimator
+                try:
+                    self._fit(X, examples, labels, groups)
+                    return self
+                except (ValueError, NotImplementedError, TypeError) as fault:
+                    faults.append((estimator, fault))
+            self.estimator = faults[0][0]
+            raise faults[0][1]
 
-                self.estimator = OneVsRestClassifier(self.estimator)
-                self._fit(X, Y, examples.weights)
-        return self
+    def _ways(self) -> Iterator[tuple[Any, Array]]:
+        """As it is; then without the labels that never vary; then with a copy for each label."""
+        given, varying = self.estimator, np.flatnonzero(self._varies)
+        yield given, np.arange(len(self._varies))
+        if 0 < len(varying) < len(self._varies):
+            yield given, varying
+        # A search for each label would score its candidates by another measure.
+        if len(varying) and not _searches(given) and hasattr(given, "__sklearn_tags__"):
+            from sklearn.multiclass import OneVsRestClassifier
 
-    def _fit(self, X: Any, Y: Array, weights: Array | None) -> None:
-        name = None if weights is None else _weight_parameter(self.estimator)
-        if weights is not None and name is None:
-            warn(f"{type(self.estimator).__name__} takes no row weights, so it learns without.")
-        self.estimator.fit(X, Y, **({name: weights} if name else {}))
+            yield OneVsRestClassifier(given), varying
+
+    def _fit(self, X: Any, examples: Examples, labels: Array, groups: Array | None) -> None:
+        # scikit-learn takes one column for another kind of problem, so a lone label goes twice.
+        self._labels = np.resize(labels, max(len(labels), 2))
+        name = None if examples.weights is None else _weight_parameter(self.estimator)
+        extra: dict[str, Any] = {name: examples.weights} if name else {}
+        if groups is not None and "Group" in type(getattr(self.estimator, "cv", None)).__name__:
+            extra["groups"] = groups
+        self.estimator.fit(X, examples.Y[:, self._labels].astype(int, order="C"), **extra)
+        if np.isnan(getattr(self.estimator, "best_score_", 0)):
+            raise InputError(f"{self._name} could score no candidate. Check its scoring.")
+        if examples.weights is not None and name is None:
+            warn(f"{self._name} takes no row weights, so it learns without.")
 
     def answers(self, X: Any) -> Answers:
         """Without scores of its own, an estimator's scores are its labels."""
-        table = read_for_prediction(X, self._columns, type(self.estimator).__name__)
+        table = read_for_prediction(X, self._columns, self._name)
         for encoder in self._encoders:
             table = encoder.encode(table)
         X = self._features(table)
         with self._failing():
             labels = self._by_label(self.estimator.predict(X), table.n_rows)
-            ask = getattr(self.estimator, "predict_proba", None)
-            ask = ask or getattr(self.estimator, "decision_function", None)
-            scores = self._by_label(ask(X), table.n_rows) if ask else labels
-        if not (np.isin(labels, (0, 1)).all() or np.isin(labels, (-1, 1)).all()):
+            ask = "decision_function" if self.gives_margins else "predict_proba"
+            scorer = getattr(self.estimator, ask, None)
+            scores = self._by_label(scorer(X), table.n_rows) if scorer else labels
+        if not np.isin(labels, (-1, 0, 1)).all():
             raise InputError(f"{self._name}.predict gives more than 0 and 1. Use a classifier.")
-        return Answers((labels == 1).astype(int), scores.astype(float))
+        if self.gives_margins:  # A label that never varied has its value, which is no margin.
+            is_fixed = ~self._varies & (scores == self._ever_on).all(axis=0)
+            scores = np.where(is_fixed, np.where(self._ever_on, _SURE, -_SURE), scores)
+        return Answers((labels == 1).astype(int), scores)
 
     @property
     def gives_margins(self) -> bool:
         """Whether its scores are on no scale from 0 to 1."""
-        estimator = self.estimator
+        # OneVsRestClassifier shows the methods of its first label's copy, which may be a constant.
+        is_wrapper = type(self.estimator).__name__ == "OneVsRestClassifier"
+        estimator = self.estimator.estimator if is_wrapper else self.estimator
         return hasattr(estimator, "decision_function") and not hasattr(estimator, "predict_proba")
 
     @property
     def _name(self) -> str:
         return type(self.estimator).__name__
 
-    def _form(self) -> str:
-        from sklearn.compose import ColumnTransformer
-
-        if isinstance(self._first, MultiLabelClassifier):
-            return "ours"
-        if isinstance(self._first, ColumnTransformer):
-            return "frame"
-        return "numbers" if _input_tag(self._first, "two_d_array", True) else "texts"
-
     def _features(self, table: Table) -> Any:
-        form = self._form()
+        form = self._form
         if form == "numbers":
             X = _one_hot(table, self._spread)
             if not sparse.issparse(X) or X.shape[0] * X.shape[1] > _MOST_DENSE_CELLS:
@@ -106,7 +128,7 @@ class Foreign:
     def _texts(self, table: Table) -> list[str]:
         if [column.kind for column in table.header] != ["string"]:
             raise InputError(
-                f"{type(self._first).__name__} takes one column of text, and the data has "
+                f"{self._name} takes one column of text, and the data has "
                 f"{len(table.header)} column(s), from '{table.names[0]}'. Ignore all but the text, "
                 "or start with a ColumnTransformer."
             )
@@ -115,14 +137,11 @@ class Foreign:
 
     def _by_label(self, given: Any, n_rows: int) -> Array:
         """Forests and the like give each label an array, with a column for each class they saw."""
-        n_labels = len(self._ever_on)
+        n_labels, ever_on = len(self._labels), self._ever_on[self._labels]
         is_listed = isinstance(given, list) and given and np.ndim(given[0]) == 2
         if is_listed or (np.ndim(given) == 3 and np.shape(given)[:2] == (n_labels, n_rows)):
             given = np.column_stack(
-                [
-                    np.asarray(each)[:, -1] * on
-                    for each, on in zip(given, self._ever_on, strict=True)
-                ]
+                [np.asarray(each)[:, -1] * on for each, on in zip(given, ever_on, strict=True)]
             )
         answers = as_array(given)
         answers = answers[:, :, -1] if answers.ndim == 3 else answers
@@ -131,7 +150,9 @@ class Foreign:
                 f"{self._name} answers in the shape {answers.shape} for {n_rows} rows and "
                 f"{n_labels} labels. It must give each row a column for each label."
             )
-        return answers[:, : len(self.label_names_)]
+        every = np.tile(self._ever_on.astype(float), (n_rows, 1))
+        every[:, self._labels[::-1]] = answers[:, ::-1]  # Of a doubled label, the first counts.
+        return every
 
     @contextmanager
     def _failing(self) -> Iterator[None]:
@@ -140,17 +161,57 @@ class Foreign:
         except (PywekaError, MemoryError, Warning):
             raise
         except Exception as fault:
-            said = " ".join(str(fault).split())
+            # A search quotes each candidate's traceback.
+            said = " ".join(str(fault).rpartition("\nValueError: ")[2].split())
+            if _searches(self.estimator) and "1d array" in said:
+                said += " Wrap what it searches in OneVsRestClassifier, or give the study a grid."
             raise InputError(f"{self._name} stopped with {type(fault).__name__}: {said}") from fault
 
 
 def check_estimator(estimator: Any) -> None:
     if isinstance(estimator, type):
         raise InputError(f"{estimator.__name__} is a class. Give {estimator.__name__}() instead.")
-    if not (hasattr(estimator, "fit") and hasattr(type(estimator), "predict")):
+    if not (hasattr(estimator, "fit") and hasattr(_last_step(estimator), "predict")):
         raise InputError(
-            f"A {type(estimator).__name__} is no classifier. Give one with fit and predict."
+            f"This {type(estimator).__name__} is no classifier. Give one with fit and predict."
         )
+    try:
+        clone(estimator, safe=False)
+    except Exception as fault:
+        raise InputError(
+            f"{type(estimator).__name__} cannot be copied ({fault}). Its __init__ must store each "
+            "parameter unchanged, under its own name."
+        ) from fault
+
+
+def _form_for(estimator: Any) -> str:
+    from sklearn.compose import ColumnTransformer
+
+    if isinstance(_first_step(estimator), MultiLabelClassifier):
+        return "ours"
+    parts = _parts(estimator)
+    if any(isinstance(part, ColumnTransformer) for part in parts):
+        return "frame"
+    return "numbers" if all(_input_tag(part, "two_d_array", True) for part in parts) else "texts"
+
+
+def _parts(estimator: Any) -> list[Any]:
+    nested = estimator.get_params().values() if hasattr(estimator, "get_params") else ()
+    return [
+        estimator,
+        *(each for each in nested if hasattr(each, "fit") and not isinstance(each, type)),
+    ]
+
+
+def _searches(estimator: Any) -> bool:
+    grids = "param_grid", "param_distributions"
+    return any(hasattr(part, name) for part in _parts(estimator) for name in grids)
+
+
+def _last_step(estimator: Any) -> Any:
+    """Its class, since a wrapper may show its methods only once it is fitted."""
+    steps = getattr(estimator, "steps", None)
+    return _last_step(steps[-1][1]) if steps else type(estimator) if steps is None else None
 
 
 def _first_step(estimator: Any) -> Any:
@@ -171,7 +232,7 @@ def _weight_parameter(estimator: Any) -> str | None:
     if hasattr(estimator, "steps"):
         step, last = estimator.steps[-1]
         return (name := _weight_parameter(last)) and f"{step}__{name}"
-    if hasattr(estimator, "refit"):  # A search passes it on.
+    if hasattr(estimator, "refit") and hasattr(estimator, "estimator"):  # A search passes it on.
         return _weight_parameter(estimator.estimator)
     return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import mean
 from typing import Any
 
-from .._errors import InputError, UnusableSettingError
+from .._errors import InputError, UnusableSettingError, warn
 from ._folds import Folds, Outcome
 from ._measures import LOSSES
 
@@ -36,7 +36,9 @@ class Grid:
             found = [outcome.metrics.get(self.measure) for outcome in inner.evaluate(estimator)]
             values = [value for value in found if value is not None]
             left_out = "" if values else f"It has no {self.measure}."
-        except UnusableSettingError as fault:
+        except InputError as fault:
             values, left_out = [], str(fault)
+            if not isinstance(fault, UnusableSettingError):
+                warn(f"Left {params} out of a grid, since it failed on an inner fold: {fault}")
         merit = {self.measure: mean(values) if values else None, "left_out": left_out}
         return {"params": params, **merit, "seconds": time.perf_counter() - started}

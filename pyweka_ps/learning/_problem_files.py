@@ -13,13 +13,13 @@ from ._problem import Problem
 
 
 def write_problems(
-    problems: list[Problem], examples: Examples, relation: str, path: Path, source: str
+    problems: list[Problem], examples: Examples, relation: str, path: Path
 ) -> list[dict[str, Any]]:
     """Returns each file's name, its size and what pruning did."""
     numbered = [path.with_stem(f"{path.stem}-{n + 1}") for n in range(len(problems))]
     targets = numbered if len(problems) > 1 else [path]
     for target in targets:
-        check_output(target, source)
+        check_output(target)
     written = []
     for target, problem in zip(targets, problems, strict=True):
         weights = None if examples.weights is None else examples.weights[problem.rows]

@@ -5,7 +5,7 @@ from numbers import Integral
 
 from .. import bridge
 from .._errors import InputError, SetupError
-from .._files import PathLike, atomic_write, check_writable
+from .._files import PathLike, atomic_write, check_output
 from .._table import Header
 from ..methods import Method, whole_model
 from ..model import Model, java_bytes
@@ -25,7 +25,7 @@ def write_meka_model(estimator: object, path: PathLike) -> None:
     if not isinstance(getattr(estimator, "estimator", estimator), Method):
         raise InputError("Only a fitted pyweka_ps estimator can be exported, without a Pipeline.")
     model = whole_model(estimator)
-    check_writable(path)
+    check_output(path)
     meka_class = plugin_classes().get(model.recipe.method)
     if meka_class is None:
         raise InputError(

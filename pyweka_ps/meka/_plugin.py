@@ -9,20 +9,21 @@ import tempfile
 import zipfile
 from pathlib import Path, PurePosixPath
 
-from .._errors import SetupError
+from .._errors import SetupError, warn
 from .._files import atomic_write, cache_folder
+from .._java import JDK_ADVICE, java_home, java_tool
 from .._version import __version__
-from ..bridge import CORE_JAR, JDK_ADVICE, heap_megabytes
+from ..bridge import CORE_JAR, heap_megabytes
 
 JAR_NAME = "pyweka-ps.jar"
 _SOURCES = Path(__file__).with_name("plugin-sources.zip")
 
 
 def _tool(name: str) -> str:
-    home = os.environ.get("JAVA_HOME")
-    found = (home and shutil.which(name, path=Path(home, "bin"))) or shutil.which(name)
-    if not found:
-        raise SetupError(f"The MEKA plugin needs {name}, which was not found. {JDK_ADVICE}")
+    home = java_home(warn)
+    if not (found := java_tool(home, name)):
+        place = f" in {home}" if home else ""
+        raise SetupError(f"The MEKA plugin needs {name}, which was not found{place}. {JDK_ADVICE}")
     return found
 
 

@@ -1,19 +1,17 @@
 """Finding MEKA's jars: in the user's installation, or in a pinned release fetched once."""
 
 import csv
-import hashlib
 import os
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from .._errors import InputError, SetupError
+from .._downloads import download, has_digest
+from .._errors import InputError
 from .._files import cache_folder
 
 Progress = Callable[[int, int], object]
 
 VERSION = "1.9.9"
-_TIMEOUT_SECONDS = 30
 
 
 def library_of(home: Path) -> Path:
@@ -33,38 +31,17 @@ def meka_library(progress: Progress = lambda done, total: None) -> Path:
             folder / f"{pin['artifact']}-{pin['version']}.jar": pin
             for pin in csv.DictReader(pins, delimiter="\t")
         }
-    lacking = [jar for jar, pin in jars.items() if not _is_sound(jar, pin)]
+    lacking = [jar for jar, pin in jars.items() if not has_digest(jar, pin["sha256"])]
     for done, jar in enumerate(lacking):
         progress(done, len(lacking))
-        _fetch(jar, jars[jar])
+        cure = "Try again, or set MEKA_HOME to the folder of a MEKA of your own."
+        download(_address(jar, jars[jar]), jars[jar]["sha256"], jar, cure)
     return folder
 
 
-def _is_sound(jar: Path, pin: dict[str, str]) -> bool:
-    return jar.is_file() and hashlib.sha256(jar.read_bytes()).hexdigest() == pin["sha256"]
-
-
-def _fetch(jar: Path, pin: dict[str, str]) -> None:
+def _address(jar: Path, pin: dict[str, str]) -> str:
     from jgo.maven import MavenContext
 
-    mirror = os.environ.get("PYWEKA_PS_MAVEN")
-    jar.parent.mkdir(parents=True, exist_ok=True)
-    # jgo writes as it downloads, so it gets a folder that is thrown away.
-    with tempfile.TemporaryDirectory(dir=jar.parent.parent) as scratch:
-        context = MavenContext(
-            repo_cache=Path(scratch),
-            remote_repos={"mirror": mirror.rstrip("/")} if mirror else None,
-            timeout=_TIMEOUT_SECONDS,
-        )
-        try:
-            project = context.project(pin["group"], pin["artifact"])
-            fetched = project.at_version(pin["version"]).artifact().resolve()
-            reason = "" if _is_sound(fetched, pin) else "its SHA-256 differs"
-        except (OSError, RuntimeError, ValueError) as fault:
-            reason = type(fault).__name__
-        if reason:
-            raise SetupError(
-                f"Could not fetch {jar.name} for MEKA {VERSION} ({reason}). Try again, or set "
-                "MEKA_HOME to the folder of a MEKA of your own."
-            )
-        fetched.replace(jar)
+    repository = os.environ.get("PYWEKA_PS_MAVEN") or MavenContext().remote_repos["central"]
+    folders = *pin["group"].split("."), pin["artifact"], pin["version"]
+    return "/".join([repository.rstrip("/"), *folders, jar.name])

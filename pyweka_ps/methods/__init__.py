@@ -3,6 +3,7 @@
 from .._settings import Choice, Count, Number
 from ..learning import Problem
 from ._base import (
+    BY_SHORT_NAME as BY_SHORT_NAME,
     Method,
     check_settings as check_settings,
     fit_with as fit_with,

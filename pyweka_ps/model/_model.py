@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._errors import naming
-from .._files import PathLike, atomic_write
+from .._files import PathLike, atomic_write, note_input
 from .._settings import thread_count
 from .._table import Array, Table
 from ..data import Answers, Columns, read_for_prediction
@@ -114,6 +114,7 @@ class Model:
     @classmethod
     def load(cls, path: PathLike, *, allow: Sequence[str] = ()) -> "Model":
         """Read a model file. ``allow`` is as for ``load_model``."""
+        note_input(path)
         with naming(path), Path(path).open("rb") as file:
             return cls._of(read_model(file, [allow] if isinstance(allow, str) else list(allow)))
 

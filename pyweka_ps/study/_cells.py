@@ -46,7 +46,7 @@ def cells_of(study: Study) -> list[Cell]:
         for fold, split in enumerate(data.splits, start=1):
             rows = content | {"split_sha256": digest(*(part.astype("<i8") for part in split))}
             for method, (identity, found) in asked.items():
-                basis = vars(found) | {"names": names}
+                basis = found.basis() | {"names": names}
                 recipe = study.recipes[name, method]
                 cells.append(Cell(name, method, fold, recipe, identity | rows, basis))
     return cells

@@ -1,18 +1,29 @@
 """Running cells on a Dask cluster. Data goes over the wire, so no shared disk is needed."""
 
+import logging
+import os
 import pickle
+import queue
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
-from .._errors import SetupError
+from .._errors import SetupError, warn
 from .._version import __version__
 from ..evaluation import Folds
 from ._cells import Cell, Record, asked_for, run_cell
 from ._spec import Study
 
 _CONNECT_SECONDS = 10
+_PATIENCE_SECONDS = 10.0
+_HEAP_SHARE = 0.5  # Of a worker's memory limit. Dask pauses it at 80%.
+_NO_WORKER = "No worker is running, so the folds wait. Start one with `dask worker ADDRESS`."
+_PAUSED = (
+    "No worker is running: Dask has paused them all, as they are near their memory limit. Start "
+    "them again with a higher --memory-limit."
+)
 
 
 def run_on_cluster(
@@ -20,7 +31,7 @@ def run_on_cluster(
 ) -> Iterator[tuple[Cell, Record]]:
     try:
         from dask.utils import apply
-        from distributed import Client, as_completed
+        from distributed import Client
     except ImportError:
         raise SetupError(
             'A scheduler needs Dask. In the checkout, run: pip install ".[cluster]"'
@@ -32,7 +43,7 @@ def run_on_cluster(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and workers "
             "with `dask worker ADDRESS`."
         ) from None
-    with client, warnings.catch_warnings():
+    with _without_dasks_log(), client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         # As tasks and not scattered, so the scheduler can supply them again when a worker dies.
         # As bytes, so that the scheduler need not have this package.
@@ -45,12 +56,54 @@ def run_on_cluster(
         for cell in cells:
             arguments = [__version__, _packed(cell), data[cell.dataset], n_jobs]
             futures[client.submit(apply, run, arguments, pure=False)] = cell
-        for future in as_completed(futures, loop=client.loop):
+        for future in _as_they_finish(client, address, futures):
             try:
                 record = future.result()
             except Exception as fault:
+                _check_connection(client, address)
                 record = {"error": f"{type(fault).__name__} on the cluster: {fault}"}
             yield futures[future], record
+
+
+@contextmanager
+def _without_dasks_log() -> Iterator[None]:
+    """It has a traceback for a lost scheduler, which we report in a line."""
+    log = logging.getLogger("distributed")
+    level = log.level
+    log.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
+
+
+def _as_they_finish(client: Any, address: str, futures: Iterable[Any]) -> Iterator[Any]:
+    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    count, has_said = 0, False
+    for future in futures:
+        future.add_done_callback(finished.put)
+        count += 1
+    while count:
+        try:
+            yield finished.get(timeout=_PATIENCE_SECONDS)
+            count, has_said = count - 1, False
+        except queue.Empty:
+            workers = _check_connection(client, address)
+            if not has_said and not any(each["status"] == "running" for each in workers):
+                has_said = True
+                warn(_PAUSED if workers else _NO_WORKER)
+
+
+def _check_connection(client: Any, address: str) -> list[Any]:
+    """The scheduler's workers."""
+    with suppress(Exception):  # Dask has many errors for a connection that has gone.
+        if client.status == "running":
+            asked = client.sync(client.scheduler.identity, callback_timeout=_CONNECT_SECONDS)
+            return list(asked["workers"].values())
+    raise SetupError(
+        f"The Dask scheduler at {address} was lost. The finished folds are stored, so start it "
+        "and run this again."
+    )
 
 
 def _packed(cell: Cell) -> bytes:
@@ -68,6 +121,11 @@ def _packed(cell: Cell) -> bytes:
 def _run(version: str, packed: bytes, folds: Folds, n_jobs: int) -> Record:
     if version != __version__:
         return {"error": f"A worker has pyweka_ps {__version__}. Install {version} there."}
+    from distributed import get_worker
+
+    # Left alone, Java would size its heap on the whole machine.
+    if limit := get_worker().memory_manager.memory_limit:
+        os.environ.setdefault("PYWEKA_PS_HEAP", f"{max(64, int(_HEAP_SHARE * limit) >> 20)}m")
     cell = pickle.loads(packed)
     here = asked_for(cell.recipe, folds)[1].versions
     for name, wanted in cell.basis["versions"].items():

@@ -1,11 +1,12 @@
 """All about an estimator that decides its results, as JSON."""
 
+import dis
 import hashlib
 import inspect
 import math
 import pickle
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
@@ -33,6 +34,10 @@ class Fingerprint:
         self.defaults: dict[str, Any] = {}  # By method.
         self.versions: dict[str, str] = {}  # Of methods and of installed libraries.
         self.sources: dict[str, str] = {}  # A digest of each of the user's own modules.
+        self._open: set[int] = set()  # What is being described, and so may refer to itself.
+
+    def basis(self) -> dict[str, Any]:
+        return {"defaults": self.defaults, "versions": self.versions, "sources": self.sources}
 
     def of(self, value: Any) -> Any:
         value = value.item() if isinstance(value, np.generic) else value
@@ -40,13 +45,24 @@ class Fingerprint:
             return repr(value)
         if isinstance(value, str | int | float | None):
             return value
+        if id(value) in self._open:
+            return "itself"
+        self._open.add(id(value))
+        try:
+            return self._compound(value)
+        finally:
+            self._open.remove(id(value))
+
+    def _compound(self, value: Any) -> Any:
+        if inspect.ismodule(value):
+            return value.__name__
         if isinstance(value, Mapping):
             return {str(key): self.of(each) for key, each in value.items()}
         if isinstance(value, list | tuple | range):
             return [self.of(each) for each in value]
         if isinstance(value, set | frozenset):
             return sorted(map(self.of, value), key=repr)
-        if hasattr(value, "to_commandline"):
+        if hasattr(type(value), "to_commandline"):
             return bridge.command_line(value)
         if inspect.isclass(value) or inspect.isfunction(value):
             return self._code(value)
@@ -61,7 +77,11 @@ class Fingerprint:
         self.defaults[name] = defaults
         self.versions |= {"weka": bridge.weka_version(), name: method.version}
         settings = {key: v for key, v in self.of(given).items() if v != defaults[key]}
-        own = {} if _is_ours(type(method)) else {"class": self._code(type(method))}
+        own = (
+            {}
+            if type(method).__module__ == "pyweka_ps.methods"
+            else {"class": self._code(type(method))}
+        )
         return {"method": name, "settings": settings} | own
 
     def _state(self, value: Any) -> Any:
@@ -73,39 +93,65 @@ class Fingerprint:
             return self.of(_parameters(value))
         if hasattr(value, "rvs") and hasattr(value, "kwds"):  # It holds NumPy's global generator.
             return self.of([value.dist.name, value.args, value.kwds])
-        with suppress(pickle.PicklingError, AttributeError):
+        with suppress(pickle.PicklingError, AttributeError, TypeError):
             return joblib.hash(value)
-        return self.of(vars(value))
+        return self.of(getattr(value, "__dict__", None))
 
     def _code(self, definition: Any) -> str:
-        """Its name. That of the user's own code has a digest, since a notebook has no file."""
+        """Its name. That of the user's own code has a digest of it as it is now in memory."""
         name = f"{definition.__module__}.{definition.__qualname__}"
-        own = [each for each in getattr(definition, "__mro__", [definition]) if self._note(each)]
-        functions = [f for c in own for f in (c, *vars(c).values()) if inspect.isfunction(f)]
-        if not functions:
+        if not self._note(definition.__module__):
             return name
-        cells = [cell.cell_contents for f in functions for cell in f.__closure__ or ()]
-        bound = self.of(
-            [each for each in cells if not inspect.isclass(each) and each is not definition]
-        )
-        steps = [[_steps(f.__code__), self.of(f.__defaults__)] for f in functions]
-        return f"{name} {_digest(repr([steps, bound]).encode())}"
+        if inspect.isclass(definition):
+            members = {key: _unwrapped(each) for key, each in vars(definition).items()}
+            # Python and pickle keep their own notes under such names.
+            own = {
+                k: v for k, v in members.items() if callable(v) or not k.startswith(("__", "_abc"))
+            }
+            content = self.of([definition.__bases__, own])
+        else:
+            content = [_steps(definition.__code__), self.of(self._used_by(definition))]
+        return f"{name} {_digest(repr(content).encode())}"
 
-    def _note(self, definition: Any) -> bool:
-        """Records the version of its module, and says whether that is the user's own."""
-        top = definition.__module__.partition(".")[0]
-        if top in sys.stdlib_module_names or _is_ours(definition):
+    def _used_by(self, function: Any) -> list[Any]:
+        """Its defaults, and what it reads from around it and from the user's other modules."""
+        steps = list(_instructions(function.__code__))
+        read = sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
+        used = [function.__globals__.get(name) for name in read]
+        with suppress(ValueError):  # A name that is not bound yet.
+            used += [cell.cell_contents for cell in function.__closure__ or ()]
+        names = sorted({step.argval for step in steps if isinstance(step.argval, str)})
+        for module in [
+            each for each in used if inspect.ismodule(each) and self._note(each.__name__)
+        ]:
+            used += [vars(module).get(name) for name in names]
+        return [function.__defaults__, function.__kwdefaults__, *used]
+
+    def _note(self, module: str) -> bool:
+        """Records its version, and says whether it is the user's own."""
+        top = module.partition(".")[0]
+        if top == "pyweka_ps" or (top in sys.stdlib_module_names and top != "__main__"):
             return False
-        file = getattr(sys.modules.get(definition.__module__), "__file__", None)
+        file = getattr(sys.modules.get(module), "__file__", None)
         if file and _LIBRARY_FOLDERS & set(Path(file).parts):
             self.versions[top] = self.versions.get(top) or library_version(top)
             return False
-        if top not in self.sources:
+        if top not in self.sources and top != "__main__":  # A script changes with its study.
             folders = getattr(sys.modules.get(top), "__path__", [])
             files = sorted(path for folder in folders for path in Path(folder).rglob("*.py"))
             files = files or [Path(file)] if file and Path(file).is_file() else files
             self.sources[top] = _digest(b"".join(path.read_bytes() for path in files))
         return True
+
+
+def _unwrapped(member: Any) -> Any:
+    return getattr(member, "__func__", None) or getattr(member, "fget", None) or member
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for inner in code.co_consts:
+        yield from _instructions(inner) if isinstance(inner, CodeType) else ()
 
 
 def library_version(name: str) -> str:
@@ -119,10 +165,6 @@ def _distributions(name: str) -> list[str]:
 
 def _parameters(estimator: Any) -> dict[str, Any]:
     return {k: v for k, v in estimator.get_params(deep=False).items() if k not in _WITHOUT_EFFECT}
-
-
-def _is_ours(definition: Any) -> bool:
-    return definition.__module__.partition(".")[0] == "pyweka_ps"
 
 
 def _steps(code: CodeType) -> list[Any]:

@@ -58,7 +58,7 @@ def _ranks(methods: list[str], ranked: dict[str, Ranked]) -> TextTable:
         [Entry(method), *(_rank(method, each) for each in ranked.values())] for method in methods
     ]
     header = ["Method", *(TITLES[measure] for measure in ranked)]
-    return TextTable("ranks", "Average ranks", note + _binary_note(*ranked.values()), header, rows)
+    return TextTable("ranks", "Average ranks", note + binary_note(*ranked.values()), header, rows)
 
 
 def _rank(method: str, ranked: Ranked) -> Entry:
@@ -86,7 +86,7 @@ def _tests(ranked: dict[str, Ranked]) -> TextTable:
     )
     header = ["Measure", "Methods", "χ²", "F", "p", "CD"]
     return TextTable(
-        "friedman", "Friedman test", note + _binary_note(*ranked.values()), header, rows
+        "friedman", "Friedman test", note + binary_note(*ranked.values()), header, rows
     )
 
 
@@ -99,7 +99,7 @@ def _pairs(title: str, ranked: Ranked) -> TextTable:
         )
         for row, name in enumerate(names)
     ]
-    note = "The p-value of each pair." + _binary_note(ranked)
+    note = "The p-value of each pair." + binary_note(ranked)
     return TextTable("nemenyi", f"{title}, by Nemenyi's test", note, ["Method", *names], rows)
 
 
@@ -107,6 +107,6 @@ def _p(value: float) -> str:
     return "< 0.001" if value < 0.001 else f"{value:.3f}"
 
 
-def _binary_note(*ranked: Ranked) -> str:
+def binary_note(*ranked: Ranked) -> str:
     note = f" {BINARY} A method's scores are only 0 and 1, which counts against it here."
     return note * any(each.binary for each in ranked)

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from .. import bridge
-from .._errors import InputError, listed, warn
+from .._errors import InputError, did_you_mean, listed, warn
 from ..evaluation import (
     TITLES,
     Grid,
@@ -17,7 +17,7 @@ from ..evaluation import (
     tuned_settings,
 )
 from ..meka import MekaClassifier
-from ..methods import Method, check_settings, make_method
+from ..methods import BY_SHORT_NAME, Method, check_settings, make_method
 from ._schema import MethodKeys, check_names, checked
 
 _TUNING_KEYS = ("max_k", "time_budget")
@@ -87,7 +87,7 @@ def _recipe(name: str, keys: MethodKeys, seed: int) -> Recipe:
 def _grid(name: str, keys: MethodKeys, settings: dict[str, Any], seed: int) -> Grid:
     values, measure = keys.grid or {}, keys.tune_for or "accuracy"
     check_names("tune_for", [measure], TITLES)
-    if twice := sorted(settings.keys() & values.keys()):
+    if twice := sorted({*settings, *keys.model_fields_set} & values.keys()):
         raise InputError(f"{listed(twice)} is given, and in the grid too. Keep one.")
     candidates: list[tuple[dict[str, Any], Any]] = []
     for combination in product(*values.values()):
@@ -95,7 +95,10 @@ def _grid(name: str, keys: MethodKeys, settings: dict[str, Any], seed: int) -> G
             raise InputError(f"the grid has over {_MOST_CANDIDATES} candidates. Give fewer values.")
         point = dict(zip(values, combination, strict=True))
         shown = {key: spelled(value) for key, value in point.items()}
-        own = keys.model_copy(update={"meka": point.pop("meka", keys.meka)})
+        kinds: dict[str, Any] = {
+            key: point.pop(key) for key in ("method", "estimator", "meka") if key in point
+        }
+        own = keys.model_copy(update=kinds)
         candidates.append((shown, _estimator(name, own, settings | point, seed)))
     return Grid(candidates, measure, keys.inner_cv or _INNER_FOLDS, seed)
 
@@ -111,8 +114,12 @@ def _estimator(name: str, keys: MethodKeys, settings: dict[str, Any], seed: int)
         estimator = build_estimator(keys.estimator, settings, seed)
     else:
         kind = (keys.method or name).lower()
-        takes_seed = "random_state" in make_method(kind, {}).get_params()
-        estimator = make_method(kind, ({"random_state": seed} if takes_seed else {}) | settings)
+        known = BY_SHORT_NAME[kind]._get_param_names() if kind in BY_SHORT_NAME else []
+        for key in settings.keys() - {*known}:  # It may be a misspelt key of the study's own.
+            if not did_you_mean(key, known) and did_you_mean(key, MethodKeys.model_fields):
+                check_names("a key", [key], MethodKeys.model_fields)
+        seeded = {"random_state": seed} if "random_state" in known else {}
+        estimator = make_method(kind, seeded | settings)
     if isinstance(estimator, Method):
         check_settings(estimator)
         bridge.Learner(estimator.learner)

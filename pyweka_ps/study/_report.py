@@ -12,7 +12,7 @@ from .._errors import SetupError, warn
 from .._files import atomic_write, write_text
 from ..evaluation import TITLES, plots
 from ._formats import Picture, Report, latex_fragment, render
-from ._ranks import Ranked, rank_tables, rankings
+from ._ranks import Ranked, binary_note, rank_tables, rankings
 from ._spec import Study
 from ._tables import BINARY, Row, Summary, TextTable, entries
 
@@ -69,7 +69,7 @@ def _diagram(measure: str, ranked: Ranked, folder: Path) -> Picture:
     for ending in ("png", "pdf"):
         with atomic_write(folder / f"ranks-{measure}.{ending}") as file:
             file.write(_drawn(figure, ending))
-    note = "A bar joins the methods that Nemenyi's test cannot tell apart."
+    note = "A bar joins the methods that Nemenyi's test cannot tell apart." + binary_note(ranked)
     title = f"{TITLES[measure]}, critical differences"
     return Picture(f"ranks-{measure}", title, note, _drawn(figure))
 

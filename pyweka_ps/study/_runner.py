@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .._files import PathLike, write_text
+from .._files import PathLike, check_output, guarding_inputs, write_text
 from .._settings import thread_count
 from ..data import csv_text
 from ..evaluation import TITLES
 from ._cells import Cell, Record, cells_of, run_cell
 from ._cluster import run_on_cluster
+from ._earlier import SUMMARIES, set_aside_another_study
 from ._report import write_reports
 from ._spec import USUAL_MEASURES, Study, read_study
 from ._store import Store
@@ -30,6 +31,7 @@ class StudyResults:
     failures: list[str]
 
 
+@guarding_inputs()
 def run_study(
     study: PathLike | Mapping[str, Any],
     out: PathLike,
@@ -56,6 +58,8 @@ def run_study(
     thread_count(n_jobs)
     spec, folder = read_study(study), Path(out)
     cells = cells_of(spec)
+    for name in SUMMARIES if folder.is_dir() else ():
+        check_output(folder / name)
     store = Store(folder)
     records = {cell: record for cell in cells if (record := store.get(cell, spec.measures))}
     pending = [cell for cell in cells if cell not in records]
@@ -76,6 +80,7 @@ def run_study(
         for cell in cells
         if "error" in records[cell]
     ]
+    set_aside_another_study(spec, folder)
     write_text(folder / "results.csv", csv_text([columns, *(list(row.values()) for row in rows)]))
     chosen = (records[cell]["chosen"] for cell in finished)
     write_reports(

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, InstanceOf, ValidationError
 
 from .._errors import InputError, did_you_mean
@@ -101,11 +102,21 @@ def checked(kind: type[K], table: Any) -> K:
     if not isinstance(table, Mapping):
         raise InputError("this must be a table of settings.")
     try:
-        return kind.model_validate(dict(table))
+        return kind.model_validate({key: _as_toml(key, value) for key, value in table.items()})
     except ValidationError as fault:
         key = fault.errors()[0]["loc"][0]
     check_names("a key", [key], kind.model_fields)
     raise InputError(f"{key} is {table[key]!r}. Give {kind.model_fields[str(key)].description}.")
+
+
+def _as_toml(key: str, value: Any) -> Any:
+    """Python has more kinds of number and of list."""
+    if key == "grid" and isinstance(value, Mapping):
+        lists = tuple, range, np.ndarray
+        return {
+            k: [_as_toml("", x) for x in v] if isinstance(v, lists) else v for k, v in value.items()
+        }
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def check_names(what: str, names: Iterable[Any], known: Iterable[str]) -> None:

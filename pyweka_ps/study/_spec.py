@@ -64,10 +64,11 @@ def _study(keys: StudyKeys, title: str, folder: Path) -> Study:
     check_names("baselines", keys.baselines or [], methods)
     check_names("measures", keys.measures or [], TITLES)
     recipes: dict[tuple[str, str], Recipe] = {}
-    for name, table in keys.methods.items():
-        with naming(f"[methods.{name}]"), importing_from(folder):
-            found = recipes_of(name, table, list(keys.datasets), keys.seed)
-        recipes |= {(data, name): recipe for data, recipe in found.items()}
+    with importing_from(folder):
+        for name, table in keys.methods.items():
+            with naming(f"[methods.{name}]"):
+                found = recipes_of(name, table, list(keys.datasets), keys.seed)
+            recipes |= {(data, name): recipe for data, recipe in found.items()}
     datasets, drawn = {}, []
     for name, table in keys.datasets.items():
         with naming(f"[datasets.{name}]"):
@@ -91,7 +92,8 @@ def _study(keys: StudyKeys, title: str, folder: Path) -> Study:
 
 def _check_on(recipe: Recipe, folds: Folds) -> None:
     if recipe.grid:
-        folds.within(0, recipe.grid.cv, recipe.grid.seed)
+        with naming("inner_cv"):
+            folds.within(0, recipe.grid.cv, recipe.grid.seed)
     elif recipe.tuning is None and isinstance(recipe.method, Method):
         recipe.method.check_label_count(len(folds.train.label_names))
 

@@ -4,14 +4,19 @@ import meka.classifiers.multilabel.ProblemTransformationMethod;
 import meka.core.OptionUtils;
 import weka.core.Utils;
 
-/** For each command line: the options of a copy made as the Experimenter makes it. */
+/** For each command line: the options of a copy made as the Experimenter makes it, or why not. */
 public final class DescribeOptions {
   private DescribeOptions() {}
 
   public static void main(String[] args) throws Exception {
     for (String line : args) {
-      ProblemTransformationMethod method =
-          OptionUtils.fromCommandLine(ProblemTransformationMethod.class, line);
+      ProblemTransformationMethod method;
+      try {
+        method = OptionUtils.fromCommandLine(ProblemTransformationMethod.class, line);
+      } catch (Exception refusal) {
+        System.out.println(refusal.getMessage());
+        continue;
+      }
       ProblemTransformationMethod copy = (ProblemTransformationMethod) OptionUtils.shallowCopy(method);
       Class<?> type = method.getClass();
       for (PropertyDescriptor property :

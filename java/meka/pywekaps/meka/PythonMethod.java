@@ -33,6 +33,9 @@ public abstract class PythonMethod extends ProblemTransformationMethod
   private static final String OUTPUT_SCORES_TIP =
       "Output scores in place of 0/1 decisions, for ranking measures. MEKA's own threshold "
           + "then decides the other measures.";
+  private static final String OUTPUT_RANKED_TIP =
+      "Output scores that are above 0.5 just where a label is predicted. With MEKA's threshold "
+          + "at 0.5, one run then has the right accuracy and real curves.";
   private static final String SEED_TIP = "The random seed (default 0).";
   private static final String ENGINE_TIP =
       "fast gives stock SMO's answers sooner; stock runs the classifier untouched.";
@@ -61,6 +64,7 @@ public abstract class PythonMethod extends ProblemTransformationMethod
   private final TreeMap<String, String> settings = new TreeMap<>();
 
   private boolean outputScores;
+  private boolean outputRanked;
   private Predictor predictor;
 
   protected PythonMethod(String method) {
@@ -101,6 +105,9 @@ public abstract class PythonMethod extends ProblemTransformationMethod
   @Override
   public void buildClassifier(Instances data) throws Exception {
     predictor = null;
+    for (String name : Table.weightedColumns(data)) {
+      System.err.println("Warning: the attribute weight of '" + name + "' is not used.");
+    }
     List<String> request = new ArrayList<>();
     request.add("method=" + method);
     request.add("labels=" + data.classIndex());
@@ -124,7 +131,16 @@ public abstract class PythonMethod extends ProblemTransformationMethod
     if (predictor == null) {
       throw new UserError("The classifier is not trained. Build it first.");
     }
-    return predictor.model.predict(instance, outputScores);
+    return outputRanked
+        ? predictor.model.predictRanked(instance)
+        : predictor.model.predict(instance, outputScores);
+  }
+
+  @Override
+  public void setOptions(String[] options) throws Exception {
+    StrictOptions.check(getClass(), options);
+    super.setOptions(options);
+    Utils.checkForRemainingOptions(options);
   }
 
   /** Becomes a model that was trained in Python, with these NAME=VALUE settings. */
@@ -195,11 +211,26 @@ public abstract class PythonMethod extends ProblemTransformationMethod
     return OUTPUT_SCORES_TIP;
   }
 
+  @OptionMetadata(displayName = "outputRanked", description = OUTPUT_RANKED_TIP, displayOrder = 21,
+      commandLineParamName = "ranked", commandLineParamSynopsis = "-ranked",
+      commandLineParamIsFlag = true)
+  public void setOutputRanked(boolean value) {
+    outputRanked = value;
+  }
+
+  public boolean getOutputRanked() {
+    return outputRanked;
+  }
+
+  public String outputRankedTipText() {
+    return OUTPUT_RANKED_TIP;
+  }
+
   @Override
   @OptionMetadata(displayName = "seed", description = SEED_TIP, displayOrder = 22,
       commandLineParamName = "S", commandLineParamSynopsis = "-S <number>")
   public void setSeed(int value) {
-    set("random_state", value);
+    set("random_state", Integer.toUnsignedLong(value)); // NumPy takes no negative seed.
   }
 
   @Override

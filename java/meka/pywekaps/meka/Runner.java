@@ -98,7 +98,8 @@ public final class Runner {
       throw new UserError(
           "It has a bad option: " + (fault instanceof NumberFormatException ? "not a number. " : "")
               + String.valueOf(fault.getMessage()).strip() + ". Give only -threshold and the"
-              + " classifier's own, which `pyweka-ps meka run " + name + " -h` lists.");
+              + " classifier's own, which `pyweka-ps meka run " + name + " -h` lists."
+              + " A learner's go after --.");
     }
   }
 

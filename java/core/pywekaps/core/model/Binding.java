@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import pywekaps.core.runtime.UserError;
+import pywekaps.core.table.Dates;
 import pywekaps.core.table.Header;
 import pywekaps.core.table.Table;
 import weka.core.Attribute;
@@ -96,7 +97,7 @@ final class Binding {
     double[] all = instance.toDoubleArray();
     double[] values = new double[attributeOf.length];
     for (int column = 0; column < values.length; column++) {
-      double value = all[attributeOf[column]];
+      double value = Dates.fromWeka(data.attribute(attributeOf[column]), all[attributeOf[column]]);
       if (!Double.isNaN(value) && features.kinds[column] == Attribute.NOMINAL) {
         value = code(column, instance.stringValue(attributeOf[column]));
       } else if (!Double.isNaN(value) && features.kinds[column] == Attribute.STRING) {

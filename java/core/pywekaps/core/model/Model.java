@@ -4,8 +4,10 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import pywekaps.core.runtime.JavaObjects;
 import pywekaps.core.runtime.UserError;
 import pywekaps.core.table.Header;
@@ -50,6 +52,21 @@ public final class Model {
 
   /** For each label of an instance whose labels come first: the decision, or the score. */
   public double[] predict(Instance instance, boolean wantScores) throws Exception {
+    return predict(instance, scores -> wantScores ? scores.labels : rule.decide(scores));
+  }
+
+  /** The scores, moved apart so that 0.5 lies between those of the chosen labels and the rest. */
+  public double[] predictRanked(Instance instance) throws Exception {
+    return predict(
+        instance,
+        scores -> {
+          double[] answers = rule.decide(scores);
+          Arrays.setAll(answers, label -> 0.51 * answers[label] + 0.49 * scores.labels[label]);
+          return answers;
+        });
+  }
+
+  private double[] predict(Instance instance, Function<Scores, double[]> answer) throws Exception {
     Binding binding = lastBinding;
     if (binding == null || binding.data != instance.dataset()) {
       binding = new Binding(instance.dataset(), features, stored.flag("named"), labels);
@@ -59,8 +76,7 @@ public final class Model {
     for (Encoder encoder : encoders) {
       row = encoder.encode(row);
     }
-    Scores scores = combiner.combine(row);
-    double[] answers = wantScores ? scores.labels : rule.decide(scores);
+    double[] answers = answer.apply(combiner.combine(row));
     double[] byIndex = new double[answers.length];
     for (int i = 0; i < byIndex.length; i++) {
       int label = binding.labelOf[i];

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import pywekaps.core.member.Member;
 import pywekaps.core.runtime.JavaObjects;
+import pywekaps.core.runtime.WekaPackages;
 import pywekaps.core.runtime.Wire;
 import pywekaps.core.table.Header;
 import pywekaps.core.table.Table;
@@ -141,7 +142,8 @@ public final class SmoMember implements Member {
   }
 
   @Override
-  public Classifier asClassifier(Header header, String[] classNames) {
+  public Classifier asClassifier(Header header, String[] classNames) throws Exception {
+    WekaPackages.introduce(FittedSmo.class.getNestMembers());
     return new FittedSmo(this, header, classNames);
   }
 

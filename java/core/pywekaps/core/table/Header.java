@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import pywekaps.core.runtime.UserError;
 import pywekaps.core.runtime.Wire;
 import weka.core.Attribute;
 import weka.core.Instances;
@@ -37,18 +36,15 @@ public final class Header {
     }
   }
 
-  public static Header of(Instances data) throws UserError {
+  public static Header of(Instances data) {
     int[] kinds = new int[data.numAttributes()];
     int[] counts = new int[kinds.length];
     List<String> texts = new ArrayList<>();
     for (int column = 0; column < kinds.length; column++) {
       Attribute attribute = data.attribute(column);
-      if (attribute.isRelationValued()) {
-        throw new UserError(
-            "column '" + attribute.name() + "' is relational. Flatten it or remove it.");
-      }
       kinds[column] = attribute.type();
-      counts[column] = attribute.isDate() ? 1 : attribute.numValues();
+      counts[column] =
+          attribute.isDate() ? 1 : attribute.isRelationValued() ? 0 : attribute.numValues();
       texts.add(attribute.name());
       for (int value = 0; value < counts[column]; value++) {
         texts.add(attribute.isDate() ? attribute.getDateFormat() : attribute.value(value));

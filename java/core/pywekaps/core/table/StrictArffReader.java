@@ -95,7 +95,10 @@ public final class StrictArffReader extends ArffLoader.ArffReader {
     if (attributes.size() >= MAX_COLUMNS) {
       throw fault("more than the limit of 1,000,000 columns. Select features first.");
     }
-    return super.parseAttribute(attributes);
+    ArrayList<Attribute> all = super.parseAttribute(attributes);
+    Attribute last = all.get(all.size() - 1);
+    all.set(all.size() - 1, last.isDate() ? new Dates.InUtc(last) : last);
+    return all;
   }
 
   @Override

@@ -6,8 +6,9 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
-import pywekaps.core.runtime.UserError;
+import java.util.stream.IntStream;
 import pywekaps.core.runtime.Wire;
+import weka.core.Attribute;
 import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -39,7 +40,7 @@ public final class Table {
   }
 
   /** The table is sparse when any row is. */
-  public static Table of(Instances rows) throws UserError {
+  public static Table of(Instances rows) {
     int[] starts = new int[rows.size() + 1];
     double[] weights = new double[rows.size()];
     boolean sparse = false;
@@ -54,13 +55,23 @@ public final class Table {
     for (int row = 0; row < weights.length; row++) {
       Instance instance = rows.get(row);
       for (int entry = 0; entry < instance.numValues(); entry++) {
-        values[starts[row] + entry] = instance.valueSparse(entry);
+        values[starts[row] + entry] =
+            Dates.fromWeka(rows.attribute(instance.index(entry)), instance.valueSparse(entry));
         if (sparse) {
           columns[starts[row] + entry] = instance.index(entry);
         }
       }
     }
     return new Table(Header.of(rows), starts, columns, values, weights);
+  }
+
+  /** The names of the columns that have a weight of their own, which a table does not keep. */
+  public static String[] weightedColumns(Instances rows) {
+    return IntStream.range(0, rows.numAttributes())
+        .mapToObj(rows::attribute)
+        .filter(attribute -> attribute.weight() != 1)
+        .map(Attribute::name)
+        .toArray(String[]::new);
   }
 
   public byte[] toBytes() throws IOException {
@@ -95,6 +106,9 @@ public final class Table {
     Instances data = header.toInstances(relation);
     for (int row = 0; row < weights.length; row++) {
       double[] cells = Arrays.copyOfRange(values, starts[row], starts[row + 1]);
+      for (int i = 0; i < cells.length; i++) {
+        cells[i] = Dates.toWeka(data.attribute(column(row, starts[row] + i)), cells[i]);
+      }
       if (columns == null) {
         data.add(new DenseInstance(weights[row], cells));
       } else {

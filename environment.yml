@@ -1,0 +1,11 @@
+# Python and Java with no root: conda env create && conda activate pyweka-ps
+name: pyweka-ps
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.10
+  - openjdk>=11
+  - pip
+  - pip:
+      - --editable .[plot]
