@@ -68,7 +68,7 @@ def run_on_cluster(
 @contextmanager
 def _without_dasks_log() -> Iterator[None]:
     """It has a traceback for a lost scheduler, which we report in a line."""
-    log = logging.getLogger("distributed")
+    log = logging.getLogger("distributed.client")
     level = log.level
     log.setLevel(logging.CRITICAL)
     try:

@@ -21,7 +21,7 @@ public final class DescribeOptions {
       Class<?> type = method.getClass();
       for (PropertyDescriptor property :
           Introspector.getBeanInfo(type, ProblemTransformationMethod.class).getPropertyDescriptors()) {
-        if (property.getWriteMethod() != null) {
+        if (property.getWriteMethod() != null && !property.getName().equals("options")) {
           type.getMethod(property.getName() + "TipText"); // Throws where the form would lack a tip.
         }
       }
