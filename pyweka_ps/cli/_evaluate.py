@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +12,7 @@ from click.core import ParameterSource
 from .._errors import InputError, warn
 from .._files import check_output
 from .._progress import progress_bar
+from .._quick_start import import_scikit_learn
 from ._answers import by_position, check_confidence, layout_options, take_layout
 from ._evaluation_report import ORDERS, print_result, summary
 from ._options import (
@@ -154,7 +154,7 @@ def _by_training(
     name = options["estimator"] or options["meka"] or options["method"]
     check_confidence(layout, name)
     with ThreadPoolExecutor(1) as aside:  # Java reads while scikit-learn is imported.
-        aside.submit(import_module, "pyweka_ps.evaluation")
+        aside.submit(import_scikit_learn)
         file, groups = open_grouped(source, reading, group)
         data, test_data = file.dataset(), None
         if test:

@@ -8,6 +8,7 @@ import click
 from .._errors import naming
 from .._files import check_output
 from .._progress import progress_bar
+from .._quick_start import import_scikit_learn
 from ._answers import check_confidence, layout_options, parts_to_predict, take_layout
 from ._options import (
     allow_option,
@@ -29,6 +30,7 @@ from ._output import tuning_lines
 def train(source: str, output: str, **options: Any) -> None:
     """Train a model on all rows and save it."""
     check_output(output)
+    import_scikit_learn()
     from ..data import open_source
     from ..evaluation import tuning_record
     from ..model import describe

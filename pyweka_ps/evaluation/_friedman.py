@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
 from .._errors import InputError
 from .._table import Array
@@ -52,6 +51,8 @@ def friedman_test(results: Any, *, lower_is_better: bool = False, level: float =
     >>> ranking.ranks.round(2).tolist(), round(ranking.critical_difference, 2)
     ([1.33, 1.83, 2.83], 1.91)
     """
+    from scipy import stats  # Slow to import.
+
     table = np.asarray(results, dtype=float)
     if table.ndim != 2 or min(table.shape) < 2 or not np.isfinite(table).all():
         raise InputError("Give a number for each of 2 or more data sets by 2 or more methods.")

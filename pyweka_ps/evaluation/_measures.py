@@ -7,7 +7,6 @@ ranks one row at a time. The tests hold every measure to its value there.
 from typing import Any
 
 import numpy as np
-from scipy.stats import rankdata
 
 from .._errors import InputError
 from .._table import Array
@@ -80,8 +79,8 @@ def per_label(Y_true: Any, Y_pred: Any) -> dict[str, Array]:
 
 def _ranking_measures(true: Array, scores: Array) -> dict[str, Any]:
     """A tie counts against the true label."""
-    rank = rankdata(-scores, method="max", axis=1)
-    rank_among_true = rankdata(np.where(true, -scores, np.inf), method="max", axis=1)
+    rank = _last_places(-scores)
+    rank_among_true = _last_places(np.where(true, -scores, np.inf))
     on, off = true.sum(axis=1), (~true).sum(axis=1)
     misordered = ((rank - rank_among_true) * true).sum(axis=1)
     found = {
@@ -98,11 +97,23 @@ def _ranking_measures(true: Array, scores: Array) -> dict[str, Any]:
     return {name: value for name, value in found.items() if value is not None}
 
 
+def _last_places(values: Array) -> Array:
+    """How many in its row are no larger than each. SciPy's ranks take half a second to import."""
+    order = np.argsort(values, axis=1)
+    ascending, width = np.take_along_axis(values, order, axis=1), values.shape[1]
+    ends = np.full(values.shape, width)
+    ends[:, :-1] = np.where(ascending[:, :-1] < ascending[:, 1:], np.arange(1, width), width)
+    places = np.empty_like(ends)
+    np.put_along_axis(places, order, np.minimum.accumulate(ends[:, ::-1], axis=1)[:, ::-1], axis=1)
+    return places
+
+
 def _mean_auc(true: Array, scores: Array) -> Any:
     """Over the columns that have both classes. A tie counts half."""
     on = true.sum(axis=0)
     pairs = on * (len(true) - on)
-    won = (rankdata(scores, axis=0) * true).sum(axis=0) - on * (on + 1) / 2
+    places = (_last_places(scores.T) + len(true) + 1 - _last_places(-scores.T)).T / 2
+    won = (places * true).sum(axis=0) - on * (on + 1) / 2
     return (won[pairs > 0] / pairs[pairs > 0]).mean() if pairs.any() else None
 
 

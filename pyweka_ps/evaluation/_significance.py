@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import stats
+from scipy.special import stdtr
 
 from .._errors import InputError
 
@@ -33,4 +33,4 @@ def paired_t_test(
     mean, count = differences.mean(), len(differences)
     error = np.sqrt(differences.var(ddof=1) * (1 / count + test_train_ratio))
     t = mean / error if error else np.copysign(np.inf, mean) if mean else 0.0
-    return float(t), float(2 * stats.t.sf(abs(t), count - 1))
+    return float(t), float(2 * stdtr(count - 1, -abs(t)))

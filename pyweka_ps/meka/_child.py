@@ -14,6 +14,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from .._errors import PywekaError, SetupError, show_warning
+from .._quick_start import import_scikit_learn
 from .._version import __version__
 from ._wire import block, decode_settings, read_block
 
@@ -61,6 +62,7 @@ def _serve(settings: bytes, rows: bytes, replies: BinaryIO) -> None:
 
 def _train(settings: dict[str, Any], rows: bytes, plugin_version: str) -> bytes:
     # These take a second to import, and by now a dead parent would be noticed.
+    import_scikit_learn()
     from .. import bridge
     from .._table import Table
     from ..data import label_value, split_table

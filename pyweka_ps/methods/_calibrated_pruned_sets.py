@@ -11,7 +11,6 @@ from .._errors import InputError
 from .._progress import progress_bar
 from .._settings import OBJECTIVE, Count, generator, thread_count
 from .._table import Array
-from ..calibration import Lesson, fit_mixture, fit_rule, learn_panel, scaled
 from ..learning import Problem, Trainer
 from ..model import Model
 from ._base import Method
@@ -54,6 +53,9 @@ class CalibratedPrunedSets(Method):
         self.random_state = random_state
 
     def _learn(self, trainer: Trainer) -> Model:
+        # Late, since the other methods need none of the learners that it imports.
+        from ..calibration import Lesson, fit_mixture, fit_rule, learn_panel, scaled
+
         examples, random = trainer.examples, generator(self.random_state)
         # One BLAS thread, since its last bits depend on how many there are.
         with threadpool_limits(1), progress_bar("Learning", or_lines=True) as show:

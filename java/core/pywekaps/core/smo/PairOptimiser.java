@@ -22,10 +22,12 @@ final class PairOptimiser extends SMO {
   private final PairData data = new PairData();
   private final DotProducts.View dots;
   private final Kernel sharedKernel;
+  private final KernelTable.View tabledKernel;
   private final int cacheSize;
   private final double[] weights;
   private final LinearPair.Packer packer;
   private final Machine machine = new Machine();
+  private boolean tabled;
 
   PairOptimiser(SMO settings, ScaledRows scaled, Problem problem) throws Exception {
     this.scaled = scaled;
@@ -51,6 +53,7 @@ final class PairOptimiser extends SMO {
         m_KernelIsLinear
             ? new SharedKernels.Linear(dots)
             : new SharedKernels.NonLinear(formula, dots, points, data);
+    tabledKernel = scaled.kernels == null ? null : scaled.kernels.new View(data, cacheSize);
     weights = new double[points.axisCount];
     packer = new LinearPair.Packer(points.axisCount);
   }
@@ -58,8 +61,11 @@ final class PairOptimiser extends SMO {
   /** Trains on these rows of the problem, in this order, with {@code first} as the first class. */
   Pair train(int[] rows, int first) throws Exception {
     data.select(scaled.pointOf, scaled.weightOf, problem, rows, first);
-    dots.select(data.points);
-    if (!m_KernelIsLinear) {
+    tabled = tabledKernel != null && KernelTable.follows(cacheSize, rows.length);
+    if (!tabled) {
+      dots.select(data.points);
+    }
+    if (!tabled && !m_KernelIsLinear) {
       shrinkCache(sharedKernel);
     }
     Arrays.fill(weights, 0);
@@ -78,7 +84,7 @@ final class PairOptimiser extends SMO {
 
   private final class Machine extends BinarySMO {
     Pair optimise() throws Exception {
-      setKernel(sharedKernel);
+      setKernel(tabled ? tabledKernel : sharedKernel);
       buildClassifier(data, 0, 1, m_fitCalibratorModels, m_numFolds, m_randomSeed);
       if (m_KernelIsLinear) {
         return packer.pack(m_b, weights);
@@ -99,6 +105,9 @@ final class PairOptimiser extends SMO {
 
     @Override
     public double SVMOutput(int index, Instance example) throws Exception {
+      if (tabled && index >= 0) {
+        return tabledKernel.output(index, m_supportVectors, m_class, m_alpha) - m_b;
+      }
       if (!m_KernelIsLinear) {
         return super.SVMOutput(index, example);
       }
@@ -110,8 +119,10 @@ final class PairOptimiser extends SMO {
     protected boolean takeStep(int i1, int i2, double error2) throws Exception {
       Parallel.stopIfCancelled();
       // Fetched here, the JIT leaves all of that code out of Weka's inner loop.
-      dots.fetch(i1);
-      dots.fetch(i2);
+      if (!tabled) {
+        dots.fetch(i1);
+        dots.fetch(i2);
+      }
       double before1 = m_alpha[i1];
       double before2 = m_alpha[i2];
       boolean moved = super.takeStep(i1, i2, error2);

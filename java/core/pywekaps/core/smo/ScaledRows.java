@@ -10,12 +10,16 @@ final class ScaledRows {
   final Points points;
   final DotProducts dots;
 
+  /** Null for the linear kernel, and where it would not fit. */
+  final KernelTable kernels;
+
   /** For each row of the problem: its point, which its copies share, and its weight. */
   final int[] pointOf;
 
   final double[] weightOf;
 
-  ScaledRows(Table table, Problem problem, int filterType, long cacheBytes)
+  ScaledRows(
+      Table table, Problem problem, int filterType, KernelFormula formula, long cacheBytes)
       throws InterruptedException {
     int[] rows = problem.rows;
     int[] pointOfRow = new int[table.weights.length];
@@ -38,5 +42,7 @@ final class ScaledRows {
     scaling = Scaling.fit(table, rows, filterType);
     points = Points.of(table, Arrays.copyOf(distinct, count), scaling);
     dots = new DotProducts(points, cacheBytes);
+    boolean tabled = !formula.isLinear() && KernelTable.fits(points, cacheBytes / 2);
+    kernels = tabled ? new KernelTable(points, formula) : null;
   }
 }

@@ -59,8 +59,7 @@ final class SharedKernels {
   }
 
   /**
-   * Keeps Weka's cache, which is part of the result: the RBF rounds differently for (i, j) and
-   * (j, i), and the cache answers both with whichever it holds.
+   * Where no {@link KernelTable} fits. It keeps Weka's cache, which is part of the result.
    */
   static final class NonLinear extends CachedKernel {
     private final KernelFormula formula;

@@ -83,7 +83,7 @@ public final class SmoDriver {
 
   private ScaledRows scale(Problem problem, long budget) throws InterruptedException {
     int filterType = settings.getFilterType().getSelectedTag().getID();
-    return new ScaledRows(table, problem, filterType, budget);
+    return new ScaledRows(table, problem, filterType, formula, budget);
   }
 
   private Member train(Problem problem, ScaledRows scaled, int threads) throws Exception {
