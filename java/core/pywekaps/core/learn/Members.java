@@ -5,6 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import pywekaps.core.member.ConstantMember;
 import pywekaps.core.member.Member;
 import pywekaps.core.member.StockMember;
@@ -35,23 +36,29 @@ public final class Members {
             answers[m] = new double[Math.multiplyExact(rows[m].length, width)];
             longest = Math.max(longest, rows[m].length);
           }
+          int[][] orders = new int[members.length][];
+          Parallel.forEach(members.length, threads, m -> orders[m] = members[m].bestOrder(table, rows[m]));
           int chunks = (longest + ROWS_PER_TASK - 1) / ROWS_PER_TASK;
-          // Neighbouring tasks go to different members, since a stock member serves one thread.
+          // A stock member serves one thread, so neighbouring tasks go to different members. Fast
+          // ones go one after another, so that their most used pairs stay in the processor's cache.
+          boolean inTurn = Arrays.stream(members).noneMatch(m -> m instanceof StockMember);
           Parallel.forEach(
               chunks * members.length,
               threads,
               task -> {
-                int m = task % members.length;
-                int from = task / members.length * ROWS_PER_TASK;
-                answer(members[m].reader(table), rows[m], from, soft, answers[m]);
+                int m = inTurn ? task / chunks : task % members.length;
+                int from = (inTurn ? task % chunks : task / members.length) * ROWS_PER_TASK;
+                answer(members[m].reader(table), rows[m], orders[m], from, soft, answers[m]);
               });
           return answers;
         });
   }
 
-  private static void answer(Member.Reader reader, int[] rows, int from, boolean soft, double[] to)
+  private static void answer(
+      Member.Reader reader, int[] rows, int[] order, int from, boolean soft, double[] to)
       throws Exception {
-    for (int i = from; i < Math.min(rows.length, from + ROWS_PER_TASK); i++) {
+    for (int place = from; place < Math.min(rows.length, from + ROWS_PER_TASK); place++) {
+      int i = order[place];
       Parallel.stopIfCancelled();
       if (soft) {
         double[] shares = reader.distribution(rows[i]);

@@ -2,6 +2,7 @@ package pywekaps.core.member;
 
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.stream.IntStream;
 import pywekaps.core.table.Header;
 import pywekaps.core.table.Table;
 import weka.classifiers.Classifier;
@@ -18,6 +19,11 @@ public interface Member {
   int classCount();
 
   Reader reader(Table table);
+
+  /** The positions of these rows, in the order in which they are classified soonest. */
+  default int[] bestOrder(Table table, int[] rows) {
+    return IntStream.range(0, rows.length).toArray();
+  }
 
   /** "fast", "stock", or "constant" when there was only one class to learn. */
   String engine();

@@ -19,7 +19,7 @@ final class Points {
   final double[] squaredNorms;
 
   /** Whether every value is 0 or 1. */
-  private final boolean binary;
+  final boolean binary;
 
   /** Dense points hold a value for every axis, so that their loops compile to SIMD. */
   private final boolean dense;

@@ -17,6 +17,7 @@ import weka.core.Utils;
 /** A model of the fast engine: one SVM for each pair of classes, in stock SMO's order. */
 public final class SmoMember implements Member {
   public static final String ENGINE = "fast";
+  private static final int FIRST_CLASSES = 32;
 
   private final int classCount;
   final Scaling scaling;
@@ -57,6 +58,23 @@ public final class SmoMember implements Member {
   @Override
   public PairwiseReader reader(Table table) {
     return new PairwiseReader(table);
+  }
+
+  /** Rows that the first classes say are alike need the same pairs, and find them in the cache. */
+  @Override
+  public int[] bestOrder(Table table, int[] rows) {
+    int[] order = Member.super.bestOrder(table, rows);
+    if (classCount < 8 * FIRST_CLASSES || supports != null) {
+      return order;
+    }
+    PairwiseReader reader = reader(table);
+    Tournament heat = new Tournament(FIRST_CLASSES, reader);
+    long[] keys = new long[rows.length];
+    for (int i = 0; i < rows.length; i++) {
+      reader.select(rows[i]);
+      keys[i] = (long) heat.winner() << Integer.SIZE | i;
+    }
+    return Arrays.stream(keys).sorted().mapToInt(key -> (int) key).toArray();
   }
 
   final class PairwiseReader implements Reader, Tournament.Referee {
