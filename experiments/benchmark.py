@@ -1,6 +1,6 @@
 """Times pyweka_ps beside stock SMO, LIBSVM and MEKA, and fails if the two engines disagree.
 
-python experiments/benchmark.py [ps] [cm] [bm] [rakel] [meka] [tuning]
+python experiments/benchmark.py [ps] [cm] [bm] [rakel] [rbf] [meka] [tuning] [everyday]
 """
 
 import json
@@ -14,14 +14,14 @@ from statistics import geometric_mean
 from typing import Any
 
 import numpy as np
-from measure import Measured, in_child, machine, print_table, repeat, whole_process
+from everyday import everyday
+from measure import Measured, in_child, machine, median_process, print_table, repeat
 from scipy import sparse
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler
 from sklearn.svm import SVC
 
-from pyweka_ps import Dataset, PrunedSets, TunedCV, load_dataset
-from pyweka_ps._table import Table
-from pyweka_ps.data import plain, write_arff
+from pyweka_ps import BinaryRelevance, Dataset, PrunedSets, TunedCV, load_dataset
+from pyweka_ps.data import features_of, labels_first, plain, write_arff
 from pyweka_ps.evaluation import accuracy, cross_validation, holdout
 from pyweka_ps.meka import meka_library
 from pyweka_ps.methods import make_method
@@ -33,7 +33,6 @@ else:
 
 SETS = ("Scene", "Medical", "Yeast", "Enron", "Reuters")
 PUBLISHED = tomllib.loads(Path(__file__).with_name("read2008.toml").read_text())["methods"]
-PROCESS_RUNS = 3
 
 
 def halves(name: str) -> list[Dataset]:
@@ -111,12 +110,27 @@ def against_stock(method: str, names: tuple[str, ...]) -> None:
         print_table("PS against LIBSVM", ("Data", "LIBSVM", *gains), peer_rows)
 
 
-def median_process(command: list[object]) -> Measured:
-    """A long process is run once."""
-    runs = [whole_process(command)]
-    while len(runs) < PROCESS_RUNS and runs[0].seconds < 30:
-        runs.append(whole_process(command))
-    return Measured([r.seconds for r in runs], max(r.megabytes for r in runs), runs[0].answer)
+def rbf_work(contender: str, gamma: float) -> Callable[[], Any]:
+    train, test = halves("Yeast")
+    if contender == "libsvm":
+        scaler = MinMaxScaler()
+        X, X_test = scaler.fit_transform(plain(train.X)), scaler.transform(plain(test.X))
+        return lambda: np.array([SVC(gamma=gamma).fit(X, y).predict(X_test) for y in train.Y.T])
+    model = BinaryRelevance(learner=f'SMO -K "RBFKernel -G {gamma}"', engine=contender, n_jobs=1)
+    return lambda: model.fit(train).predict_proba(test.X)
+
+
+def with_kernel() -> None:
+    rows = []
+    for gamma in (0.01, 1):
+        stock, fast, peer = (
+            in_child(__file__, "RBF", contender, gamma) for contender in ("stock", "fast", "libsvm")
+        )
+        agree(stock, fast)
+        gains = (f"{other.seconds / fast.seconds:.2f}x" for other in (stock, peer))
+        rows.append([gamma, stock, peer, fast, *gains])
+    header = "Gamma", "Stock SMO", "LIBSVM", "Fast", "Gain on stock", "Gain on LIBSVM"
+    print_table("BM with the RBF kernel on Yeast, one thread", header, rows)
 
 
 def against_meka(folder: Path) -> None:
@@ -124,9 +138,7 @@ def against_meka(folder: Path) -> None:
     for name in ("Yeast", "Enron"):
         train, test = folder / "train.arff", folder / "test.arff"
         for path, data in zip((train, test), halves(name), strict=True):
-            parts = np.asarray(data.Y, dtype=float), plain(data.X)
-            values = sparse.hstack(parts, "csr") if sparse.issparse(data.X) else np.hstack(parts)
-            table = Table(values, data.Y.header + data.X.header)
+            table = labels_first(data.Y, data.Y.header, features_of(data))
             write_arff(path, f"{name}: -C {data.Y.shape[1]}", table)
         p, package = published("EPS", name)["p"], "meka.classifiers.multilabel"
         meka = median_process(
@@ -164,8 +176,10 @@ def main(chosen: list[str]) -> None:
             "cm": lambda: against_stock("CM", ("Enron",)),
             "bm": lambda: against_stock("BM", SETS),
             "rakel": lambda: against_stock("RAkEL", SETS),
+            "rbf": with_kernel,
             "meka": lambda: against_meka(Path(folder)),
             "tuning": tuning,
+            "everyday": lambda: everyday(Path(folder)),
         }
         if not set(chosen) <= set(parts):
             sys.exit(__doc__)
@@ -177,6 +191,9 @@ def main(chosen: list[str]) -> None:
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:
         job = json.loads(sys.argv[2])
-        repeat(libsvm_work(job[1]) if job[2] == "libsvm" else work_of(*job))
+        if job[0] == "RBF":
+            repeat(rbf_work(*job[1:]))
+        else:
+            repeat(libsvm_work(job[1]) if job[2] == "libsvm" else work_of(*job))
     else:
         main(sys.argv[1:])

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 MOST_RUNS = 31
+PROCESS_RUNS = 3
 SECONDS_OF_RUNS = 6
 
 
@@ -45,6 +46,14 @@ def whole_process(command: Sequence[object], **env: str) -> Measured:
         sys.exit(f"This failed: {' '.join(words)}")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Measured([time.perf_counter() - started], megabytes, output)
+
+
+def median_process(command: list[object]) -> Measured:
+    """A long process is run once."""
+    runs = [whole_process(command)]
+    while len(runs) < PROCESS_RUNS and runs[0].seconds < 30:
+        runs.append(whole_process(command))
+    return Measured([r.seconds for r in runs], max(r.megabytes for r in runs), runs[0].answer)
 
 
 def in_child(script: str, *args: object, **env: str) -> Measured:

@@ -32,6 +32,8 @@ def fit_and_predict(method: str, name: str, n_rows: int, n_labels: int, n_asked:
         except PywekaError as refusal:
             return f"Refused: {refusal}"
         model.predict(asked)
+        if method == "cps":
+            return f"{len(np.unique(data.Y[rows][:, labels], axis=0)):,} label sets"
         classes = [len(member.table) for member in model.members_]
         return f"{max(classes):,} classes, {sum(k * (k - 1) // 2 for k in classes):,} pairs"
 
@@ -62,6 +64,16 @@ def main() -> None:
         *(
             (f"PS, Reuters, {10 * n} labels", "", ("ps", "reuters", 3000, 10 * n, 3000))
             for n in GROWTH
+        ),
+        *(
+            (f"CPS, {name}, {n:,} rows", "", ("cps", name.lower(), n, 23, n))
+            for name, sizes in (("Ohsumed", (1393, 13929)), ("Yeast", (241, 2417)))
+            for n in sizes
+        ),
+        *(
+            (f"CPS, {name}, {n} labels", "", ("cps", name.lower(), 3000, n, 3000))
+            for name, sizes in (("Reuters", (10, 100)), ("Corel5k", (37, 370)))
+            for n in sizes
         ),
         ("EPS, all of Ohsumed", "2g", ("eps", "ohsumed", 13929, 23, 13929)),
         ("CM, all of Reuters", "4g", ("cm", "reuters", 6000, 103, 6000)),

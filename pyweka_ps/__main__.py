@@ -1,5 +1,6 @@
 """The program's entry point."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -8,6 +9,7 @@ from .cli import main
 
 
 def run() -> None:
+    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     try:
         main(prog_name="pyweka-ps")
     except SystemExit as done:

@@ -23,7 +23,9 @@ class _Postponed(ModuleType):
 def import_scikit_learn() -> None:
     """What it names at its import is loaded when it is first used, if ever."""
     postponed = [
-        _Postponed(name) for name in _UNUSED if name not in sys.modules and importlib.util.find_spec(name)
+        _Postponed(name)
+        for name in _UNUSED
+        if name not in sys.modules and importlib.util.find_spec(name)
     ]
     sys.modules.update({module.__name__: module for module in postponed})
     try:

@@ -8,7 +8,7 @@ from helpers import cli, python
 from hypothesis import given, settings, strategies as st
 
 from pyweka_ps import PywekaError, load_csv
-from pyweka_ps.data import _cells, _csv, _parts
+from pyweka_ps.data import _bulk_csv, _cells, _csv, _parts
 
 N_ROWS = 1300
 COLUMNS = {
@@ -20,6 +20,7 @@ COLUMNS = {
     "word": lambda row: ["red", "e", "so so"][row % 3],
     "quoted": lambda row: ['"a, b; c."', '"say ""so"""', '"7"'][row % 3],
     "day": lambda row: f"2024-01-{row % 28 + 1:02}",
+    "bare comma": lambda row: f"{row},25",
     "comma": lambda row: f'"{row},5"',
 }
 ODD_CELLS = [
@@ -41,6 +42,11 @@ ODD_CELLS = [
 ODD_CELLS += ['"2"', '"2\n3"', "true", "-1", "2", "1 000", "#1", "\xa07"]
 
 
+@pytest.fixture(autouse=True)
+def small_files_count_as_large(monkeypatch):
+    monkeypatch.setattr(_bulk_csv, "_FEWEST_CHARACTERS", 0)
+
+
 def outcome(path, **options):
     with warnings.catch_warnings(record=True) as said:
         warnings.simplefilter("always")
@@ -60,7 +66,9 @@ def outcome(path, **options):
         st.tuples(st.sampled_from([0, 700, -1]), st.integers(0, 4), st.sampled_from(ODD_CELLS)),
         max_size=1,
     ),
-    st.sampled_from(["", "title", "index", "no header", "blank line", "decimal comma"]),
+    st.sampled_from(
+        ["", "title", "index", "no header", "blank line", "blank cells", "decimal comma"]
+    ),
 )
 def test_whole_columns_are_read_as_their_cells_are(tmp_path_factory, kinds, separator, odd, form):
     rows = [[str(row % 2), *(COLUMNS[kind](row) for kind in kinds)] for row in range(N_ROWS)]
@@ -71,6 +79,7 @@ def test_whole_columns_are_read_as_their_cells_are(tmp_path_factory, kinds, sepa
         rows = [[str(number or ""), *row] for number, row in enumerate(rows)]
     lines = ["Sales"] * (form == "title") + [separator.join(row) for row in rows]
     lines[900:900] = [""] * (form == "blank line")
+    lines[900:900] = [separator * len(kinds)] * (form == "blank cells")
     path = tmp_path_factory.getbasetemp() / "long.csv"
     path.write_text("\n".join(lines) + "\n", "utf-8")
     options = {"labels": 1, "header": form != "no header"}

@@ -26,9 +26,18 @@ _NOT_INLINED = (
     "weka.classifiers.functions.SMO$BinarySMO::examineExample",
     "weka.classifiers.functions.SMO$BinarySMO::takeStep",
     "weka.classifiers.functions.SMO$BinarySMO::buildClassifier",
-    *(f"pywekaps.core.smo.{name}" for name in (
-        "PairOptimiser$Machine::*", "DotProducts::row", "DotProducts$View::withoutRow", "Points::*",
-        "LinearPair::output", "Tournament::losses", "Scaling::apply")),
+    *(
+        f"pywekaps.core.smo.{name}"
+        for name in (
+            "PairOptimiser$Machine::*",
+            "DotProducts::row",
+            "DotProducts$View::withoutRow",
+            "Points::*",
+            "LinearPair::output",
+            "Tournament::losses",
+            "Scaling::apply",
+        )
+    ),
 )
 _POLL_MILLISECONDS = 100
 _CANCEL_MILLISECONDS = 1000

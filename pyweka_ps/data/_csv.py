@@ -102,7 +102,8 @@ def _unescaped(cell: str) -> str:
 
 def _dialect(text: str, separators: str, quote: str | None) -> tuple[str, str]:
     """The separator and the quote that cut the most rows to one width."""
-    start = "\n".join(text.split("\n", 10 * ROWS_TO_SNIFF)[: 10 * ROWS_TO_SNIFF])
+    lines = re.match(rf"(?:.*\n){{{10 * ROWS_TO_SNIFF}}}", text)
+    start = lines[0][:-1] if lines else text
 
     def best(quote: str) -> tuple[int, str]:
         counts = {

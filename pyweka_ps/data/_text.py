@@ -34,7 +34,7 @@ def read_text(path: PathLike, encoding: str | None = None) -> str:
 def as_text(data: bytes, path: PathLike, encoding: str | None) -> str:
     """The text, with every line ending as a newline."""
     text, found = (_decode_as(data, encoding), None) if encoding else _decode(data)
-    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).rstrip("\x1a")
     if "\0" in text:
         raise InputError("this is not a text file. Give CSV, xlsx, JSON Lines or ARFF.")
     if not text or text.isspace():
@@ -62,6 +62,8 @@ def read_bytes(path: PathLike) -> bytes:
             stream = gzip.GzipFile(fileobj=file)
         elif magic.startswith(b"BZh") and magic[3:].isdigit():
             stream = bz2.BZ2File(file)
+        elif file.seekable() and path.stat().st_size:
+            return file.read()
         data = bytearray()
         try:
             while chunk := stream.read(_CHUNK_BYTES):
