@@ -18,6 +18,14 @@ import numpy as np
 MOST_RUNS = 31
 PROCESS_RUNS = 3
 SECONDS_OF_RUNS = 6
+# A child's peak memory starts at its parent's, so a small process starts each one.
+_WATCHER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\0" + str(time.perf_counter() - started), usage.ru_maxrss)
+sys.exit(bool(status))
+"""
 
 
 @dataclass(frozen=True)
@@ -35,17 +43,16 @@ class Measured:
 
 
 def whole_process(command: Sequence[object], **env: str) -> Measured:
-    started = time.perf_counter()
     words = [str(word) for word in command]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, env=os.environ | env) as child:
-        assert child.stdout is not None
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
+    watched = [sys.executable, "-S", "-c", _WATCHER, *words]
+    done = subprocess.run(
+        watched, stdout=subprocess.PIPE, text=True, env=os.environ | env, check=False
+    )
+    if done.returncode:
         sys.exit(f"This failed: {' '.join(words)}")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Measured([time.perf_counter() - started], megabytes, output)
+    output, _, figures = done.stdout.rpartition("\0")
+    seconds, peak = map(float, figures.split())
+    return Measured([seconds], peak / (2**20 if sys.platform == "darwin" else 2**10), output)
 
 
 def median_process(command: list[object]) -> Measured:
