@@ -19,7 +19,8 @@ def library():
 
 def meka(*args, **options):
     library()
-    return process(*COMMAND, "meka", "run", *args, **options)
+    quick = "-XX:TieredStopAtLevel=1"  # These runs end before a better compiler would pay.
+    return process(*COMMAND, "meka", "run", quick, *args, **options)
 
 
 def reported_accuracy(output):

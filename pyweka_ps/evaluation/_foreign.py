@@ -1,31 +1,24 @@
-"""An estimator from elsewhere: rows in the form that it takes, and its answers in ours."""
+"""An estimator from elsewhere: fitting it, and its answers in our form."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import clone
-from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 from .._errors import InputError, PywekaError, warn
-from .._table import Array, Table
+from .._table import Array
 from ..data import (
     Answers,
     Dataset,
     Examples,
     as_array,
     read_examples,
-    read_for_prediction,
-    with_header,
 )
-from ..learning import MOST_WORDS, encoded
-from ..methods import MultiLabelClassifier
+from ._foreign_rows import ForeignRows, parts_of
 
-_MOST_DENSE_CELLS = 250_000_000
 _SURE = 1e9
 
 
@@ -35,17 +28,14 @@ class Foreign:
     def __init__(self, estimator: Any) -> None:
         check_estimator(estimator)
         self.estimator = clone(estimator, safe=False)
-        self._form = _form_for(estimator)
 
     def fit(self, data: Dataset, groups: Array | None = None) -> "Foreign":
         examples = read_examples(data, None, None)
-        kinds = ("string", "date") if self._form == "numbers" else ()
-        examples, self._encoders = encoded(examples, kinds, MOST_WORDS)
-        self._columns, self._spread = examples.columns, _columns_to_spread(examples.table)
+        self._rows = ForeignRows(self.estimator, examples)
         self.label_names_ = [label.name for label in examples.columns.labels]
         self._ever_on: Any = examples.Y.any(axis=0)
         self._varies: Any = self._ever_on & ~examples.Y.all(axis=0)
-        X, faults = self._features(examples.table), []
+        X, faults = self._rows.training, []
         with self._failing():
             for estimator, labels in self._ways():
                 self.estimator = estimator
@@ -84,15 +74,12 @@ class Foreign:
 
     def answers(self, X: Any) -> Answers:
         """Without scores of its own, an estimator's scores are its labels."""
-        table = read_for_prediction(X, self._columns, self._name)
-        for encoder in self._encoders:
-            table = encoder.encode(table)
-        X = self._features(table)
+        n_rows, X = X.shape[0], self._rows.of(X)
         with self._failing():
-            labels = self._by_label(self.estimator.predict(X), table.n_rows)
+            labels = self._by_label(self.estimator.predict(X), n_rows)
             ask = "decision_function" if self.gives_margins else "predict_proba"
             scorer = getattr(self.estimator, ask, None)
-            scores = self._by_label(scorer(X), table.n_rows) if scorer else labels
+            scores = self._by_label(scorer(X), n_rows) if scorer else labels
         if not np.isin(labels, (-1, 0, 1)).all():
             raise InputError(f"{self._name}.predict gives more than 0 and 1. Use a classifier.")
         if self.gives_margins:  # A label that never varied has its value, which is no margin.
@@ -111,29 +98,6 @@ class Foreign:
     @property
     def _name(self) -> str:
         return type(self.estimator).__name__
-
-    def _features(self, table: Table) -> Any:
-        form = self._form
-        if form == "numbers":
-            X = _one_hot(table, self._spread)
-            if not sparse.issparse(X) or X.shape[0] * X.shape[1] > _MOST_DENSE_CELLS:
-                return X
-            stays = _input_tag(self.estimator, "sparse", False) and not np.isnan(X.data).any()
-            return X if stays else X.toarray()
-        if form == "texts":
-            return self._texts(table)
-        X = with_header(table.values, table.header)
-        return X if form == "ours" else Dataset("", X, np.empty((0, 0))).to_frame(labels=False)
-
-    def _texts(self, table: Table) -> list[str]:
-        if [column.kind for column in table.header] != ["string"]:
-            raise InputError(
-                f"{self._name} takes one column of text, and the data has "
-                f"{len(table.header)} column(s), from '{table.names[0]}'. Ignore all but the text, "
-                "or start with a ColumnTransformer."
-            )
-        pool = table.header[0].values
-        return [pool[int(code)] if code == code else "" for code in table.dense()[:, 0].tolist()]
 
     def _by_label(self, given: Any, n_rows: int) -> Array:
         """Forests and the like give each label an array, with a column for each class they saw."""
@@ -184,48 +148,15 @@ def check_estimator(estimator: Any) -> None:
         ) from fault
 
 
-def _form_for(estimator: Any) -> str:
-    from sklearn.compose import ColumnTransformer
-
-    if isinstance(_first_step(estimator), MultiLabelClassifier):
-        return "ours"
-    parts = _parts(estimator)
-    if any(isinstance(part, ColumnTransformer) for part in parts):
-        return "frame"
-    return "numbers" if all(_input_tag(part, "two_d_array", True) for part in parts) else "texts"
-
-
-def _parts(estimator: Any) -> list[Any]:
-    nested = estimator.get_params().values() if hasattr(estimator, "get_params") else ()
-    return [
-        estimator,
-        *(each for each in nested if hasattr(each, "fit") and not isinstance(each, type)),
-    ]
-
-
 def _searches(estimator: Any) -> bool:
     grids = "param_grid", "param_distributions"
-    return any(hasattr(part, name) for part in _parts(estimator) for name in grids)
+    return any(hasattr(part, name) for part in parts_of(estimator) for name in grids)
 
 
 def _last_step(estimator: Any) -> Any:
     """Its class, since a wrapper may show its methods only once it is fitted."""
     steps = getattr(estimator, "steps", None)
     return _last_step(steps[-1][1]) if steps else type(estimator) if steps is None else None
-
-
-def _first_step(estimator: Any) -> Any:
-    """What sees the rows first, inside pipelines, searches and other wrappers."""
-    inner = estimator.steps[0][1] if hasattr(estimator, "steps") else None
-    inner = getattr(estimator, "estimator", inner)
-    return _first_step(inner) if hasattr(inner, "fit") else estimator
-
-
-def _input_tag(estimator: Any, name: str, default: bool) -> bool:
-    with suppress(AttributeError):  # It, or something in it, has no tags.
-        estimator.__sklearn_tags__()
-        return getattr(get_tags(estimator).input_tags, name)
-    return default
 
 
 def _weight_parameter(estimator: Any) -> str | None:
@@ -235,29 +166,3 @@ def _weight_parameter(estimator: Any) -> str | None:
     if hasattr(estimator, "refit") and hasattr(estimator, "estimator"):  # A search passes it on.
         return _weight_parameter(estimator.estimator)
     return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
-
-
-def _columns_to_spread(table: Table) -> list[int]:
-    """A category of two values is one number already, unless some are missing."""
-    gaps = np.isnan(np.asarray(table.values.sum(axis=0)).ravel())
-    return [
-        index
-        for index, column in enumerate(table.header)
-        if column.kind == "nominal" and (len(column.values) > 2 or gaps[index])
-    ]
-
-
-def _one_hot(table: Table, spread: list[int]) -> Any:
-    """The indicators come last. A missing category has none."""
-    numbers = table.select(np.delete(np.arange(len(table.header)), spread).tolist())
-    values = numbers.values.copy()
-    two_valued = np.array([column.kind == "nominal" for column in numbers.header], dtype=bool)
-    if sparse.issparse(values):
-        values.data[np.isnan(values.data) & two_valued[values.indices]] = 0
-    else:
-        values[np.isnan(values) & two_valued] = 0
-    joined = replace(numbers, values=values)
-    for index in spread:
-        codes, count = table.select([index]).dense(), len(table.header[index].values)
-        joined = joined.beside(Table(codes == np.arange(count), ()))
-    return joined.values
