@@ -135,15 +135,39 @@ class TestPredictingInParts:
         assert predicted(path, 200).stdout == predicted(path, 1 << 20).stdout
         assert "line 67" in predicted(write(text + "1,2\n", "d.arff"), 200, ok=False).stderr
 
-    @pytest.mark.parametrize(
-        ("last", "message"),
-        [("1,14/02/2024,oops,a", "line 82: 'oops'"), ("1,02/14/2024,1,a\n" * 30, "--date-order")],
-    )
-    def test_a_late_fault_is_placed_and_leaves_no_file(self, last, message, predicted, write):
-        rows = [row.replace("14/", "01/") for row in self.rows()]
-        path = write("\n".join(["id,day,x,text", *rows, last]))
-        assert message in predicted(path, 150, "-o", path.with_name("out.csv"), ok=False).stderr
+    def test_a_late_fault_is_placed_and_leaves_no_file(self, predicted, write):
+        path = write("\n".join(["id,day,x,text", *self.rows(), "1,14/02/2024,oops,a"]))
+        said = predicted(path, 150, "-o", path.with_name("out.csv"), ok=False).stderr
+        assert "line 82: 'oops'" in said
         assert sorted(each.name for each in path.parent.iterdir()) == ["data.csv", "m", "train.csv"]
+
+    @pytest.mark.parametrize(
+        ("early", "late"),
+        [
+            ("1;01/02/2024;1;a", "1;02/14/2024;1;a"),
+            ("1;14/02/2024;1.250;a", "1;14/02/2024;9,5;a"),
+            ("1;14/02/2024;2 kg;a", "1;14/02/2024;2 lb;a"),
+            ("1;14/02/2024;1;a", "'a b';14/02/2024;1;a"),
+            ("1;14/02/2024;1;a", '"";"";"";""'),
+        ],
+    )
+    def test_what_only_late_rows_tell_holds_for_all(self, early, late, predicted, write):
+        path = write("\n".join(["id;day;x;text", *[early] * 40, *[late] * 40]))
+        parts, whole = (predicted(path, n, "--scores", ok="lb" not in late) for n in (150, 1 << 20))
+        assert parts.output == whole.output
+
+    def test_a_column_that_is_empty_in_a_part_keeps_its_place(self, write, tmp_path, monkeypatch):
+        options = "--no-header", "--labels", 1
+        cli("train", write("0,1,5\n1,9,5\n" * 5), *options, "--method", "bm", "-o", tmp_path / "m")
+        monkeypatch.setattr(_parts, "_PART_CHARACTERS", 50)
+        printed = cli("predict", tmp_path / "m", write("0,9,5\n" + "0,9,\n" * 99), "--no-header")
+        assert printed.stdout.split() == ["1"] * 101
+
+
+def test_a_header_of_numbers_is_not_repeated_unseen(write):
+    half = "0,1,tags\n" + "1.5,2,a\n" * 700
+    with pytest.raises(PywekaError, match="line 702: the header is repeated"):
+        load_csv(write(half + half), tags="tags")
 
 
 def test_many_tags_take_two_bytes_each_and_count_right(write):

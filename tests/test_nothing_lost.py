@@ -57,7 +57,7 @@ def test_another_studys_reports_are_set_aside_and_pictures_kept_apart(write, tmp
     )
     out = tmp_path / "out"
     run_study(write(f"cv = 2\n{drawn}[methods.CM]", "first.toml"), out)
-    first = {path.relative_to(out): path.read_bytes() for path in out.glob("*.*")}
+    first = {path.relative_to(out): path.read_bytes() for path in out.glob("?*.*")}
     assert len(list(out.glob("cooccurrence-*.png"))) == 2
     write(ROWS, "d.csv")
     with pytest.warns(PywekaWarning, match="They are now in .*earlier-1"):
@@ -65,6 +65,18 @@ def test_another_studys_reports_are_set_aside_and_pictures_kept_apart(write, tmp
     assert {name: (out / "earlier-1" / name).read_bytes() for name in first} == first
     run_study(write(STUDY.format("seed = 1", "d.csv") + "[methods.BM]", "second.toml"), out)
     assert not (out / "earlier-2").exists()
+    (tmp_path / "twin").mkdir()
+    twin = write(STUDY.format("", "../d.csv") + "[methods.BM]", "twin/second.toml")
+    with pytest.warns(PywekaWarning, match="earlier-2"):
+        run_study(twin, out)
+
+
+def test_a_users_own_report_is_not_replaced(write, tmp_path):
+    write(ROWS, "d.csv")
+    write("Mine", "report.tex")
+    with pytest.warns(PywekaWarning, match="earlier-1"):
+        run_study(write(STUDY.format("", "d.csv"), "s.toml"), tmp_path)
+    assert (tmp_path / "earlier-1" / "report.tex").read_text() == "Mine"
 
 
 def test_a_picture_is_written_though_nobody_reads_the_rest(tmp_path):

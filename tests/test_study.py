@@ -81,6 +81,8 @@ def test_the_papers_studies_are_valid(path):
         ("read2008-tuned", "Medical", "PS", 2),
         ("read2008-table7", "Reuters", "CM", 1),
         ("gupta2013", "Medical", "EPS", 1),
+        ("field", "Music", "ECC", 2),
+        ("field", "Flags", "MEKA BCC", 1),
     ],
 )
 def test_the_committed_results_are_what_the_code_gives(name, dataset, method, fold):

@@ -57,16 +57,8 @@ def parts_to_predict(
     if not model.columns.named:  # The file's own types count, and a part could show others.
         yield rows_to_predict(model, open_for(model, path, reading), keep)
         return
-    spellings = set()
     for source in open_in_parts(path, reading, model.columns.features):
-        rows = rows_to_predict(model, source, keep)
-        spellings.add(source.spelling)
-        if len(spellings) > 1:
-            raise InputError(
-                f"{path}: from line {source.lines[0]}, numbers or dates seem to be written in "
-                "another way than above. Say which is right with --decimal or --date-order."
-            )
-        yield rows
+        yield rows_to_predict(model, source, keep)
 
 
 def rows_to_predict(

@@ -35,13 +35,13 @@ def read_in_bulk(
     names = rows[head.header_line - shift - 1][1] if has_header else head.names
     if head.empty_lines or [*tidy(names[first:])] != head.names:
         return None
-    if has_header and all(map(_is_number, head.names)):  # A repeated header would parse.
-        return None
     found = enumerate(map(as_numbers, head.columns), first)
     marks = {n: c.mark for n, c in found if isinstance(c, NumberCells) and c.mark != separator}
     shown = {*marks.values()} - {""}
     if not marks or len(shown) > 1:
         return None
+    if has_header and all(_is_number(names[n]) or names[n].strip() in _GAPS for n in marks):
+        return None  # A repeated header would parse as a row.
     body = _Body(_buffer(text), head.lines[0] - shift - 1, len(last), separator, min(shown or "."))
     lines = range(head.lines[0], head.lines[-1] + 1)
     columns = body.columns(marks)

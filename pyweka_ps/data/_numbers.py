@@ -78,6 +78,13 @@ def holds_numbers(sheet: Sheet, index: int) -> bool:
     return False
 
 
+def unit_of(cells: Sequence[str]) -> set[str]:
+    """Those that its first cells have."""
+    return {
+        unit for _, unit in _units([c for c in cells[:ROWS_TO_SNIFF] if not is_number(c)]).values()
+    }
+
+
 def without_unit(sheet: Sheet, index: int, quietly: bool) -> Sequence[str]:
     """The column's figures, if most have a unit and it is the same on all."""
     if isinstance(sheet.columns[index], NumberCells):

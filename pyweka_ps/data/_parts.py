@@ -2,12 +2,14 @@
 
 import csv
 import re
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
-from .._errors import InputError, naming
+from .._errors import InputError, PywekaWarning, naming
 from .._files import note_input
 from .._table import Header
 from ._arff import ArffSource
@@ -26,20 +28,39 @@ def open_in_parts(path: str, reading: Reading, wanted: Header) -> Iterator[Sourc
     """As ``open_source``. CSV and ARFF in UTF-8 come in parts, and anything else whole."""
     if _is_large_utf8(Path(path), reading):
         note_input(path)
-        with naming(path), Path(path).open(encoding="utf-8-sig") as file:
-            start = file.read(_PART_CHARACTERS) + file.readline()
-            expected = expected_format(path, reading)
-            form = text_format(start, expected)
-            file.seek(0)
-            if form == "arff" and (found := _START_OF_ROWS.search(start)):
-                return (yield from _arff_parts(path, reading, file, found.end()))
-            if form == "csv" and not re.match(r'(?i)"?sep=', start):
-                own = reading_for(start, reading, wanted, expected)
-                separator, quote = dialect_of(start, own)
-                if quote in ('"', "none"):
-                    own = replace(own, separator=separator, quote=quote)
-                    return (yield from _csv_parts(path, own, file))
+        with Path(path).open(encoding="utf-8-sig") as file:
+            if parts := _parts(path, reading, wanted, file):
+                with naming(path):
+                    yield from parts
+                return
     yield open_source(path, reading, wanted)
+
+
+def _parts(path: str, reading: Reading, wanted: Header, file: TextIO) -> Iterator[Source] | None:
+    start = file.read(_PART_CHARACTERS) + file.readline()
+    expected = expected_format(path, reading)
+    with naming(path):
+        form = text_format(start, expected)
+        if form == "arff" and (found := _START_OF_ROWS.search(start)):
+            return _arff_parts(path, reading, file, found.end())
+        if form != "csv" or re.match(r'(?i)"?sep=', start):
+            return None
+        reading = reading_for(start, reading, wanted, expected)
+        separator, quote = dialect_of(start, reading)
+    reading = replace(reading, separator=separator)
+    if quote in ('"', "none") and _are_alike(_csv_parts(path, reading, quote, file), wanted):
+        return _csv_parts(path, reading, quote, file)
+    return None
+
+
+def _are_alike(parts: Iterator[SheetSource], wanted: Header) -> bool:
+    """Whether each part alone is read as all are. If not, only the whole file can tell how."""
+    with warnings.catch_warnings(), suppress(InputError):
+        warnings.simplefilter("ignore", PywekaWarning)
+        spellings = (part.spelling(wanted) for part in parts)
+        first = next(spellings, None)
+        return first is not None and all(each == first for each in spellings)
+    return False
 
 
 def _is_large_utf8(path: Path, reading: Reading) -> bool:
@@ -55,6 +76,7 @@ def _is_large_utf8(path: Path, reading: Reading) -> bool:
 
 
 def _arff_parts(path: str, reading: Reading, file: TextIO, header_size: int) -> Iterator[Source]:
+    file.seek(0)
     header, n_before = file.read(header_size), 0
     while lines := file.readlines(_PART_CHARACTERS):
         if any(line.strip()[:1] not in "%" for line in lines):
@@ -63,11 +85,13 @@ def _arff_parts(path: str, reading: Reading, file: TextIO, header_size: int) -> 
         n_before += len(lines)
 
 
-def _csv_parts(path: str, reading: Reading, file: TextIO) -> Iterator[Source]:
+def _csv_parts(path: str, reading: Reading, quote: str, file: TextIO) -> Iterator[SheetSource]:
     """Each part after the first is read below the first's header."""
+    file.seek(0)
     header, n_read, blank = "", 0, f"{reading.separator} \n"
+    settled = replace(reading, quote=quote)
     waiting: list[str] = []
-    while lines := _whole_rows(file, reading):
+    while lines := _whole_rows(file, settled):
         lines, n_read = waiting + lines, n_read + len(lines)
         shift = n_read - len(lines) - header.count("\n")
         filled = (n for n in range(len(lines), 0, -1) if lines[n - 1].strip(blank))
@@ -75,12 +99,12 @@ def _csv_parts(path: str, reading: Reading, file: TextIO) -> Iterator[Source]:
         text, waiting = "".join(lines[:end]), lines[end:]
         if not text:
             continue
-        sheet = read_csv(header + text, reading, shift)
+        if dialect_of(header + text, reading)[1] != quote:
+            raise InputError("its quotes change.")
+        sheet = read_csv(header + text, settled, shift)
         if sheet.header_line and not header:
             header = "".join(lines[sheet.header_line - 1 : sheet.lines[0] - 1]).rstrip("\n") + "\n"
         yield SheetSource(path, reading, sheet)
-    if n_read == len(waiting):
-        raise InputError("every row is empty. Check that the right sheet was saved.")
 
 
 def _whole_rows(file: TextIO, reading: Reading) -> list[str]:

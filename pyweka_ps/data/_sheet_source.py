@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from ._labels import (
     xml_beside,
 )
 from ._matching import places_of, recode
+from ._numbers import unit_of
 from ._plain_numbers import NumberCells
 from ._reading import Reading, option
 from ._sheet import IF_NO_HEADER, NOT_AVAILABLE, Sheet, numbered
@@ -83,6 +85,21 @@ class SheetSource(Source):
         return f" {IF_NO_HEADER}" if self.sheet.header_line and is_likely else ""
 
     def _features(self, header: Header) -> Table:
+        return recode(self._as_typed(header), header)
+
+    def spelling(self, header: Header) -> list[Any]:
+        """All that was concluded from this sheet's cells in reading a model's columns."""
+        columns = self._as_typed(header).header
+        numbers = (self.sheet.columns[c.position] for c in columns if c.kind == "numeric")
+        units = [unit_of(cells) for cells in numbers]
+        return [
+            self.sheet.names,
+            columns[0].decimal or ".",
+            [c.date_format for c in columns],
+            units,
+        ]
+
+    def _as_typed(self, header: Header) -> Table:
         sheet, names = self.sheet, [column.name for column in header]
         if not sheet.header_line and sheet.names == numbered(len(names)):
             places = list(range(len(names)))  # Just the model's columns, in its order.
@@ -93,9 +110,7 @@ class SheetSource(Source):
                 raise InputError(f"{fault}{self._header_hint(names[0])}") from None
         if sheet.header_line and all(c.name == str(c.position + 1) for c in header):
             warn(f"Took line {sheet.header_line} of {self.path} for names. {IF_NO_HEADER}")
-        table = read_features(sheet, places, self.reading, header)
-        self.spelling = table.header[0].decimal or ".", *(c.date_format for c in table.header)
-        return recode(table, header)
+        return read_features(sheet, places, self.reading, header)
 
     def _labels(self, known: Header) -> tuple[Array, Header]:
         if self.lists_tags:

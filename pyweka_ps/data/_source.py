@@ -23,7 +23,6 @@ class Source:
     lines: Sequence[int] = ()  # Where each row starts, if that is known.
     empty_lines: Sequence[int] = ()
     weights: Array | None = None
-    spelling: tuple[str, ...] = ()  # The decimal mark and date formats that ``features`` found.
 
     def __init__(self, path: str, reading: Reading) -> None:
         self.path = path

@@ -2,24 +2,40 @@
 
 import csv
 import io
+import os
 from itertools import count
 from pathlib import Path
 
 from .._errors import warn
-from .._files import check_output
+from .._files import atomic_write, check_output
 from ..data import csv_text
 from ._formats import Report, render
 from ._spec import Study
 
 SUMMARIES = ("results.csv", "report.md", "report.tex", "report.html")
+_MARK = ".study"  # The way from the folder to the file of the study that last ran into it.
 _BESIDE = ("tables/*.tex", "ranks-*.png", "ranks-*.pdf", "cooccurrence-*.png")
 
 
-def set_aside_another_study(study: Study, folder: Path) -> None:
+def set_aside_another_study(study: Study, file: Path | None, folder: Path) -> None:
     """Its folds stay where they are, since each is named by all that made it."""
-    if not _is_another(study, folder):
-        return
+    mark = folder / _MARK
+    source = os.fsencode(_way(folder.resolve(), file.resolve())) if file else b""
+    if (mark.exists() and mark.read_bytes() != source) or _is_another(study, folder):
+        _set_aside(folder)
+    with atomic_write(mark) as stream:
+        stream.write(source)
+
+
+def _way(folder: Path, file: Path) -> str:
+    """Relative, so that both may move together. There is none to another drive."""
+    return os.path.relpath(file, folder) if file.drive == folder.drive else str(file)
+
+
+def _set_aside(folder: Path) -> None:
     files = [path for pattern in (*SUMMARIES, *_BESIDE) for path in folder.glob(pattern)]
+    if not files:
+        return
     for path in files:
         check_output(path)
     aside = next(path for n in count(1) if not (path := folder / f"earlier-{n}").exists())
@@ -36,6 +52,8 @@ def _is_another(study: Study, folder: Path) -> bool:
         (folder / name).read_text("utf-8", "replace") if (folder / name).is_file() else ""
         for name in SUMMARIES[:2]
     )
+    if not (results or report):
+        return any((folder / name).exists() for name in SUMMARIES)
     heading = render(Report(study.title, "", [], []), "md").partition("\n")[0]
     ours = csv_text([("dataset", "method"), *study.recipes])
     return report.partition("\n")[0] not in ("", heading) or not _pairs(results) <= _pairs(ours)

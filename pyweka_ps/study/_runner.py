@@ -80,7 +80,7 @@ def run_study(
         for cell in cells
         if "error" in records[cell]
     ]
-    set_aside_another_study(spec, folder)
+    set_aside_another_study(spec, None if isinstance(study, Mapping) else Path(study), folder)
     write_text(folder / "results.csv", csv_text([columns, *(list(row.values()) for row in rows)]))
     chosen = (records[cell]["chosen"] for cell in finished)
     write_reports(
