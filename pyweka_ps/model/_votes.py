@@ -34,9 +34,14 @@ class Vote(Combiner, tag="vote"):
         """The scores of some rows. ``voting`` may limit each member to positions among them."""
         voting = voting or [np.arange(len(rows))] * len(members)
         answers = self._answers(members, table, [rows[at] for at in voting], jobs)
-        sums, knowing = np.zeros((2, len(rows), n_labels))
+        sums = np.zeros((len(rows), n_labels))
         for member, at, answer in zip(members, voting, answers, strict=True):
             self._add(sums, member, at, answer)
+        if all(len(at) == len(rows) for at in voting):
+            known = np.concatenate([member.labels for member in members])
+            return self._normalise(sums, np.bincount(known, minlength=n_labels))
+        knowing = np.zeros_like(sums)
+        for member, at in zip(members, voting, strict=True):
             knowing[np.ix_(at, member.labels)] += 1
         return self._normalise(sums, knowing)
 
