@@ -20,6 +20,7 @@ from pyweka_ps import (
     BinaryRelevance,
     CalibratedPrunedSets,
     Dataset,
+    EnsembleClassifierChains,
     EnsemblePrunedSets,
     LabelClustering,
     LabelPowerset,
@@ -44,6 +45,11 @@ def expected_failures(estimator):
             failures[f"sample_weight_equivalence_on_{form}_data"] = "Pruning and folds count rows."
     if isinstance(estimator, EnsemblePrunedSets | LabelRanking):
         failures["classifier_multioutput"] = "Scores sum to 1, so 0.5 is not their threshold."
+    if isinstance(estimator, EnsembleClassifierChains):
+        for form in ("dense", "sparse"):
+            failures[f"sample_weight_equivalence_on_{form}_data"] = "Samples count rows."
+        for check in ("classifier_multioutput", "classifiers_train"):
+            failures[check] = "Its threshold is learned, so it is not 0.5."
     if isinstance(estimator, LabelRanking):
         failures["classifiers_train"] = (
             "RM always predicts its top label, so a lone one is always on."

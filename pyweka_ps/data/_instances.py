@@ -27,7 +27,7 @@ def to_instances(data: Dataset) -> Any:
     >>> from pyweka_ps import load_dataset
     >>> instances = to_instances(load_dataset("sample"))
     >>> instances.relationname, instances.num_instances
-    ('sample: -C 6', 400)
+    ('sample (synthetic): -C 6', 400)
     """
     if not isinstance(data, Dataset):
         raise InputError("to_instances takes a Dataset. Make one with Dataset(name, X, Y).")
