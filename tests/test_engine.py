@@ -20,6 +20,7 @@ KERNELS = [
     '-K "PolyKernel -E 3 -L -C -1"',
     '-K "RBFKernel -G 0.5"',
     '-K "RBFKernel -G 2 -C 7"',
+    '-K "RBFKernel -G 2 -C 101"',  # Its buckets overflow, but few enough to be tracked.
     '-K "RBFKernel -G 1 -C 0"',
     '-K "RBFKernel -G 1 -C -1"',
 ]
