@@ -232,3 +232,8 @@ def test_names_that_resemble_values(write, content, labels):
 def test_letter_case_of_names_counts_only_where_it_tells_two_apart(write):
     data = load_csv(write("ID,x,X,Tags\n1,2,3,a\n"), tags="tags", ignore=["id", "X"])
     assert data.feature_names == ["x"]
+
+
+def test_a_trailing_minus_does_not_make_categories_of_numbers(write):
+    with pytest.raises(PywekaError, match=r"line 2: '2\.40-' in column 'x' is not a number"):
+        load_csv(write("x,tags\n2.40-,a\n1.10,b\n0.70-,a\n"), tags="tags")

@@ -58,7 +58,9 @@ def holds_numbers(sheet: Sheet, index: int) -> bool:
     if isinstance(sheet.columns[index], NumberCells):
         return True
     cells = present(sheet.columns[index])
-    if 2 * sum(is_number(cell.strip("%$€£¥()' \u00a0")) for cell in cells) > len(cells):
+    # Ledgers write 2.50- for a debit. A mark such as 2- is too short to be one.
+    bare = (cell.removesuffix("-") if len(cell) > 2 else cell for cell in cells)
+    if 2 * sum(is_number(cell.strip("%$€£¥()' \u00a0")) for cell in bare) > len(cells):
         return True
     with_units = _units(cells)
     units = Counter(unit for _, unit in with_units.values())
