@@ -1,5 +1,6 @@
 """The fast engine against stock SMO. Every comparison is exact."""
 
+import pickle
 from contextlib import contextmanager
 
 import numpy as np
@@ -179,20 +180,50 @@ def test_awkward_data_with_kernels_and_calibration(seed, kernel, calibration):
 
 
 @contextmanager
-def cache_budget(size):
+def java_property(name, value):
     system = java_class("java.lang.System")
-    system.setProperty("pywekaps.cacheBytes", str(size))
+    system.setProperty(f"pywekaps.{name}", str(value))
     try:
         yield
     finally:
-        system.clearProperty("pywekaps.cacheBytes")
+        system.clearProperty(f"pywekaps.{name}")
+
+
+def forms_of_pairs(model):
+    pairs = hidden(hidden(model.members_[0].classifier.jobject, "member"), "pairs")
+    return {pairs[at].getClass().getSimpleName() for at in (0, len(pairs) - 1)}
+
+
+@settings(max_examples=120)
+@given(st.integers(0, 10**6), st.sampled_from([0.01, 1, 30]), st.integers(0, 2))
+def test_pairs_kept_as_support_vectors_on_awkward_data(seed, c, scaling):
+    *data, weights = awkward_data(seed)
+    chosen = {"learner": f"SMO -C {c} -N {scaling}"}
+    with java_property("alwaysDual", True):
+        assert_same(LabelPowerset, chosen, *data, weights)
+        assert forms_of_pairs(LabelPowerset(**chosen).fit(*data[:2], weights)) == {"DualPair"}
+
+
+def test_pairs_kept_as_support_vectors_settle_ties_as_weka_does():
+    """Between classes of a row or two, whole numbers of words give many outputs of 0."""
+    train, test = halves(real("enron"), 160)
+    with java_property("alwaysDual", True):
+        assert_same(LabelPowerset, {}, train.X, train.Y, test.X)
+
+
+def test_a_model_of_many_classes_is_saved_as_its_weights():
+    data = real("enron")
+    model = LabelPowerset().fit(data.take(slice(800)))
+    loaded = pickle.loads(pickle.dumps(model))
+    assert (forms_of_pairs(model), forms_of_pairs(loaded)) == ({"DualPair"}, {"LinearPair"})
+    assert answers(model, data.X[-60:]) == answers(loaded, data.X[-60:])
 
 
 @pytest.mark.parametrize("size", [0, 50_000])
 @pytest.mark.parametrize("name", ["music", "medical"])
 def test_a_small_cache_changes_nothing(name, size):
     train, test = halves(real(name), 500)
-    with cache_budget(size):
+    with java_property("cacheBytes", size):
         assert_same(PrunedSets, {"p": 5}, train.X, train.Y, test.X)
 
 

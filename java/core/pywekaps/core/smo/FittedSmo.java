@@ -150,7 +150,7 @@ public final class FittedSmo extends AbstractClassifier {
   private void forEachPair(Visitor visitor) {
     for (int first = 0; first < member.classCount(); first++) {
       for (int second = first + 1; second < member.classCount(); second++) {
-        visitor.visit(first, second, member.pair(first, second));
+        visitor.visit(first, second, member.pair(first, second).plain());
       }
     }
   }

@@ -20,11 +20,10 @@ final class LinearPair extends Pair {
   private final int weightsAt;
   private final int size;
 
-  private LinearPair(double bias, int[] masks, double[] weights, int size, WeightStore store)
-      throws UserError {
+  private LinearPair(double bias, int[] masks, double[] weights, int size, LongBuffer words) {
     super(bias);
     this.size = size;
-    words = store.roomFor(masks.length + size + 1);
+    this.words = words;
     blocksAt = words.position();
     long before = 0;
     for (int mask : masks) {
@@ -79,7 +78,7 @@ final class LinearPair extends Pair {
 
   @Override
   long bytes() {
-    return 52 + 8L * (weightsAt - blocksAt + size);
+    return HEAP_BYTES + 8L * (weightsAt - blocksAt + size);
   }
 
   @Override
@@ -96,7 +95,20 @@ final class LinearPair extends Pair {
     double[] weights = Wire.readDoubles(in);
     Wire.require(masks.length == (axisCount + 31) / 32);
     Wire.require(Arrays.stream(masks).map(Integer::bitCount).sum() == weights.length);
-    return new LinearPair(bias, masks, weights, weights.length, store);
+    LongBuffer words = store.roomFor(wordCount(masks, weights.length));
+    return new LinearPair(bias, masks, weights, weights.length, words);
+  }
+
+  /** A pair in memory of its own, from a weight for every axis. */
+  static LinearPair of(double bias, double[] weights) {
+    Packer packer = new Packer(weights.length);
+    int size = packer.list(weights);
+    LongBuffer words = LongBuffer.allocate(wordCount(packer.masks, size));
+    return new LinearPair(bias, packer.masks, packer.listed, size, words);
+  }
+
+  private static int wordCount(int[] masks, int size) {
+    return masks.length + size + 1;
   }
 
   /** Packs weight vectors on one thread. */
@@ -111,19 +123,30 @@ final class LinearPair extends Pair {
     }
 
     LinearPair pack(double bias, double[] weights) throws UserError {
+      int size = list(weights);
+      return new LinearPair(bias, masks, listed, size, store.roomFor(wordCount(masks, size)));
+    }
+
+    /** Fills the masks and the list, and gives its length. */
+    private int list(double[] weights) {
       int size = 0;
       for (int block = 0; block < masks.length; block++) {
-        int mask = 0;
-        for (int axis = 32 * block; axis < Math.min(weights.length, 32 * block + 32); axis++) {
-          long magnitude = Double.doubleToRawLongBits(weights[axis]) & Long.MAX_VALUE;
-          int present = (int) (-magnitude >>> 63);
-          listed[size] = weights[axis];
-          size += present;
-          mask |= present << axis;
-        }
-        masks[block] = mask;
+        masks[block] = listBlock(weights, 32 * block, size);
+        size += Integer.bitCount(masks[block]);
       }
-      return new LinearPair(bias, masks, listed, size, store);
+      return size;
+    }
+
+    private int listBlock(double[] weights, int from, int size) {
+      int mask = 0;
+      for (int axis = from, to = Math.min(weights.length, from + 32); axis < to; axis++) {
+        long magnitude = Double.doubleToRawLongBits(weights[axis]) & Long.MAX_VALUE;
+        int present = (int) (-magnitude >>> 63);
+        listed[size] = weights[axis];
+        size += present;
+        mask |= present << axis;
+      }
+      return mask;
     }
   }
 }

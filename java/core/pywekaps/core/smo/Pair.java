@@ -5,6 +5,9 @@ import java.io.IOException;
 
 /** The trained SVM for one pair of classes. An output above 0 is a vote for the second. */
 abstract class Pair {
+  /** About what a pair's object takes, apart from its numbers. */
+  static final int HEAP_BYTES = 52;
+
   final double bias;
 
   Pair(double bias) {
@@ -12,6 +15,15 @@ abstract class Pair {
   }
 
   abstract double output(Vector x);
+
+  boolean votesForSecond(Vector x) {
+    return output(x) > 0;
+  }
+
+  /** The same SVM, in the form that stock SMO and model files have. */
+  Pair plain() {
+    return this;
+  }
 
   /** About how much memory this holds. */
   abstract long bytes();

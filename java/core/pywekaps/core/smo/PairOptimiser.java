@@ -7,6 +7,7 @@ import pywekaps.core.runtime.Parallel;
 import weka.classifiers.functions.SMO;
 import weka.classifiers.functions.supportVector.CachedKernel;
 import weka.classifiers.functions.supportVector.Kernel;
+import weka.classifiers.functions.supportVector.SMOset;
 import weka.core.Instance;
 import weka.core.Instances;
 
@@ -16,6 +17,8 @@ import weka.core.Instances;
  */
 @SuppressWarnings("serial") // Never serialised.
 final class PairOptimiser extends SMO {
+  private static final SMOset NO_SUPPORTS = new SMOset(0);
+
   private final ScaledRows scaled;
   private final Points points;
   private final Problem problem;
@@ -26,6 +29,7 @@ final class PairOptimiser extends SMO {
   private final int cacheSize;
   private final double[] weights;
   private final LinearPair.Packer packer;
+  private final DualPair.Packer dualPacker;
   private final Machine machine = new Machine();
   private boolean tabled;
 
@@ -56,6 +60,13 @@ final class PairOptimiser extends SMO {
     tabledKernel = scaled.kernels == null ? null : scaled.kernels.new View(data, cacheSize);
     weights = new double[points.axisCount];
     packer = new LinearPair.Packer(points.axisCount);
+    dualPacker = isDual(settings, scaled, problem) ? new DualPair.Packer(points) : null;
+  }
+
+  /** Whether linear pairs are kept as {@link DualPair}s. -M needs more of an output than its sign. */
+  static boolean isDual(SMO settings, ScaledRows scaled, Problem problem) {
+    return !settings.getBuildCalibrationModels()
+        && DualPair.suits(scaled.points, problem.classCount);
   }
 
   /** Trains on these rows of the problem, in this order, with {@code first} as the first class. */
@@ -83,20 +94,29 @@ final class PairOptimiser extends SMO {
   }
 
   private final class Machine extends BinarySMO {
+    /** Noted at a pair's first step, since Weka drops its own after linear training. */
+    private SMOset supportSet;
+
+    private double[] sides;
+    private double[] alphas;
+
     Pair optimise() throws Exception {
+      supportSet = NO_SUPPORTS;
       setKernel(tabled ? tabledKernel : sharedKernel);
       buildClassifier(data, 0, 1, m_fitCalibratorModels, m_numFolds, m_randomSeed);
-      if (m_KernelIsLinear) {
+      if (m_KernelIsLinear && dualPacker == null) {
         return packer.pack(m_b, weights);
       }
-      int[] supports = new int[m_supportVectors.numElements()];
+      int[] supports = new int[supportSet.numElements()];
       double[] coefficients = new double[supports.length];
       for (int n = 0, i = -1; n < supports.length; n++) {
-        i = m_supportVectors.getNext(i);
+        i = supportSet.getNext(i);
         supports[n] = data.points[i];
-        coefficients[n] = m_class[i] * m_alpha[i];
+        coefficients[n] = sides[i] * alphas[i];
       }
-      return new KernelPair(m_b, supports, coefficients);
+      return m_KernelIsLinear
+          ? dualPacker.pack(m_b, weights, supports, coefficients)
+          : new KernelPair(m_b, supports, coefficients);
     }
 
     Calibration calibration() {
@@ -118,6 +138,11 @@ final class PairOptimiser extends SMO {
     @Override
     protected boolean takeStep(int i1, int i2, double error2) throws Exception {
       Parallel.stopIfCancelled();
+      if (alphas != m_alpha) {
+        supportSet = m_supportVectors;
+        sides = m_class;
+        alphas = m_alpha;
+      }
       // Fetched here, the JIT leaves all of that code out of Weka's inner loop.
       if (!tabled) {
         dots.fetch(i1);

@@ -21,6 +21,9 @@ final class Points {
   /** Whether every value is 0 or 1. */
   final boolean binary;
 
+  /** How many points have a value on the axis of an average value. */
+  final double crowding;
+
   /** Dense points hold a value for every axis, so that their loops compile to SIMD. */
   private final boolean dense;
 
@@ -50,6 +53,11 @@ final class Points {
       }
     }
     binary = onlyOnes;
+    double meetings = 0;
+    for (int onAxis : filled) {
+      meetings += (double) onAxis * onAxis;
+    }
+    crowding = meetings / entries;
     dense = 2 * entries > (long) count * axisCount;
     pointsOnAxis = new int[axisCount][];
     valuesOnAxis = new double[axisCount][];

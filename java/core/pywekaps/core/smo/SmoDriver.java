@@ -104,7 +104,8 @@ public final class SmoDriver {
             }
           }
         });
-    Points supports = formula.isLinear() ? null : scaled.points;
+    boolean keepsRows = !formula.isLinear() || PairOptimiser.isDual(settings, scaled, problem);
+    Points supports = keepsRows ? scaled.points : null;
     return new SmoMember(
         problem.classCount, scaled.scaling, formula, supports, pairs, calibrations);
   }
@@ -118,7 +119,8 @@ public final class SmoDriver {
     double worst = 100 + extra + (formula.isLinear() ? 9.0 * features : 12.0 * largest.rows.length);
     double room =
         formula.isLinear() && extra == 0 ? WeightStore.capacityBytes() : USABLE_HEAP * heap;
-    if (pairs <= SAMPLED_PAIRS || pairs * worst < room) {
+    boolean objectsFit = pairs * Pair.HEAP_BYTES < USABLE_HEAP * heap;
+    if (pairs <= SAMPLED_PAIRS || objectsFit && pairs * worst < room) {
       return null;
     }
     PairOptimiser optimiser = new PairOptimiser(settings, scale(largest, 0), largest);
@@ -128,7 +130,7 @@ public final class SmoDriver {
       PairQueue.Task task = queue.sample();
       bytes += (optimiser.train(task.rows, task.first).bytes() + extra) * pairs / SAMPLED_PAIRS;
     }
-    if (bytes <= room) {
+    if (objectsFit && bytes <= room) {
       return null;
     }
     double gigabytes = bytes / (1 << 30);

@@ -23,7 +23,7 @@ public final class SmoMember implements Member {
   final Scaling scaling;
   final KernelFormula formula;
 
-  /** The training rows; null for the linear kernel. */
+  /** The training rows; null where the pairs keep only weights. */
   private final Points supports;
 
   private final Pair[] pairs;
@@ -90,7 +90,7 @@ public final class SmoMember implements Member {
     public int winner(int one, int other) {
       int first = Math.min(one, other);
       int second = Math.max(one, other);
-      return pair(first, second).output(x) > 0 ? second : first;
+      return pair(first, second).votesForSecond(x) ? second : first;
     }
 
     @Override
@@ -146,8 +146,9 @@ public final class SmoMember implements Member {
       scaling.apply(table, row, x);
       if (supports != null) {
         double norm = x.squaredNorm();
+        x.norm = Math.sqrt(norm);
         x.kernel = supports.dotWithAll(x.axes, x.values, x.size);
-        for (int point = 0; point < supports.count; point++) {
+        for (int point = 0; !formula.isLinear() && point < supports.count; point++) {
           x.kernel[point] = formula.apply(x.kernel[point], norm, supports.squaredNorms[point]);
         }
       }
@@ -170,7 +171,7 @@ public final class SmoMember implements Member {
     out.writeInt(classCount);
     scaling.write(out);
     formula.write(out);
-    if (supports != null) {
+    if (!formula.isLinear()) {
       supports.write(out);
     }
     out.writeInt(pairs.length);

@@ -6,8 +6,11 @@ final class Vector {
   final double[] values;
   int size;
 
-  /** Under a non-linear kernel, the kernel of this row with each training row. */
+  /** Where pairs keep support vectors: the kernel of this row with each training row. */
   double[] kernel;
+
+  /** Set with the kernel. */
+  double norm;
 
   Vector(int axisCount) {
     axes = new int[axisCount];
