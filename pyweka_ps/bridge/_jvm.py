@@ -16,29 +16,11 @@ import jpype
 
 from .._errors import HeapError, InputError, SetupError, warn
 from .._java import JDK_ADVICE, java_home, jvm_library
+from ._compiler import COMPILER_OPTIONS
 
 CORE_JAR = Path(__file__).with_name("core.jar")
 _HUGE_PAGES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 _YOUNG_MEGABYTES = 256  # Left alone, it grows to a third of the heap and keeps touching new memory.
-# With these inlined, each compilation of a step takes a third of a second, and the first fit waits.
-_NOT_INLINED = (
-    *(f"weka.classifiers.functions.supportVector.SMOset::{name}" for name in ("insert", "delete")),
-    "weka.classifiers.functions.SMO$BinarySMO::examineExample",
-    "weka.classifiers.functions.SMO$BinarySMO::takeStep",
-    "weka.classifiers.functions.SMO$BinarySMO::buildClassifier",
-    *(
-        f"pywekaps.core.smo.{name}"
-        for name in (
-            "PairOptimiser$Machine::*",
-            "DotProducts::row",
-            "DotProducts$View::withoutRow",
-            "Points::*",
-            "LinearPair::output",
-            "Tournament::losses",
-            "Scaling::apply",
-        )
-    ),
-)
 _POLL_MILLISECONDS = 100
 _CANCEL_MILLISECONDS = 1000
 
@@ -172,8 +154,7 @@ def _options() -> list[str]:
         "-XX:MaxRAMPercentage=50",
         "--enable-native-access=ALL-UNNAMED",
         "--add-opens=java.base/java.lang=ALL-UNNAMED",  # Weka's package loader needs it.
-        "-XX:CompileCommand=quiet",
-        *(f"-XX:CompileCommand=dontinline,{method}" for method in _NOT_INLINED),
+        *COMPILER_OPTIONS,
     ]
     heap = heap_megabytes()
     own_options = os.environ.get("JAVA_TOOL_OPTIONS", "") + os.environ.get("_JAVA_OPTIONS", "")

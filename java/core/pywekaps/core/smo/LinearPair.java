@@ -20,21 +20,13 @@ final class LinearPair extends Pair {
   private final int weightsAt;
   private final int size;
 
-  private LinearPair(double bias, int[] masks, double[] weights, int size, LongBuffer words) {
+  /** Puts so many of the packed words into the room. */
+  private LinearPair(double bias, long[] packed, int blocks, int size, LongBuffer room) {
     super(bias);
     this.size = size;
-    this.words = words;
-    blocksAt = words.position();
-    long before = 0;
-    for (int mask : masks) {
-      words.put(before << 32 | Integer.toUnsignedLong(mask));
-      before += Integer.bitCount(mask);
-    }
-    weightsAt = words.position();
-    for (int rank = 0; rank < size; rank++) {
-      words.put(Double.doubleToRawLongBits(weights[rank]));
-    }
-    words.put(0); // Read for the axes after the last weight.
+    blocksAt = room.position();
+    weightsAt = blocksAt + blocks;
+    words = room.put(packed, 0, blocks + size).put(0); // The 0 is read for the last absent axes.
   }
 
   @Override
@@ -94,59 +86,68 @@ final class LinearPair extends Pair {
     int[] masks = Wire.readInts(in);
     double[] weights = Wire.readDoubles(in);
     Wire.require(masks.length == (axisCount + 31) / 32);
-    Wire.require(Arrays.stream(masks).map(Integer::bitCount).sum() == weights.length);
-    LongBuffer words = store.roomFor(wordCount(masks, weights.length));
-    return new LinearPair(bias, masks, weights, weights.length, words);
+    long[] packed = new long[masks.length + weights.length];
+    int size = 0;
+    for (int block = 0; block < masks.length; block++) {
+      packed[block] = block(masks[block], size);
+      size += Integer.bitCount(masks[block]);
+    }
+    Wire.require(size == weights.length);
+    for (int rank = 0; rank < size; rank++) {
+      packed[masks.length + rank] = Double.doubleToRawLongBits(weights[rank]);
+    }
+    return new LinearPair(bias, packed, masks.length, size, store.roomFor(packed.length + 1));
   }
 
   /** A pair in memory of its own, from a weight for every axis. */
   static LinearPair of(double bias, double[] weights) {
     Packer packer = new Packer(weights.length);
     int size = packer.list(weights);
-    LongBuffer words = LongBuffer.allocate(wordCount(packer.masks, size));
-    return new LinearPair(bias, packer.masks, packer.listed, size, words);
+    LongBuffer room = LongBuffer.allocate(packer.blocks + size + 1);
+    return new LinearPair(bias, packer.packed, packer.blocks, size, room);
   }
 
-  private static int wordCount(int[] masks, int size) {
-    return masks.length + size + 1;
+  private static long block(int mask, int weightsBefore) {
+    return (long) weightsBefore << 32 | Integer.toUnsignedLong(mask);
   }
 
   /** Packs weight vectors on one thread. */
   static final class Packer {
     private final WeightStore store = new WeightStore();
-    private final int[] masks;
-    private final double[] listed;
+    private final int blocks;
+    private final long[] packed;
 
     Packer(int axisCount) {
-      masks = new int[(axisCount + 31) / 32];
-      listed = new double[axisCount + 1];
+      blocks = (axisCount + 31) / 32;
+      packed = new long[blocks + axisCount + 1];
     }
 
     LinearPair pack(double bias, double[] weights) throws UserError {
       int size = list(weights);
-      return new LinearPair(bias, masks, listed, size, store.roomFor(wordCount(masks, size)));
+      return new LinearPair(bias, packed, blocks, size, store.roomFor(blocks + size + 1));
     }
 
-    /** Fills the masks and the list, and gives its length. */
+    /** Gives the number of weights that are not 0. */
     private int list(double[] weights) {
       int size = 0;
-      for (int block = 0; block < masks.length; block++) {
-        masks[block] = listBlock(weights, 32 * block, size);
-        size += Integer.bitCount(masks[block]);
+      for (int block = 0; block < blocks; block++) {
+        size = listBlock(weights, block, size);
       }
       return size;
     }
 
-    private int listBlock(double[] weights, int from, int size) {
+    private int listBlock(double[] weights, int block, int before) {
       int mask = 0;
-      for (int axis = from, to = Math.min(weights.length, from + 32); axis < to; axis++) {
-        long magnitude = Double.doubleToRawLongBits(weights[axis]) & Long.MAX_VALUE;
-        int present = (int) (-magnitude >>> 63);
-        listed[size] = weights[axis];
+      int size = before;
+      for (int axis = 32 * block, end = Math.min(weights.length, axis + 32); axis < end; axis++) {
+        long bits = Double.doubleToRawLongBits(weights[axis]);
+        int present = (int) (-(bits & Long.MAX_VALUE) >>> 63);
+        packed[blocks + size] = bits;
         size += present;
         mask |= present << axis;
       }
-      return mask;
+      packed[block] = block(mask, before);
+      return size;
     }
   }
 }

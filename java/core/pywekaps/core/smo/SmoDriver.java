@@ -87,6 +87,9 @@ public final class SmoDriver {
   }
 
   private Member train(Problem problem, ScaledRows scaled, int threads) throws Exception {
+    if (formula.isLinear()) {
+      Drill.before(problem, scaled.points.binary);
+    }
     Pair[] pairs = new Pair[Math.toIntExact(problem.pairCount())];
     Calibration[] calibrations =
         settings.getBuildCalibrationModels() ? new Calibration[pairs.length] : null;
