@@ -6,6 +6,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import pywekaps.core.member.ConstantMember;
 import pywekaps.core.member.Member;
 import pywekaps.core.member.StockMember;
@@ -36,36 +37,60 @@ public final class Members {
             answers[m] = new double[Math.multiplyExact(rows[m].length, width)];
             longest = Math.max(longest, rows[m].length);
           }
-          int[][] orders = new int[members.length][];
-          Parallel.forEach(members.length, threads, m -> orders[m] = members[m].bestOrder(table, rows[m]));
+          int[] teams = teamStarts(members, rows);
+          int[][] orders = new int[teams.length - 1][];
+          Parallel.forEach(
+              orders.length,
+              threads,
+              team -> orders[team] = members[teams[team]].bestOrder(table, rows[teams[team]]));
           int chunks = (longest + ROWS_PER_TASK - 1) / ROWS_PER_TASK;
           // A stock member serves one thread, so neighbouring tasks go to different members. Fast
           // ones go one after another, so that their most used pairs stay in the processor's cache.
           boolean inTurn = Arrays.stream(members).noneMatch(m -> m instanceof StockMember);
           Parallel.forEach(
-              chunks * members.length,
+              chunks * orders.length,
               threads,
               task -> {
-                int m = inTurn ? task / chunks : task % members.length;
-                int from = (inTurn ? task % chunks : task / members.length) * ROWS_PER_TASK;
-                answer(members[m].reader(table), rows[m], orders[m], from, soft, answers[m]);
+                int team = inTurn ? task / chunks : task % orders.length;
+                int from = (inTurn ? task % chunks : task / orders.length) * ROWS_PER_TASK;
+                int first = teams[team];
+                Member.Reader[] readers = new Member.Reader[teams[team + 1] - first];
+                for (int m = 0; m < readers.length; m++) {
+                  Member member = members[first + m];
+                  readers[m] = m == 0 ? member.reader(table) : member.readerBeside(readers[0]);
+                }
+                int to = Math.min(orders[team].length, from + ROWS_PER_TASK);
+                for (int place = from; place < to; place++) {
+                  Parallel.stopIfCancelled();
+                  int i = orders[team][place];
+                  for (int m = 0; m < readers.length; m++) {
+                    answer(readers[m], rows[first][i], soft, answers[first + m], i);
+                  }
+                }
               });
           return answers;
         });
   }
 
-  private static void answer(
-      Member.Reader reader, int[] rows, int[] order, int from, boolean soft, double[] to)
+  /** Where each run of members that can share their rows starts, and where the last one ends. */
+  private static int[] teamStarts(Member[] members, int[][] rows) {
+    return IntStream.rangeClosed(0, members.length)
+        .filter(
+            m ->
+                m == 0
+                    || m == members.length
+                    || !members[m].preparesRowsAs(members[m - 1])
+                    || !Arrays.equals(rows[m], rows[m - 1]))
+        .toArray();
+  }
+
+  private static void answer(Member.Reader reader, int row, boolean soft, double[] to, int place)
       throws Exception {
-    for (int place = from; place < Math.min(rows.length, from + ROWS_PER_TASK); place++) {
-      int i = order[place];
-      Parallel.stopIfCancelled();
-      if (soft) {
-        double[] shares = reader.distribution(rows[i]);
-        System.arraycopy(shares, 0, to, i * shares.length, shares.length);
-      } else {
-        to[i] = reader.classify(rows[i]);
-      }
+    if (soft) {
+      double[] shares = reader.distribution(row);
+      System.arraycopy(shares, 0, to, place * shares.length, shares.length);
+    } else {
+      to[place] = reader.classify(row);
     }
   }
 

@@ -20,6 +20,16 @@ public interface Member {
 
   Reader reader(Table table);
 
+  /** Whether both prepare a row in the same way, so that {@link #readerBeside} may share that. */
+  default boolean preparesRowsAs(Member other) {
+    return false;
+  }
+
+  /** A reader that does not prepare again the row that the other was last asked about. */
+  default Reader readerBeside(Reader other) {
+    throw new UnsupportedOperationException();
+  }
+
   /** The positions of these rows, in the order in which they are classified soonest. */
   default int[] bestOrder(Table table, int[] rows) {
     return IntStream.range(0, rows.length).toArray();

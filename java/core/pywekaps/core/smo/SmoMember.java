@@ -57,7 +57,19 @@ public final class SmoMember implements Member {
 
   @Override
   public PairwiseReader reader(Table table) {
-    return new PairwiseReader(table);
+    return new PairwiseReader(table, new Vector(scaling.axisCount));
+  }
+
+  @Override
+  public boolean preparesRowsAs(Member other) {
+    return other instanceof SmoMember
+        && ((SmoMember) other).scaling == scaling
+        && ((SmoMember) other).supports == supports;
+  }
+
+  @Override
+  public Reader readerBeside(Reader other) {
+    return new PairwiseReader(((PairwiseReader) other).table, ((PairwiseReader) other).x);
   }
 
   /** Rows that the first classes say are alike need the same pairs, and find them in the cache. */
@@ -79,11 +91,12 @@ public final class SmoMember implements Member {
 
   final class PairwiseReader implements Reader, Tournament.Referee {
     private final Table table;
-    private final Vector x = new Vector(scaling.axisCount);
+    private final Vector x;
     private final Tournament tournament = new Tournament(classCount, this);
 
-    private PairwiseReader(Table table) {
+    private PairwiseReader(Table table, Vector x) {
       this.table = table;
+      this.x = x;
     }
 
     @Override
@@ -143,6 +156,10 @@ public final class SmoMember implements Member {
     }
 
     private void select(int row) {
+      if (x.row == row) {
+        return;
+      }
+      x.row = row;
       scaling.apply(table, row, x);
       if (supports != null) {
         double norm = x.squaredNorm();

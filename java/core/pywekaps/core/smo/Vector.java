@@ -6,6 +6,9 @@ final class Vector {
   final double[] values;
   int size;
 
+  /** The row that a reader last put here. */
+  int row = -1;
+
   /** Where pairs keep support vectors: the kernel of this row with each training row. */
   double[] kernel;
 
