@@ -67,7 +67,12 @@ final class DualPair extends Pair {
 
   @Override
   double output(Vector x) {
-    double[] weights = weights();
+    // Ties can be common, so only x's own axes are cleared. The others hold nonsense, unread.
+    double[] weights = x.scratch();
+    for (int i = 0; i < x.size; i++) {
+      weights[x.axes[i]] = 0;
+    }
+    addWeights(weights);
     double sum = 0;
     for (int i = 0; i < x.size; i++) {
       sum += x.values[i] * weights[x.axes[i]];
@@ -75,8 +80,8 @@ final class DualPair extends Pair {
     return sum - bias;
   }
 
-  private double[] weights() {
-    double[] weights = new double[points.axisCount];
+  /** Puts Weka's weight on each axis that holds 0. */
+  private void addWeights(double[] weights) {
     for (int at = supportsAt; at < correctionsAt; at += 2) {
       points.addTo(weights, Double.longBitsToDouble(words.get(at + 1)), (int) words.get(at));
     }
@@ -90,12 +95,13 @@ final class DualPair extends Pair {
       long bits = Double.doubleToRawLongBits(weights[(int) axis]) + getNumber(corrections);
       weights[(int) axis] = Double.longBitsToDouble(bits);
     }
-    return weights;
   }
 
   @Override
   Pair plain() {
-    return LinearPair.of(bias, weights());
+    double[] weights = new double[points.axisCount];
+    addWeights(weights);
+    return LinearPair.of(bias, weights);
   }
 
   @Override

@@ -15,9 +15,19 @@ final class Vector {
   /** Set with the kernel. */
   double norm;
 
+  private double[] scratch;
+
   Vector(int axisCount) {
     axes = new int[axisCount];
     values = new double[axisCount];
+  }
+
+  /** A number for each axis, left as its last user left it. */
+  double[] scratch() {
+    if (scratch == null) {
+      scratch = new double[axes.length];
+    }
+    return scratch;
   }
 
   double[] toDense() {
