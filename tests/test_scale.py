@@ -16,12 +16,12 @@ def test_weights_that_outgrow_the_heap_change_nothing_and_leave_no_file(tmp_path
     code = """
         import psutil, pyweka_ps as ps
         data = ps.load_dataset("enron")
-        model = ps.LabelPowerset().fit(data.take(slice(1300)))
+        model = ps.LabelPowerset().fit(data.take(slice(440)))  # Few enough classes to keep weights.
         print(model.predict(data.X[-200:]).tolist())
         print(any(".weights" in mapping.path for mapping in psutil.Process().memory_maps()))
     """
     in_folder = f"-Djava.io.tmpdir={tmp_path}"
-    small = python(code, PYWEKA_PS_HEAP="72m", JAVA_TOOL_OPTIONS=in_folder).stdout.splitlines()
+    small = python(code, PYWEKA_PS_HEAP="64m", JAVA_TOOL_OPTIONS=in_folder).stdout.splitlines()
     large = python(code, PYWEKA_PS_HEAP="2g").stdout.splitlines()
     assert (small[1], large[1], small[0]) == ("True", "False", large[0])
     assert not list(tmp_path.iterdir())

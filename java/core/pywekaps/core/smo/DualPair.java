@@ -23,8 +23,8 @@ final class DualPair extends Pair {
   /** A term of a dot product costs about this much less than a weight that is not in the cache. */
   private static final int TERMS_PER_WEIGHT = 16;
 
-  /** More than rounding can add, as a share of the terms' sizes, to a sum over any Java array. */
-  private static final double ROUNDING = 1e-6;
+  /** Past this, the terms of an output could overflow. */
+  private static final double LARGEST_REACH = 1e150;
 
   private final Points points;
   private final LongBuffer words;
@@ -32,16 +32,16 @@ final class DualPair extends Pair {
   private final int correctionsAt;
   private final int end;
 
-  /** For a vector x, two ways to the output differ by less than ROUNDING * reach * (1 + |x|). */
-  private final double reach;
+  /** For a vector x, two ways to the output differ by less than doubt * (1 + |x|). */
+  private final double doubt;
 
   private DualPair(
-      double bias, Points points, LongBuffer words, int supportsAt, int supports, double reach) {
+      double bias, Points points, LongBuffer words, int supportsAt, int supports, double doubt) {
     super(bias);
     this.points = points;
     this.words = words;
     this.supportsAt = supportsAt;
-    this.reach = reach;
+    this.doubt = doubt;
     correctionsAt = supportsAt + 2 * supports;
     end = words.position();
   }
@@ -51,7 +51,7 @@ final class DualPair extends Pair {
     double rowsInAPair = 2.0 * points.count / classCount;
     return Boolean.getBoolean(ALWAYS_PROPERTY)
         || classCount >= LEAST_CLASSES
-            && rowsInAPair < points.axisCount / 4.0
+            && rowsInAPair < Math.min(points.axisCount / 4.0, 2 * points.length)
             && points.crowding < TERMS_PER_WEIGHT * classCount;
   }
 
@@ -61,7 +61,7 @@ final class DualPair extends Pair {
     for (int at = supportsAt; at < correctionsAt; at += 2) {
       sum += Double.longBitsToDouble(words.get(at + 1)) * x.kernel[(int) words.get(at)];
     }
-    boolean sure = Math.abs(sum - bias) > ROUNDING * (reach * (1 + x.norm));
+    boolean sure = Math.abs(sum - bias) > doubt * (1 + x.norm);
     return sure ? sum > bias : super.votesForSecond(x);
   }
 
@@ -106,7 +106,7 @@ final class DualPair extends Pair {
 
   @Override
   long bytes() {
-    return HEAP_BYTES + 8L * (end - supportsAt);
+    return plain().bytes();
   }
 
   @Override
@@ -150,19 +150,22 @@ final class DualPair extends Pair {
     DualPair pack(double bias, double[] weights, int[] supports, double[] coefficients)
         throws UserError {
       Arrays.fill(summed, 0);
-      double reach = Double.MIN_NORMAL / ROUNDING;
+      double reach = 0;
       for (int n = 0; n < supports.length; n++) {
         points.addTo(summed, coefficients[n], supports[n]);
         reach += Math.abs(coefficients[n]) * (1 + Math.sqrt(points.squaredNorms[supports[n]]));
       }
-      reach += 2 * listCorrections(weights) / ROUNDING;
+      // Four times what the sums over axes and over supports can round away, on both ways.
+      double rounding = 4 * Math.ulp(1.0) * (weights.length + supports.length + 1) * reach;
+      double doubt = 2 * listCorrections(weights) + rounding + Double.MIN_NORMAL;
+      doubt = reach < LARGEST_REACH ? doubt : Double.POSITIVE_INFINITY;
       LongBuffer listed = corrections.asLongBuffer();
       LongBuffer words = store.roomFor(2 * supports.length + listed.remaining());
       int supportsAt = words.position();
       for (int n = 0; n < supports.length; n++) {
         words.put(supports[n]).put(Double.doubleToRawLongBits(coefficients[n]));
       }
-      return new DualPair(bias, points, words.put(listed), supportsAt, supports.length, reach);
+      return new DualPair(bias, points, words.put(listed), supportsAt, supports.length, doubt);
     }
 
     /** Each is a gap from the last axis, and a change of bits. Gives their sizes' sum. */

@@ -66,8 +66,8 @@ public final class FittedSmo extends AbstractClassifier {
     double[][][] weights = new double[member.classCount()][member.classCount()][];
     forEachPair(
         (first, second, pair) -> {
-          if (pair instanceof LinearPair) {
-            weights[first][second] = ((LinearPair) pair).weights();
+          if (member.formula.isLinear()) {
+            weights[first][second] = ((LinearPair) pair.plain()).weights();
           }
         });
     return weights;
@@ -78,8 +78,8 @@ public final class FittedSmo extends AbstractClassifier {
     int[][][] indices = new int[member.classCount()][member.classCount()][];
     forEachPair(
         (first, second, pair) -> {
-          if (pair instanceof LinearPair) {
-            int[] axes = ((LinearPair) pair).axes();
+          if (member.formula.isLinear()) {
+            int[] axes = ((LinearPair) pair.plain()).axes();
             indices[first][second] = Arrays.stream(axes).map(axis -> features[axis]).toArray();
           }
         });
@@ -95,9 +95,10 @@ public final class FittedSmo extends AbstractClassifier {
         (first, second, pair) -> {
           text.append("\nClassifier for classes: ");
           text.append(classNames[first] + ", " + classNames[second] + "\n");
-          if (pair instanceof LinearPair) {
-            int[] axes = ((LinearPair) pair).axes();
-            double[] weights = ((LinearPair) pair).weights();
+          if (member.formula.isLinear()) {
+            LinearPair linear = (LinearPair) pair.plain();
+            int[] axes = linear.axes();
+            double[] weights = linear.weights();
             for (int rank = 0; rank < axes.length; rank++) {
               text.append(number(weights[rank]) + " * " + names[features[axes[rank]]] + "\n");
             }
@@ -150,7 +151,7 @@ public final class FittedSmo extends AbstractClassifier {
   private void forEachPair(Visitor visitor) {
     for (int first = 0; first < member.classCount(); first++) {
       for (int second = first + 1; second < member.classCount(); second++) {
-        visitor.visit(first, second, member.pair(first, second).plain());
+        visitor.visit(first, second, member.pair(first, second));
       }
     }
   }

@@ -70,7 +70,7 @@ final class LinearPair extends Pair {
 
   @Override
   long bytes() {
-    return HEAP_BYTES + 8L * (weightsAt - blocksAt + size);
+    return 52 + 8L * (weightsAt - blocksAt + size);
   }
 
   @Override

@@ -5,9 +5,6 @@ import java.io.IOException;
 
 /** The trained SVM for one pair of classes. An output above 0 is a vote for the second. */
 abstract class Pair {
-  /** About what a pair's object takes, apart from its numbers. */
-  static final int HEAP_BYTES = 52;
-
   final double bias;
 
   Pair(double bias) {
@@ -25,7 +22,7 @@ abstract class Pair {
     return this;
   }
 
-  /** About how much memory this holds. */
+  /** About how much memory this holds once it is saved and loaded. */
   abstract long bytes();
 
   abstract void write(DataOutputStream out) throws IOException;

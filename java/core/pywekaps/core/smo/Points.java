@@ -21,6 +21,9 @@ final class Points {
   /** Whether every value is 0 or 1. */
   final boolean binary;
 
+  /** How many values an average point has. */
+  final double length;
+
   /** How many points have a value on the axis of an average value. */
   final double crowding;
 
@@ -57,6 +60,7 @@ final class Points {
     for (int onAxis : filled) {
       meetings += (double) onAxis * onAxis;
     }
+    length = (double) entries / count;
     crowding = meetings / entries;
     dense = 2 * entries > (long) count * axisCount;
     pointsOnAxis = new int[axisCount][];

@@ -122,8 +122,7 @@ public final class SmoDriver {
     double worst = 100 + extra + (formula.isLinear() ? 9.0 * features : 12.0 * largest.rows.length);
     double room =
         formula.isLinear() && extra == 0 ? WeightStore.capacityBytes() : USABLE_HEAP * heap;
-    boolean objectsFit = pairs * Pair.HEAP_BYTES < USABLE_HEAP * heap;
-    if (pairs <= SAMPLED_PAIRS || objectsFit && pairs * worst < room) {
+    if (pairs <= SAMPLED_PAIRS || pairs * worst < room) {
       return null;
     }
     PairOptimiser optimiser = new PairOptimiser(settings, scale(largest, 0), largest);
@@ -133,7 +132,7 @@ public final class SmoDriver {
       PairQueue.Task task = queue.sample();
       bytes += (optimiser.train(task.rows, task.first).bytes() + extra) * pairs / SAMPLED_PAIRS;
     }
-    if (objectsFit && bytes <= room) {
+    if (bytes <= room) {
       return null;
     }
     double gigabytes = bytes / (1 << 30);
