@@ -3,6 +3,7 @@
 python experiments/benchmark.py [ps] [cm] [bm] [rakel] [rbf] [meka] [tuning] [everyday]
 """
 
+import compileall
 import json
 import os
 import re
@@ -15,11 +16,12 @@ from typing import Any
 
 import numpy as np
 from everyday import everyday
-from measure import Measured, in_child, machine, median_process, print_table, repeat
+from measure import Measured, first_run, in_child, machine, median_process, print_table, repeat
 from scipy import sparse
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler
 from sklearn.svm import SVC
 
+import pyweka_ps
 from pyweka_ps import BinaryRelevance, Dataset, PrunedSets, TunedCV, load_dataset
 from pyweka_ps.data import features_of, labels_first, plain, write_arff
 from pyweka_ps.evaluation import accuracy, cross_validation, holdout
@@ -93,7 +95,9 @@ def against_stock(method: str, names: tuple[str, ...]) -> None:
         )
         agree(stock, one, every)
         ratios.append([stock.seconds / each for each in (one.seconds, every.seconds)])
-        ratios[-1].append(stock.runs[0] / every.runs[0])
+        slow = len(stock.runs) == 1  # Then its one run was a first run.
+        stock_first = stock.seconds if slow else first_run(__file__, method, name, "stock", 1)
+        ratios[-1].append(stock_first / first_run(__file__, method, name, "fast", -1))
         rows.append([name, stock, one, every, *(f"{r:.1f}x" for r in ratios[-1])])
         if method == "PS":
             peer = in_child(__file__, method, name, "libsvm", 1)
@@ -184,6 +188,8 @@ def main(chosen: list[str]) -> None:
         if not set(chosen) <= set(parts):
             sys.exit(__doc__)
         print(f"Measured on {machine()}.")
+        # As pip does on installing. A checkout may otherwise be compiled again by every process.
+        compileall.compile_dir(Path(pyweka_ps.__file__).parent, quiet=1)
         for part in chosen or parts:
             parts[part]()
 

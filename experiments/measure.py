@@ -16,8 +16,10 @@ from typing import Any
 import numpy as np
 
 MOST_RUNS = 31
-PROCESS_RUNS = 3
+PROCESS_RUNS = 5
+FIRST_RUNS = 5
 SECONDS_OF_RUNS = 6
+_ONCE = "PYWEKA_PS_BENCHMARK_ONCE"
 # A child's peak memory starts at its parent's, so a small process starts each one.
 _WATCHER = """
 import os, sys, time
@@ -63,6 +65,14 @@ def median_process(command: list[object]) -> Measured:
     return Measured([r.seconds for r in runs], max(r.megabytes for r in runs), runs[0].answer)
 
 
+def first_run(script: str, *args: object) -> float:
+    """The median time of the work's first run in a new process. Long work is run once."""
+    runs: list[float] = []
+    while len(runs) < FIRST_RUNS and sum(runs) < 2 * SECONDS_OF_RUNS:
+        runs += in_child(script, *args, **{_ONCE: "yes"}).runs
+    return median(runs)
+
+
 def in_child(script: str, *args: object, **env: str) -> Measured:
     """Have the script call ``repeat`` in a new process."""
     process = whole_process([sys.executable, script, "--child", json.dumps(args)], **env)
@@ -74,6 +84,7 @@ def in_child(script: str, *args: object, **env: str) -> Measured:
 
 def repeat(work: Callable[[], Any], most_runs: int = MOST_RUNS) -> None:
     """Run the work for a few seconds, at least once, and print the times and its answer."""
+    most_runs = 1 if _ONCE in os.environ else most_runs
     runs: list[float] = []
     while len(runs) < most_runs and sum(runs) < SECONDS_OF_RUNS:
         started = time.perf_counter()

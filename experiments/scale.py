@@ -11,8 +11,10 @@ from typing import Any
 import numpy as np
 import psutil
 from measure import in_child, machine, print_table, repeat
+from sklearn.svm import SVC
 
-from pyweka_ps import PrunedSets, PywekaError, load_dataset
+from pyweka_ps import EnsemblePrunedSets, PrunedSets, PywekaError, load_dataset
+from pyweka_ps.data import plain
 from pyweka_ps.methods import make_method
 
 GROWTH = (1, 3, 10)
@@ -36,6 +38,20 @@ def fit_and_predict(method: str, name: str, n_rows: int, n_labels: int, n_asked:
             return f"{len(np.unique(data.Y[rows][:, labels], axis=0)):,} label sets"
         classes = [len(member.table) for member in model.members_]
         return f"{max(classes):,} classes, {sum(k * (k - 1) // 2 for k in classes):,} pairs"
+
+    return work
+
+
+def one_member_by_libsvm() -> Callable[[], str]:
+    """A tenth of EPS's work on Ohsumed, given transformed. The features need no scaling."""
+    data = load_dataset("ohsumed")
+    method = EnsemblePrunedSets(n_estimators=1)
+    (problem,) = method.make_problems(np.asarray(data.Y) == 1, np.random.RandomState(0))
+    X = plain(data.X)
+
+    def work() -> str:
+        SVC(kernel="linear").fit(X[problem.rows], problem.classes).predict(X)
+        return f"{len(problem.table):,} classes"
 
     return work
 
@@ -76,6 +92,7 @@ def main() -> None:
             for n in sizes
         ),
         ("EPS, all of Ohsumed", "2g", ("eps", "ohsumed", 13929, 23, 13929)),
+        ("LIBSVM, one of those ten members", "", ("libsvm",)),
         ("CM, all of Reuters", "4g", ("cm", "reuters", 6000, 103, 6000)),
         ("CM, Corel5k", "4g", ("cm", "corel5k-train", 4500, 374, 500)),
         ("CM, Corel5k", "1g", ("cm", "corel5k-train", 4500, 374, 500)),
@@ -96,6 +113,9 @@ def main() -> None:
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:
         job = json.loads(sys.argv[2])
-        repeat(fit_and_predict(*job) if job else many_fits(), most_runs=5)
+        if job == ["libsvm"]:
+            repeat(one_member_by_libsvm())
+        else:
+            repeat(fit_and_predict(*job) if job else many_fits(), most_runs=5)
     else:
         main()
