@@ -25,8 +25,6 @@ _NOT_INLINED = (
 _COMMANDS = (
     "quiet",
     *(f"dontinline,{method}" for method in _NOT_INLINED),
-    # A thread that waits for the step leaves the compiler a core, and would be slow meanwhile.
-    f"option,{_MACHINE}::takeStep,bool,BackgroundCompilation,false",
     # This one is dear to optimise and only calls the others. The limit leaves it to the quick tier.
     f"option,{_MACHINE}::buildClassifier,intx,MaxNodeLimit,100",
 )
