@@ -60,7 +60,9 @@ public final class DriveExplorer {
     click(chosen, new Rectangle(chosen.getSize()));
     await(JLabel.class, label -> String.valueOf(label.getText()).contains("voteThreshold"));
     shoot(folder, "form");
-    press("OK");
+    // Not by the mouse, which can miss a window that has only just opened.
+    AbstractButton ok = await(AbstractButton.class, button -> "OK".equals(button.getText()));
+    SwingUtilities.invokeAndWait(ok::doClick);
 
     press("Start");
     await(AbstractButton.class, button -> "Stop".equals(button.getText()) && button.isEnabled());
