@@ -1,23 +1,24 @@
 """What a release shows to its users, observed through its public names alone.
 
 To record a release, run this file with that release's Python: `python released.py FOLDER`.
+It records only what the manual promises, so not the text that commands print for people.
 """
 
 import hashlib
 import inspect
+import io
 import json
 import pickle
-import subprocess
 import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
-from subprocess import PIPE
 
 import click
 import numpy as np
 import pandas as pd
 from click.testing import CliRunner
+from samples import bags, messages
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
@@ -28,7 +29,7 @@ from pyweka_ps.cli import main
 from pyweka_ps.evaluation import evaluate_fold
 from pyweka_ps.study import run_study
 
-PACKAGES = "", ".data", ".methods", ".evaluation", ".evaluation.plots", ".study", ".meka"
+PACKAGES = "", ".data", ".model", ".methods", ".evaluation", ".evaluation.plots", ".study", ".meka"
 CLEAN = Path(__file__).parent / "inputs" / "clean.arff"
 SEEDED = {
     "cm": ps.LabelPowerset(),
@@ -53,10 +54,16 @@ SEEDED = {
     "tuned rakel, one label each": ps.TunedCV(ps.RAkEL(), cv=2, max_k=1),
     "tuned bm": ps.TunedCV(ps.BinaryRelevance()),
     "tuned algl": ps.TunedCV(ps.LabelClustering(), cv=2),
+    "ps, distribution": ps.PrunedSets(learner="NaiveBayes", scores_from="distribution"),
+    "cc": ps.ClassifierChain(),
+    "cc, random, J48": ps.ClassifierChain("random", learner="J48", random_state=5),
+    "ecc": ps.EnsembleClassifierChains(3),
+    "ecc, seed 2": ps.EnsembleClassifierChains(2, 0.9, "cardinality", random_state=2),
+    "tuned ecc": ps.TunedCV(ps.EnsembleClassifierChains(2), cv=2),
 }
 COMMANDS = [
-    "info sample",
-    "evaluate sample --cv 2 --json --predictions p.csv --scores",
+    "info sample --json",
+    "evaluate sample --method eps --cv 2 --json --predictions p.csv --scores",
     "evaluate sample --method rakel -k 2 --members 4 --sampling random --split 0.5 --seed 3 --json",
     "evaluate sample --method ps --split 0.3 --tune --json",
     "evaluate CLEAN --test CLEAN --method algl --min-size 1 --max-cluster-size none -p 0 --json",
@@ -111,6 +118,32 @@ def synthetic(form):
     return (data.take(slice(120)),), data.X[120:]
 
 
+def sheet():
+    """A CSV file as people type it: a unit, decimal commas, dates, yes and no, and text."""
+    X, Y = messages(100)
+    typed = X.assign(
+        size=[f"{size:.2f} kg".replace(".", ",") if size > 0 else "" for size in X["size"]],
+        sent=X["sent"].dt.strftime("%m/%d/%Y %H:%M"),
+        urgent=np.where(Y["work"] > Y["rain"], "True", "False"),
+        tags=["|".join(Y.columns[row == 1]) for row in Y.to_numpy()],
+    )
+    return typed.to_csv(sep=";", index=False)
+
+
+def of_text(form):
+    """As ``synthetic``, for rows that need the encoders of text and dates."""
+    X, Y = messages(100)
+    if form == "texts":
+        return (X["text"][:60].tolist(), Y[:60].to_numpy()), X["text"][60:].tolist()
+    if form == "messages":
+        X = X.astype({"sender": "category"})
+        return (X[:60], Y[:60]), X[60:]
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "sheet.csv")).write_text(sheet(), "utf-8")
+        data = ps.load_csv(path, tags="tags")
+    return (data.take(slice(60)),), data.X[60:]
+
+
 def real(name):
     data = ps.load_dataset(name)
     return (data.take(slice(0, 300, 2)),), data.X[1:300:2]
@@ -136,21 +169,21 @@ def answers(fitted, X):
     }
 
 
-def seeded(form):
-    arguments, X = real(form) if form in ("flags", "medical") else synthetic(form)
-    chosen = [name for name in SEEDED if form in ("dense", "flags") or "tuned" not in name]
-    return {name: answers(clone(SEEDED[name]).fit(*arguments), X) for name in chosen}
+def seeded(form, names):
+    make = {"flags": real, "medical": real, "texts": of_text, "messages": of_text, "sheet": of_text}
+    arguments, X = make.get(form, synthetic)(form)
+    return {name: answers(clone(SEEDED[name]).fit(*arguments), X) for name in names}
 
 
 def commands(folder):
-    """What each command prints and writes."""
+    """Each command's exit status, its JSON or CSV, and the files that it writes."""
     seen = {}
     for line in COMMANDS:
         words = [str(CLEAN) if word == "CLEAN" else word for word in line.split()]
         words = [str(folder / w) if w in ("m", "p.csv", "p.arff", "t.arff") else w for w in words]
         result = CliRunner().invoke(main, words, catch_exceptions=False)
-        printed = result.stdout.replace(str(folder), "")
-        printed = timeless(json.loads(printed)) if "--json" in words else printed.split()
+        printed = result.stdout if words[0] == "predict" else ""
+        printed = timeless(json.loads(result.stdout)) if "--json" in words else printed
         written = [path.read_text("utf-8") for path in sorted(folder.glob("[pt].*"))]
         seen[line] = [result.exit_code, digest(json.dumps(printed, sort_keys=True), *written)]
     return seen
@@ -164,30 +197,6 @@ def study(folder):
         "columns": list(rows[0]),
         "cells": sorted(path.stem for path in folder.glob("cells/*")),
     }
-
-
-def reply_to_plugin(folder, method):
-    """`rows.bin` is clean.arff as the release's plugin packs it."""
-    settings = {"eps": "p=0\0n_estimators=3", "rm": "threshold=top-2", "bm": "threshold=0.4"}
-    blocks = (
-        f"method={method}\0labels=3\0learner=SMO\0{settings[method]}".encode(),
-        (folder / "rows.bin").read_bytes(),
-    )
-    version = (folder / "version.txt").read_text()
-    command = [sys.executable, "-c", "from pyweka_ps.meka._child import main; main()", version]
-    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, cwd=folder) as child:
-        child.stdin.write(b"".join(len(block).to_bytes(4, "big") + block for block in blocks))
-        child.stdin.flush()
-        reply = child.stdout.read()
-    return [reply[:4].decode(), digest(reply)]
-
-
-def pack_rows():
-    import jpype
-
-    text = jpype.JClass("java.io.StringReader")(CLEAN.read_text("utf-8"))
-    table = jpype.JClass("pywekaps.core.Table").of(jpype.JClass("weka.core.Instances")(text))
-    return bytes(memoryview(table.toBytes()))
 
 
 def parameters(function):
@@ -222,8 +231,10 @@ def flags(command=main, path="pyweka-ps"):
             found[f"{path} {spelling}"] = [option.nargs, option.multiple, option.required, default]
         for choice in getattr(option.type, "choices", ()):
             found[f"{path} {option.opts[0]} {choice}"] = []
-    for name, child in getattr(command, "commands", {}).items():
-        found |= flags(child, f"{path} {name}")
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            found |= flags(command.get_command(context, name), f"{path} {name}")
     return found
 
 
@@ -244,6 +255,8 @@ def pickled_estimators():
         "eps": ps.EnsemblePrunedSets(n_estimators=2),
         "rakel": ps.RAkEL(2, 2),
         "algl": ps.LabelClustering(2),
+        "cc": ps.ClassifierChain(),
+        "ecc": ps.EnsembleClassifierChains(2),
         "tuned": ps.TunedCV(ps.EnsemblePrunedSets(n_estimators=2, max_samples=0.99), cv=3),
         "subclass": import_module("released").OwnPrunedSets(),
     }
@@ -258,6 +271,53 @@ def answers_of_pickle(name, estimator):
     return answers(estimator, X.iloc[:, :8] if name == "pipeline" else X)
 
 
+def cps_rows(form):
+    """The arguments of fit, and rows to predict. They are few, so that the models are small."""
+    X, Y = messages(32)
+    X["text"] = X["text"].str[:24]
+    if form == "texts":
+        return (X["text"][:20].tolist(), Y.iloc[:20, :2].to_numpy()), X["text"][20:].tolist()
+    if form == "bags":
+        X, Y = bags(32)
+        return (X[:20], Y[:20, :2]), X[20:]
+    X["sender"] = X["sender"].replace("bank", "?")
+    X["urgent"] = Y["work"] == 1
+    return (X[:20], Y[["work", "boss"]][:20]), X[20:]
+
+
+def answers_of_cps(model, X):
+    return {
+        "predictions": model.predict(X).tolist(),
+        "scores": model.predict_proba(X).round(12).tolist(),
+        "confidence": model.confidence(X).round(12).tolist(),
+    }
+
+
+def answers_of_command(model_file, rows_file):
+    words = ["predict", str(model_file), str(rows_file), "--scores", "--confidence"]
+    lines = CliRunner().invoke(main, words, catch_exceptions=False).stdout.splitlines()
+    return np.loadtxt(lines[1:], delimiter=",").round(12).tolist()
+
+
+def record_cps(folder):
+    """CPS may learn better in a later release, so its models are kept and not its seeds."""
+    found = {}
+    for form in ("texts", "bags", "frame"):
+        arguments, X = cps_rows(form)
+        model = ps.CalibratedPrunedSets().fit(*arguments)
+        model.save(folder / f"cps-{form}.pyweka")
+        found[form] = answers_of_cps(model, X)
+        if form == "texts":
+            (folder / "cps-texts.pickle").write_bytes(pickle.dumps(model))
+    rows = pd.read_csv(io.StringIO(sheet()), sep=";", dtype=str).drop(columns="text")
+    rows[:24].to_csv(folder / "sheet.csv", sep=";", index=False)
+    rows[24:40].to_csv(folder / "sheet-new.csv", sep=";", index=False)
+    model = ps.CalibratedPrunedSets().fit(ps.load_csv(folder / "sheet.csv", tags="tags"))
+    model.save(folder / "cps-sheet.pyweka")
+    found["sheet"] = answers_of_command(folder / "cps-sheet.pyweka", folder / "sheet-new.csv")
+    return found
+
+
 def record(folder):
     folder.mkdir(parents=True, exist_ok=True)
     estimators = pickled_estimators()
@@ -270,18 +330,18 @@ def record(folder):
     }
     for name, value in (estimators | others).items():
         (folder / f"{name}.pickle").write_bytes(pickle.dumps(value))
-    (folder / "rows.bin").write_bytes(pack_rows())
-    (folder / "version.txt").write_text(ps.__version__)
-    forms = "dense", "sparse", "frame", "flags", "medical"
+    untuned = [name for name in SEEDED if "tuned" not in name]
+    forms = dict.fromkeys(("sparse", "frame", "medical", "texts", "messages", "sheet"), untuned)
+    forms |= dict.fromkeys(("dense", "flags"), SEEDED)
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
         facts = {
             "surface": surface(),
             "flags": flags(),
-            "seeded": {form: seeded(form) for form in forms},
+            "seeded": {form: seeded(form, names) for form, names in forms.items()},
             "pickles": {name: answers_of_pickle(name, each) for name, each in estimators.items()},
             "commands": commands(Path(one)),
             "study": study(Path(other)),
-            "plugin": {method: reply_to_plugin(folder, method) for method in ("eps", "rm", "bm")},
+            "cps": record_cps(folder),
         }
     for name, fact in facts.items():
         lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(each)}" for key, each in fact.items())
