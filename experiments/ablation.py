@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from pyweka_ps import Dataset
 from pyweka_ps._settings import generator, thread_count
-from pyweka_ps.calibration import Lesson, _kernels, fit_mixture, fit_rule, learn_panel, scaled
+from pyweka_ps.cps import Lesson, _kernels, fit_mixture, fit_rule, learn_panel, scaled
 from pyweka_ps.data import read_examples, read_for_prediction
 from pyweka_ps.evaluation import accuracy
 from pyweka_ps.model import Opinion, _mixture

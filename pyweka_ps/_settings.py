@@ -9,12 +9,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._errors import InputError
 
 if TYPE_CHECKING:
     from numpy.random import RandomState
+
+Seed: TypeAlias = "int | RandomState | None"
 
 SMO = "weka.classifiers.functions.SMO"
 LEARNED_THRESHOLDS = ("auto", "cardinality")

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 Array = NDArray[Any]
+Csr: TypeAlias = sparse.csr_matrix
+Values: TypeAlias = Array | Csr
 Kind = Literal["numeric", "nominal", "string", "date", "relational"]  # The last only until ignored.
 UNKNOWN = frozenset({"?", "na", "n/a", "#n/a", "nan", "null", "<na>", "\\n"})  # In lower case.
 
@@ -29,7 +31,7 @@ Header = tuple[Column, ...]
 
 @dataclass(frozen=True)
 class Table:
-    values: Any  # A float64 array or CSR matrix; NaN is missing.
+    values: Values  # Of float64; NaN is missing.
     header: Header
 
     @property
@@ -44,7 +46,9 @@ class Table:
         if list(columns) == list(range(len(self.header))):
             return self
         values = self.values[:, np.array(columns, dtype=int)]
-        values = values.sorted_indices() if sparse.issparse(values) else values.copy(order="C")
+        values = (
+            values.copy(order="C") if isinstance(values, np.ndarray) else values.sorted_indices()
+        )
         return Table(values, tuple(self.header[column] for column in columns))
 
     def take(self, rows: Array | slice) -> "Table":
@@ -59,4 +63,4 @@ class Table:
         return Table(values, self.header + right.header)
 
     def dense(self) -> Array:
-        return self.values.toarray() if sparse.issparse(self.values) else self.values
+        return self.values if isinstance(self.values, np.ndarray) else self.values.toarray()

@@ -67,11 +67,11 @@ class JavaTable:
                 "Use fewer rows, or a sparse matrix."
             )
         with explained():
-            if sparse.issparse(values):
-                arrays = ints(values.indptr), ints(values.indices), doubles(values.data)
-            else:
+            if isinstance(values, np.ndarray):
                 starts = np.arange(self.n_rows + 1) * values.shape[1]
                 arrays = ints(starts), None, doubles(values.ravel())
+            else:
+                arrays = ints(values.indptr), ints(values.indices), doubles(values.data)
             row_weights = doubles(np.ones(self.n_rows) if weights is None else weights)
             self.java = make(java_header(table.header), *arrays, row_weights)
 

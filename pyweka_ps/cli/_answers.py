@@ -9,7 +9,7 @@ from .._errors import InputError, listed, warn
 from ._options import together
 
 if TYPE_CHECKING:
-    from ..data import Layout, Reading, Source
+    from ..data import Layout, ReadOptions, Source
     from ..model import Model
 
 keep_option = click.option(
@@ -42,14 +42,14 @@ def check_confidence(layout: "Layout", method: str) -> None:
         )
 
 
-def open_for(model: "Model", path: str, reading: "Reading") -> "Source":
+def open_for(model: "Model", path: str, reading: "ReadOptions") -> "Source":
     from ..data import open_source
 
     return open_source(path, reading, model.columns.features * model.columns.named)
 
 
 def parts_to_predict(
-    model: "Model", path: str, reading: "Reading", keep: Sequence[str]
+    model: "Model", path: str, reading: "ReadOptions", keep: Sequence[str]
 ) -> Iterator[tuple[Any, dict[str, Sequence[str]]]]:
     """As ``rows_to_predict``, for one part of the file at a time."""
     from ..data import open_in_parts

@@ -28,7 +28,7 @@ from ._output import print_json
 from ._outside import outside_options, take_outside_estimator
 
 if TYPE_CHECKING:
-    from ..data import Layout, Reading, Source
+    from ..data import Layout, ReadOptions, Source
     from ..evaluation import Folds, Outcome
 
 _NEED_PREDICTIONS = ("as_tags", "top", "confidence", "true_tags")
@@ -144,7 +144,7 @@ def _by_training(
     test: str | None,
     protocol: tuple[Any, ...],
     group: str | None,
-    reading: "Reading",
+    reading: "ReadOptions",
     layout: "Layout",
     keep: Sequence[str],
     options: dict[str, Any],
@@ -178,7 +178,7 @@ def _of_saved_model(
     path: str,
     test: str,
     allow: Sequence[str],
-    reading: "Reading",
+    reading: "ReadOptions",
     layout: "Layout",
     keep: Sequence[str],
     options: dict[str, Any],

@@ -13,7 +13,7 @@ from .._settings import COMMON, PRUNING, SEED, THREADS, Choice, Count, Number, S
 from ._declared import declarations
 
 if TYPE_CHECKING:
-    from ..data import Reading
+    from ..data import ReadOptions
 
 Command = Callable[..., Any]
 
@@ -100,9 +100,9 @@ learning_options = together(
 )
 
 
-def take_reading(options: dict[str, Any]) -> "Reading":
+def take_reading(options: dict[str, Any]) -> "ReadOptions":
     """Removes the data options from ``options``."""
-    from ..data import Reading
+    from ..data import ReadOptions
 
     labels = options.pop("labels", None)
     if labels is not None and re.fullmatch(r"[-+]?\d+", labels):
@@ -111,8 +111,8 @@ def take_reading(options: dict[str, Any]) -> "Reading":
     if not all("=" in item for item in types):
         raise InputError("--type takes COLUMN=TYPE, such as --type zip=nominal.")
     options["header"] = not options.pop("no_header")
-    others = {key: options.pop(key) for key in vars(Reading()) if key in options}
-    return Reading(labels, types=dict(item.rsplit("=", 1) for item in types), **others)
+    others = {key: options.pop(key) for key in vars(ReadOptions()) if key in options}
+    return ReadOptions(labels, types=dict(item.rsplit("=", 1) for item in types), **others)
 
 
 def make_estimator(options: dict[str, Any]) -> Any:

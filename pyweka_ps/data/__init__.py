@@ -39,7 +39,7 @@ from ._output import (
 )
 from ._parts import open_in_parts as open_in_parts
 from ._predictions import Answers as Answers, Layout as Layout
-from ._reading import Reading as Reading
+from ._reading import ReadOptions as ReadOptions
 from ._source import Source as Source
 from ._sources import (
     load_csv,
@@ -49,6 +49,7 @@ from ._sources import (
 )
 from ._tags import tag_cells as tag_cells
 from ._text import read_text as read_text
+from ._types import MatrixLike as MatrixLike, Rows as Rows
 from ._writing import cell_text as cell_text, csv_text as csv_text, write_arff as write_arff
 
 __all__ = [

@@ -14,7 +14,7 @@ from .._files import PathLike
 from .._table import Array, Table
 from ._dataset import Dataset
 from ._labels import HOW_TO_NAME_LABELS, Labels, relation_hint, split_table, xml_beside
-from ._reading import Reading
+from ._reading import ReadOptions
 from ._source import TableSource, kept_places, typed_columns
 from ._text import read_text
 
@@ -50,7 +50,9 @@ def load_arff(
     """
     path = Path(path)
     with naming(path):
-        source = ArffSource(str(path), Reading(labels, ignore=ignore), read_text(path, encoding))
+        source = ArffSource(
+            str(path), ReadOptions(labels, ignore=ignore), read_text(path, encoding)
+        )
     return source.dataset()
 
 
@@ -69,7 +71,7 @@ def from_instances(
 
 
 class ArffSource(TableSource):
-    def __init__(self, path: str, reading: Reading, text: str) -> None:
+    def __init__(self, path: str, reading: ReadOptions, text: str) -> None:
         super().__init__(path, reading)
         if "\\'" in text or '\\"' in text:  # Mulan's Delicious has o\'clock, which Weka refuses.
             text = _ESCAPED_QUOTE.sub(lambda at: f"'{at[0]}'" if at["bare"] else at[0], text)

@@ -21,7 +21,7 @@ from ._dates import (
 )
 from ._numbers import decimal_mark, holds_numbers, read_numbers, without_unit
 from ._plain_numbers import as_numbers
-from ._reading import Reading
+from ._reading import ReadOptions
 from ._sheet import BLANKS, Sheet, present, spaces_in
 
 _KINDS = ("numeric", "nominal", "string", "date")
@@ -30,7 +30,7 @@ _NESTED = re.compile(r"""\[[-+\d.e\s,]*\d[.\s]*\]|\{\s*["'][^"']*["']\s*:.*\}"""
 
 
 def read_features(
-    sheet: Sheet, wanted: Sequence[int], reading: Reading, like: Header = ()
+    sheet: Sheet, wanted: Sequence[int], reading: ReadOptions, like: Header = ()
 ) -> Table:
     """``like`` is a model's columns, one for each that is wanted, to read them as in training."""
     chosen = set(wanted)
@@ -80,7 +80,7 @@ def warn_of_lookalikes(column: str, values: Sequence[str]) -> None:
             return
 
 
-def _kind(sheet: Sheet, index: int, reading: Reading) -> Any:
+def _kind(sheet: Sheet, index: int, reading: ReadOptions) -> Any:
     name = sheet.names[index]
     kind = reading.types.get(name) or sheet.kinds.get(name) or _guess_kind(sheet, index)
     if str(kind).lower() not in _KINDS:

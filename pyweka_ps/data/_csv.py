@@ -10,7 +10,7 @@ from itertools import islice
 
 from .._errors import InputError, warn
 from ._bulk_csv import read_in_bulk
-from ._reading import Reading, spelled_out
+from ._reading import ReadOptions, spelled_out
 from ._sheet import ROWS_TO_SNIFF, Row, Sheet, find_table
 
 _SEPARATORS = "\t;,|"
@@ -20,7 +20,7 @@ _WEKA_ESCAPES = {"\\": "\\", "'": "'", '"': '"', "%": "%", "n": "\n", "t": "\t",
 _ESCAPE = re.compile(r"\\(.)")
 
 
-def read_csv(text: str, reading: Reading, shift: int = 0) -> Sheet:
+def read_csv(text: str, reading: ReadOptions, shift: int = 0) -> Sheet:
     """``shift`` counts the file's lines before this text."""
     if hint := re.match(r'"?sep=(.)"?\W*?\n', text, re.IGNORECASE):
         reading = replace(reading, separator=reading.separator or hint[1])
@@ -38,7 +38,7 @@ def read_csv(text: str, reading: Reading, shift: int = 0) -> Sheet:
     return find_table(rows, reading.header, separator)
 
 
-def dialect_of(text: str, reading: Reading) -> tuple[str, str]:
+def dialect_of(text: str, reading: ReadOptions) -> tuple[str, str]:
     """The separator and the quote: those given, or else those that the text shows."""
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
     separator, quote = reading.separator and spelled_out(reading.separator), reading.quote

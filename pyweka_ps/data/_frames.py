@@ -81,5 +81,7 @@ def make_frame(table: Table) -> Any:
         return coded if column.kind == "nominal" else np.asarray(coded, dtype=object)
 
     is_sparse = sparse.issparse(table.values)
-    columns = (c.toarray()[0] for c in table.values.T.tocsr()) if is_sparse else table.values.T
+    columns = (
+        (c.toarray()[0] for c in sparse.csr_matrix(table.values.T)) if is_sparse else table.values.T
+    )
     return pandas.DataFrame(dict(zip(table.names, map(series, table.header, columns), strict=True)))

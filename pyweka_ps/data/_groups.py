@@ -11,13 +11,15 @@ from .._table import Array
 from ._arrays import with_header
 from ._dataset import Dataset, features_of
 from ._labels import feature_columns, find_columns
-from ._reading import Reading
+from ._reading import ReadOptions
 from ._source import Source
 from ._sources import open_source
 from ._writing import cell_texts
 
 
-def open_grouped(path: str, reading: Reading, column: str | None) -> tuple[Source, Array | None]:
+def open_grouped(
+    path: str, reading: ReadOptions, column: str | None
+) -> tuple[Source, Array | None]:
     """The file, read without its column of groups, and each row's group."""
     if column is None:
         return open_source(path, reading), None

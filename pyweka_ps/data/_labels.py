@@ -9,7 +9,6 @@ from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
-from scipy import sparse
 
 from .._errors import InputError, did_you_mean, listed
 from .._files import note_input
@@ -170,7 +169,7 @@ def split_table(
         if column.kind == "relational":
             raise InputError(f"column '{column.name}' is relational. Flatten it, or use --ignore.")
     values = label_table.values
-    has_gaps = np.isnan(values.data if sparse.issparse(values) else values).any()
+    has_gaps = bool(np.isnan(values if isinstance(values, np.ndarray) else values.data).any())
     Y: Array = np.empty(values.shape, label_type(values.shape, has_gaps))
     spellings: dict[str, str] = {}
     for start in range(0, len(chosen), _LABELS_AT_ONCE):

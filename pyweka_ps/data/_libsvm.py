@@ -14,7 +14,7 @@ from .._table import Array, Column, Header, Table
 from ._dataset import Dataset, make_dataset
 from ._labels import feature_columns, tag_matrix
 from ._matching import match_by_name
-from ._reading import Reading
+from ._reading import ReadOptions
 from ._sheet import check_width, shortened
 from ._source import Source, typed_columns
 
@@ -27,7 +27,7 @@ class LibsvmSource(Source):
 
     lists_tags = True
 
-    def __init__(self, path: str, reading: Reading, text: str) -> None:
+    def __init__(self, path: str, reading: ReadOptions, text: str) -> None:
         super().__init__(path, reading)
         sizes = SIZES.match(text)
         numbered = enumerate(text.split("\n"), start=1)
@@ -84,7 +84,7 @@ class LibsvmSource(Source):
         names = [column.name for column in header]
         table = self._widened(names)
         features = match_by_name(table, header)
-        if features.values.nnz < table.values.nnz and not self.reading.ignore:
+        if features.values.size < table.values.size and not self.reading.ignore:
             known, used = set(names), (f"f{n}" for n in np.unique(self._X.indices))
             new = listed(name for name in used if name not in known)
             warn(

@@ -15,7 +15,7 @@ from .._table import Header
 from ._arff import ArffSource
 from ._csv import dialect_of, read_csv
 from ._formats import text_format
-from ._reading import Reading
+from ._reading import ReadOptions
 from ._sheet_source import SheetSource
 from ._source import Source
 from ._sources import expected_format, open_source, reading_for
@@ -24,7 +24,7 @@ _PART_CHARACTERS = 4 << 20
 _START_OF_ROWS = re.compile(r"(?im)^[ \t]*@data\b.*\n")
 
 
-def open_in_parts(path: str, reading: Reading, wanted: Header) -> Iterator[Source]:
+def open_in_parts(path: str, reading: ReadOptions, wanted: Header) -> Iterator[Source]:
     """As ``open_source``. CSV and ARFF in UTF-8 come in parts, and anything else whole."""
     if _is_large_utf8(Path(path), reading):
         note_input(path)
@@ -36,7 +36,9 @@ def open_in_parts(path: str, reading: Reading, wanted: Header) -> Iterator[Sourc
     yield open_source(path, reading, wanted)
 
 
-def _parts(path: str, reading: Reading, wanted: Header, file: TextIO) -> Iterator[Source] | None:
+def _parts(
+    path: str, reading: ReadOptions, wanted: Header, file: TextIO
+) -> Iterator[Source] | None:
     start = file.read(_PART_CHARACTERS) + file.readline()
     expected = expected_format(path, reading)
     with naming(path):
@@ -63,7 +65,7 @@ def _are_alike(parts: Iterator[SheetSource], wanted: Header) -> bool:
     return False
 
 
-def _is_large_utf8(path: Path, reading: Reading) -> bool:
+def _is_large_utf8(path: Path, reading: ReadOptions) -> bool:
     if reading.encoding or not path.is_file() or path.stat().st_size < 2 * _PART_CHARACTERS:
         return False
     try:
@@ -75,7 +77,9 @@ def _is_large_utf8(path: Path, reading: Reading) -> bool:
         return False
 
 
-def _arff_parts(path: str, reading: Reading, file: TextIO, header_size: int) -> Iterator[Source]:
+def _arff_parts(
+    path: str, reading: ReadOptions, file: TextIO, header_size: int
+) -> Iterator[Source]:
     file.seek(0)
     header, n_before = file.read(header_size), 0
     while lines := file.readlines(_PART_CHARACTERS):
@@ -85,7 +89,7 @@ def _arff_parts(path: str, reading: Reading, file: TextIO, header_size: int) -> 
         n_before += len(lines)
 
 
-def _csv_parts(path: str, reading: Reading, quote: str, file: TextIO) -> Iterator[SheetSource]:
+def _csv_parts(path: str, reading: ReadOptions, quote: str, file: TextIO) -> Iterator[SheetSource]:
     """Each part after the first is read below the first's header."""
     file.seek(0)
     header, n_read, blank = "", 0, f"{reading.separator} \n"
@@ -107,7 +111,7 @@ def _csv_parts(path: str, reading: Reading, quote: str, file: TextIO) -> Iterato
         yield SheetSource(path, reading, sheet)
 
 
-def _whole_rows(file: TextIO, reading: Reading) -> list[str]:
+def _whole_rows(file: TextIO, reading: ReadOptions) -> list[str]:
     """The next lines, up to one that does not end inside a quote."""
     lines = file.readlines(_PART_CHARACTERS)
     count = len(lines)

@@ -10,7 +10,7 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """Commands, studies and the loaders all fill in this. See ``load_file``."""
 
     labels: Labels | None = None

@@ -26,7 +26,7 @@ from ._labels import (
 from ._matching import places_of, recode
 from ._numbers import unit_of
 from ._plain_numbers import NumberCells
-from ._reading import Reading, option
+from ._reading import ReadOptions, option
 from ._sheet import IF_NO_HEADER, NOT_AVAILABLE, Sheet, numbered
 from ._source import Source, kept_places, label_places
 from ._tags import read_tags
@@ -36,7 +36,7 @@ _HOW_TO_NAME_TAGS = f"For one column of tags such as work;home, use {option('tag
 
 
 class SheetSource(Source):
-    def __init__(self, path: str, reading: Reading, sheet: Sheet) -> None:
+    def __init__(self, path: str, reading: ReadOptions, sheet: Sheet) -> None:
         super().__init__(path, reading)
         self.sheet, self.lines, self.empty_lines = sheet, sheet.lines, sheet.empty_lines
         self._tags = sheet.tags or reading.tags

@@ -11,7 +11,7 @@ from ._arrays import with_header
 from ._dataset import Dataset, features_of, has_all_labels, label_type, make_dataset
 from ._labels import feature_columns, find_columns, split_names, split_table
 from ._matching import match_by_name, same_names
-from ._reading import Reading, option
+from ._reading import ReadOptions, option
 from ._text import bare_name
 from ._writing import cell_texts
 
@@ -24,7 +24,7 @@ class Source:
     empty_lines: Sequence[int] = ()
     weights: Array | None = None
 
-    def __init__(self, path: str, reading: Reading) -> None:
+    def __init__(self, path: str, reading: ReadOptions) -> None:
         self.path = path
         self.name = bare_name(path).stem
         self.reading = reading
@@ -90,7 +90,7 @@ class TableSource(Source):
 
 
 class CatalogueSource(TableSource):
-    def __init__(self, path: str, reading: Reading, data: Dataset) -> None:
+    def __init__(self, path: str, reading: ReadOptions, data: Dataset) -> None:
         super().__init__(path, reading)
         self.name, self.table, self.weights = data.name, features_of(data), data.weights
         self._data = data

@@ -18,7 +18,7 @@ from ._formats import is_workbook, text_format
 from ._json_lines import read_json_lines
 from ._labels import Labels
 from ._libsvm import LibsvmSource
-from ._reading import Reading, option
+from ._reading import ReadOptions, option
 from ._sheet_source import SheetSource
 from ._source import CatalogueSource, Source, with_labels
 from ._text import as_text, bare_name, read_bytes
@@ -101,11 +101,11 @@ def load_csv(
 
 def _load(expected: str | None, path: PathLike, types: Any, **options: Any) -> Dataset:
     with naming(path):
-        reading = Reading(types=types or {}, **options)
+        reading = ReadOptions(types=types or {}, **options)
     return _open_file(str(Path(path)), reading, expected).dataset()
 
 
-def open_source(source: str, reading: Reading, wanted: Header = ()) -> Source:
+def open_source(source: str, reading: ReadOptions, wanted: Header = ()) -> Source:
     """``wanted`` is the columns of a model that is to predict these rows."""
     if Path(source).exists() and not Path(source).is_dir():
         return _open_file(source, reading, wanted=wanted)
@@ -124,7 +124,7 @@ def with_test_set(train: Dataset, source: Source) -> tuple[Dataset, Dataset]:
 
 
 def _open_file(
-    path: str, reading: Reading, expected: str | None = None, wanted: Header = ()
+    path: str, reading: ReadOptions, expected: str | None = None, wanted: Header = ()
 ) -> Source:
     expected = expected or expected_format(path, reading)
     with naming(path):
@@ -144,12 +144,14 @@ def _open_file(
         return SheetSource(path, reading, read_csv(text, own))
 
 
-def expected_format(path: str, reading: Reading) -> str | None:
+def expected_format(path: str, reading: ReadOptions) -> str | None:
     by_options = "csv" if reading.tags or reading.separator else None
     return _ENDINGS.get(bare_name(path).suffix.lower(), by_options)
 
 
-def reading_for(text: str, reading: Reading, wanted: Header, expected: str | None) -> Reading:
+def reading_for(
+    text: str, reading: ReadOptions, wanted: Header, expected: str | None
+) -> ReadOptions:
     """A file for a model of one column may have no separator, and then its commas are text."""
     if len(wanted) != 1 or reading.separator:
         return reading

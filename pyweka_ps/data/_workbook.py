@@ -11,7 +11,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from .._errors import InputError, listed, warn
-from ._reading import Reading, option
+from ._reading import ReadOptions, option
 from ._sheet import Sheet, find_table
 from ._text import MAX_BYTES
 
@@ -23,7 +23,7 @@ _CELL_WITHOUT_VALUE = re.compile(
 )
 
 
-def read_workbook(data: bytes, reading: Reading) -> Sheet:
+def read_workbook(data: bytes, reading: ReadOptions) -> Sheet:
     try:
         _check_cells(data)
         grid = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), reading.sheet)

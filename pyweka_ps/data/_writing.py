@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 
-from scipy import sparse
+import numpy as np
 
 from .._files import PathLike, atomic_write
 from .._table import Array, Column, Header, Table
@@ -70,7 +70,7 @@ def _type(column: Column) -> str:
 
 def _rows(table: Table) -> Iterator[str]:
     header = table.header
-    if not sparse.issparse(table.values):
+    if isinstance(table.values, np.ndarray):
         for row in table.values:
             yield ",".join(map(_cell, header, row.tolist()))
         return

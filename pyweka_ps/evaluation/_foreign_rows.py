@@ -106,10 +106,10 @@ def _one_hot(table: Table, spread: list[int]) -> Any:
     numbers = table.select(np.delete(np.arange(len(table.header)), spread).tolist())
     values = numbers.values.copy()
     two_valued = np.array([column.kind == "nominal" for column in numbers.header], dtype=bool)
-    if sparse.issparse(values):
-        values.data[np.isnan(values.data) & two_valued[values.indices]] = 0
-    else:
+    if isinstance(values, np.ndarray):
         values[np.isnan(values) & two_valued] = 0
+    else:
+        values.data[np.isnan(values.data) & two_valued[values.indices]] = 0
     joined = replace(numbers, values=values)
     for index in spread:
         codes, count = table.select([index]).dense(), len(table.header[index].values)

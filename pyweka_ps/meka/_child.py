@@ -20,7 +20,6 @@ from ._wire import block, decode_settings, read_block
 
 _MODEL = b"PyPS"
 _REFUSAL = b"PyER"
-_FIRST_PLUGIN = "0.1.0"  # Its jar stays in MEKA after an upgrade, and reads only format 1.
 _SECONDS_OF_REST = 600  # Its heap does not shrink, so it is not kept for ever.
 
 
@@ -31,7 +30,7 @@ def main() -> None:
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     with suppress(queue.Empty):
         _serve(*requests.get(), replies)
-        while sys.argv[1] == __version__:
+        while True:
             gc.collect()
             _serve(*requests.get(timeout=_SECONDS_OF_REST), replies)
     os._exit(0)
@@ -47,20 +46,20 @@ def _listen(requests: queue.Queue[tuple[bytes, bytes]]) -> None:
 def _serve(settings: bytes, rows: bytes, replies: BinaryIO) -> None:
     plugin_version = sys.argv[1]
     try:
-        if plugin_version not in (__version__, _FIRST_PLUGIN):
+        if plugin_version != __version__:
             raise SetupError(
                 f"The MEKA plugin has version {plugin_version}, but {sys.executable} has pyweka_ps "
                 f"{__version__}. Run `pyweka-ps meka install` again, and restart MEKA."
             )
         with warnings.catch_warnings():  # So that each run hears its own.
             warnings.showwarning = show_warning
-            replies.write(_MODEL + block(_train(decode_settings(settings), rows, plugin_version)))
+            replies.write(_MODEL + block(_train(decode_settings(settings), rows)))
     except PywekaError as fault:
         replies.write(_REFUSAL + block(str(fault).encode()))
     replies.flush()
 
 
-def _train(settings: dict[str, Any], rows: bytes, plugin_version: str) -> bytes:
+def _train(settings: dict[str, Any], rows: bytes) -> bytes:
     # These take a second to import, and by now a dead parent would be noticed.
     import_scikit_learn()
     from .. import bridge
@@ -68,7 +67,7 @@ def _train(settings: dict[str, Any], rows: bytes, plugin_version: str) -> bytes:
     from ..data import label_value, split_table
     from ..evaluation import TunedCV
     from ..methods import make_method
-    from ..model import describe, first_java_bytes, java_bytes
+    from ..model import java_bytes
 
     name, n_labels = settings.pop("method"), settings.pop("labels")
     tune, max_k = settings.pop("tune", False), settings.pop("max_k", None)
@@ -83,6 +82,4 @@ def _train(settings: dict[str, Any], rows: bytes, plugin_version: str) -> bytes:
     )
     estimator = TunedCV(method, max_k=max_k, random_state=method.random_state) if tune else method
     model = estimator.fit(data).model_
-    if plugin_version == _FIRST_PLUGIN:
-        return first_java_bytes(model, data.Y.header, describe(model))
     return java_bytes(model, data.Y.header)

@@ -11,7 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 from .. import bridge
 from .._errors import InputError
 from .._files import PathLike
-from .._settings import COMMON, LEARNED_THRESHOLDS, SMO, THRESHOLD, Setting, generator
+from .._migrations import register_moved_classes, upgrade_unpickled
+from .._settings import COMMON, LEARNED_THRESHOLDS, SMO, Setting, generator
 from .._table import Array
 from ..data import read_examples
 from ..learning import Problem, Trainer, learn_threshold
@@ -22,6 +23,8 @@ M = TypeVar("M", bound="Method")
 
 _PACKAGE = "pyweka_ps.methods"
 BY_SHORT_NAME: dict[str, type["Method"]] = {}
+
+register_moved_classes()
 
 
 class Method(MultiLabelClassifier):
@@ -136,23 +139,11 @@ class Method(MultiLabelClassifier):
     def members_(self) -> list[Any]:
         return list(self.model_.members)
 
-    @members_.setter
-    def members_(self, members: Sequence[Any]) -> None:
-        self._model = replace(self.model_, members=tuple(members))
-
     @property
     def threshold_(self) -> float | str:
         if not hasattr(rule := self.model_.rule, "setting"):
             raise AttributeError(f"{type(self).__name__} has no threshold.")
         return rule.setting
-
-    @threshold_.setter
-    def threshold_(self, value: float | str) -> None:
-        THRESHOLD.check(value)
-        if not hasattr(self.model_.rule, "setting"):
-            cure = "Set its objective." if hasattr(self, "objective") else "Cut its scores instead."
-            raise InputError(f"{type(self).__name__} has no threshold. {cure}")
-        self._model = replace(self.model_, rule=threshold_rule(value, self.keeps_top_label))
 
     def predict_proba(self, X: Any) -> Array:
         """Scores from 0 to 1, of shape (n_rows, n_labels). They are votes, not probabilities."""
@@ -171,12 +162,7 @@ class Method(MultiLabelClassifier):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
-        if "_schema" in state:  # Version 0.1.0 kept the model's parts as attributes.
-            columns, members, threshold = map(
-                self.__dict__.pop, ("_schema", "members_", "threshold_")
-            )
-            rule = threshold_rule(threshold, self.keeps_top_label)
-            self._model = Model(columns, (), tuple(members), self.combiner, rule, self._recipe())
+        upgrade_unpickled(self)
 
 
 def check_settings(method: Method) -> None:

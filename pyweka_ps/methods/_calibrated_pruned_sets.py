@@ -54,7 +54,7 @@ class CalibratedPrunedSets(Method):
 
     def _learn(self, trainer: Trainer) -> Model:
         # Late, since the other methods need none of the learners that it imports.
-        from ..calibration import Lesson, fit_mixture, fit_rule, learn_panel, scaled
+        from ..cps import Lesson, fit_mixture, fit_rule, learn_panel, scaled
 
         examples, random = trainer.examples, generator(self.random_state)
         # One BLAS thread, since its last bits depend on how many there are.

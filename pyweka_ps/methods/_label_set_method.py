@@ -8,7 +8,7 @@ from ._base import Method
 
 
 class LabelSetMethod(Method):
-    scores_from = "winner"  # Pickles and subclasses from before this setting do not set it.
+    scores_from: str
 
     def _learn(self, trainer: Trainer) -> Model:
         model = super()._learn(trainer)

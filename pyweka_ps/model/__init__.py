@@ -42,7 +42,6 @@ from ._mixture import (
 )
 from ._model import Model, Recipe as Recipe
 from ._objective import BestExpected as BestExpected
-from ._old_formats import first_java_bytes as first_java_bytes
 from ._parts import (
     Combiner as Combiner,
     Encoder as Encoder,

@@ -11,10 +11,10 @@ import numpy as np
 
 from .. import bridge
 from .._errors import InputError
+from .._migrations import upgraded_manifest
 from .._table import Column, Header
 from .._version import __version__
 from ..data import Columns
-from ._old_formats import first_manifest_upgraded
 from ._parts import Combiner, Encoder, Member, Part, Rule
 
 FORMAT = "pyweka-ps model"
@@ -167,7 +167,7 @@ class _Reader:
         version = manifest["format_version"]
         if version > FORMAT_VERSION:
             raise _too_new(f"format version {version}")
-        return first_manifest_upgraded(manifest) if version == 1 else manifest
+        return upgraded_manifest(manifest)
 
     def _value(self, stored: Any) -> Any:
         match stored:

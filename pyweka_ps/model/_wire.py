@@ -1,7 +1,6 @@
 """Arrays as Wire.java reads them: a big-endian count, then the big-endian items."""
 
 import struct
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,3 @@ def doubles(items: Any) -> bytes:
 def text(value: str) -> bytes:
     data = value.encode(errors="replace")
     return struct.pack(">i", len(data)) + data
-
-
-def texts(values: Sequence[str]) -> bytes:
-    return struct.pack(">i", len(values)) + b"".join(map(text, values))

@@ -9,13 +9,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from .._settings import top_count
+from .._migrations import correction_marks
 from .._version import __version__
 from ..data import Dataset
 from ..evaluation import Folds, Outcome, SharingTunedCV
 from ..methods import Method
 from ._fingerprint import Fingerprint
-from ._recipes import Recipe
+from ._recipes import MethodSpec
 from ._spec import Study
 
 Record = dict[str, Any]
@@ -26,7 +26,7 @@ class Cell:
     dataset: str
     method: str
     fold: int
-    recipe: Recipe
+    recipe: MethodSpec
     identity: Record  # What the study asks for.
     basis: Record  # All else that decides the result: defaults, versions, code and column names.
 
@@ -52,12 +52,10 @@ def cells_of(study: Study) -> list[Cell]:
     return cells
 
 
-def asked_for(recipe: Recipe, data: Folds) -> tuple[Record, Fingerprint]:
+def asked_for(recipe: MethodSpec, data: Folds) -> tuple[Record, Fingerprint]:
     fingerprint = Fingerprint()
     identity = fingerprint.of(recipe.method) | {"tuning": fingerprint.of(recipe.tuning)}
-    # Version 0.1.0 tuned a threshold in place of a count of labels, so its cells differ.
-    if recipe.tuning is not None and top_count(getattr(recipe.method, "threshold", 0)):
-        identity["kept_count"] = True
+    identity |= correction_marks(recipe.method, is_tuned=recipe.tuning is not None)
     if recipe.grid:
         groups = data.groups is not None and digest(data.groups.astype("<i8"))
         identity["grid"] = fingerprint.of(vars(recipe.grid) | {"folds": [data.stratify, groups]})

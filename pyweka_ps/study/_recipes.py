@@ -26,7 +26,7 @@ _MOST_CANDIDATES = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
+class MethodSpec:
     method: Any  # An estimator; under a grid, the first candidate.
     tuning: dict[str, Any] | None = None  # TunedCV's settings.
     grid: Grid | None = None
@@ -37,7 +37,7 @@ class Recipe:
         return list(dict.fromkeys([*own, *(self.grid.candidates[0][0] if self.grid else ())]))
 
 
-def recipes_of(name: str, table: Any, datasets: list[str], seed: int) -> dict[str, Recipe]:
+def recipes_of(name: str, table: Any, datasets: list[str], seed: int) -> dict[str, MethodSpec]:
     """By data set."""
     table = {"estimator": table} if hasattr(table, "fit") else table
     overrides = table.get("on", {}) if isinstance(table, Mapping) else None
@@ -53,7 +53,7 @@ def recipes_of(name: str, table: Any, datasets: list[str], seed: int) -> dict[st
     }
 
 
-def _recipe(name: str, keys: MethodKeys, seed: int) -> Recipe:
+def _recipe(name: str, keys: MethodKeys, seed: int) -> MethodSpec:
     settings = dict(keys.model_extra or {})
     is_ours = keys.estimator is None and keys.meka is None
     tuning = {k: settings.pop(k) for k in _TUNING_KEYS if k in settings and (is_ours or keys.tune)}
@@ -66,14 +66,14 @@ def _recipe(name: str, keys: MethodKeys, seed: int) -> Recipe:
     settings |= keys.params
     if keys.grid:
         grid = _grid(name, keys, settings, seed)
-        return Recipe(grid.candidates[0][1], grid=grid)
+        return MethodSpec(grid.candidates[0][1], grid=grid)
     method = _estimator(name, keys, settings, seed)
     if type(method) is TunedCV and not keys.tune:
         check_tuning(method)
         given = method.get_params(deep=False)
-        return Recipe(given.pop("estimator"), given)
+        return MethodSpec(given.pop("estimator"), given)
     if not keys.tune:
-        return Recipe(method)
+        return MethodSpec(method)
     if not isinstance(method, Method):
         raise InputError("tune = true is the paper's protocol, for our methods. Give a grid.")
     if overridden := sorted(settings.keys() & set(tuned_settings(method))):
@@ -81,7 +81,7 @@ def _recipe(name: str, keys: MethodKeys, seed: int) -> Recipe:
     # With no clock by default, a study gives the same results on any machine.
     tuning = {"time_budget": None, "random_state": settings.get("random_state", seed)} | tuning
     check_tuning(TunedCV(method, **tuning))
-    return Recipe(method, tuning)
+    return MethodSpec(method, tuning)
 
 
 def _grid(name: str, keys: MethodKeys, settings: dict[str, Any], seed: int) -> Grid:

@@ -14,7 +14,7 @@ from .._files import PathLike
 from .._table import Array
 from ..data import (
     Dataset,
-    Reading,
+    ReadOptions,
     group_numbers,
     open_grouped,
     open_source,
@@ -25,7 +25,7 @@ from ..data import (
 )
 from ..evaluation import TITLES, Folds, Protocol, importing_from
 from ..methods import Method
-from ._recipes import Recipe, recipes_of
+from ._recipes import MethodSpec, recipes_of
 from ._schema import DataKeys, StudyKeys, check_names, checked, parse_toml
 
 USUAL_MEASURES = list(TITLES)[: list(TITLES).index("auc_micro")]
@@ -37,7 +37,7 @@ class Study:
     protocol: str
     datasets: dict[str, Folds]
     methods: list[str]
-    recipes: dict[tuple[str, str], Recipe]  # By data set and method.
+    recipes: dict[tuple[str, str], MethodSpec]  # By data set and method.
     measures: list[str]  # Those that the report shows.
     baselines: list[str]
     corrected: bool
@@ -63,7 +63,7 @@ def _study(keys: StudyKeys, title: str, folder: Path) -> Study:
     methods = list(keys.methods)
     check_names("baselines", keys.baselines or [], methods)
     check_names("measures", keys.measures or [], TITLES)
-    recipes: dict[tuple[str, str], Recipe] = {}
+    recipes: dict[tuple[str, str], MethodSpec] = {}
     with importing_from(folder):
         for name, table in keys.methods.items():
             with naming(f"[methods.{name}]"):
@@ -90,7 +90,7 @@ def _study(keys: StudyKeys, title: str, folder: Path) -> Study:
     )
 
 
-def _check_on(recipe: Recipe, folds: Folds) -> None:
+def _check_on(recipe: MethodSpec, folds: Folds) -> None:
     if recipe.grid:
         with naming("inner_cv"):
             folds.within(0, recipe.grid.cv, recipe.grid.seed)
@@ -119,8 +119,8 @@ def _folds(name: str, own: DataKeys, keys: StudyKeys, folder: Path) -> Folds:
 
     group = keys.group if own.group is None else own.group
     column = group if isinstance(group, str) else None
-    options = {key: getattr(own, key) for key in own.model_fields_set & vars(Reading()).keys()}
-    reading = Reading(**options | {"labels": located(own.labels)})
+    options = {key: getattr(own, key) for key in own.model_fields_set & vars(ReadOptions()).keys()}
+    reading = ReadOptions(**options | {"labels": located(own.labels)})
     if isinstance(own.data, Dataset):
         if options:
             raise InputError(f"{listed(options)} is for reading a file. Leave it out.")

@@ -10,12 +10,11 @@ from pydantic import BaseModel
 
 from .._errors import InputError, warn
 from .._files import write_text
-from ..evaluation import TITLES
+from .._migrations import measures_never_taken, upgraded_cell
 from ._cells import Cell, Record, digest
 from ._spec import USUAL_MEASURES
 
 FORMAT_VERSION = 2
-_FIRST_FORMAT_LACKS = TITLES.keys() - USUAL_MEASURES
 
 
 class _Versions(BaseModel):
@@ -54,9 +53,9 @@ class Store:
             if record is None:
                 warn(f"{path} is damaged, so its fold runs again.")
                 self._files[cell.key].remove(path)
-            elif _holds_in(record["basis"], cell.basis) and not (
-                record["format_version"] == 1 and _FIRST_FORMAT_LACKS & set(measures)
-            ):
+                continue
+            has_measures = measures_never_taken(record).isdisjoint(measures)
+            if has_measures and _holds_in(record["basis"], cell.basis):
                 return record
         return None
 
@@ -72,24 +71,13 @@ def _read(path: Path, cell: Cell) -> Record | None:
     try:
         record = json.loads(path.read_bytes())
         if record["format_version"] <= FORMAT_VERSION:
-            record = _upgraded(record) if record["format_version"] == 1 else record
+            record = upgraded_cell(record)
             _Stored.model_validate(record)
             is_whole = record["metrics"].keys() >= set(USUAL_MEASURES)
             return record if is_whole and record["identity"] == cell.identity else None
     except (ValueError, KeyError, TypeError):
         return None
     raise InputError(f"{path} is from a newer pyweka_ps. Upgrade, or use another folder.")
-
-
-def _upgraded(first: Record) -> Record:
-    """Format 1 had only our own methods, whose defaults never change."""
-    method, learner = first["identity"]["method"], str(first["settings"].get("learner")).split()
-    is_plain_smo = learner[0].endswith("SMO") and "-M" not in learner
-    return first | {
-        "basis": {"versions": {"weka": first["versions"]["weka"], method: "1"}},
-        "chosen": {},
-        "binary_scores": method in ("cm", "ps", "algl") or (method == "bm" and is_plain_smo),
-    }
 
 
 def _holds_in(stored: Any, present: Any) -> bool:

@@ -24,7 +24,7 @@ from twins import twin_answers
 from pyweka_ps import CalibratedPrunedSets, EnsemblePrunedSets, PywekaError, _progress, load_model
 from pyweka_ps._settings import OBJECTIVE
 from pyweka_ps.bridge import GramSmo
-from pyweka_ps.calibration import _lesson, _weighing
+from pyweka_ps.cps import _lesson, _weighing
 from pyweka_ps.evaluation import accuracy, measures
 
 
@@ -73,8 +73,7 @@ def test_an_objective_is_checked_and_saved_when_set_after_fitting(model, tmp_pat
     np.testing.assert_array_equal(loaded.predict(X), model.predict_proba(X) > 0.5)
     with pytest.raises(PywekaError, match="objective must be 'accuracy', "):
         model.set_params(objective="f1").predict(X)
-    with pytest.raises(PywekaError, match="no threshold"):
-        loaded.threshold_ = 0.3
+    assert not hasattr(loaded, "threshold_")
 
 
 def test_all_sets_together_give_the_label_probabilities(model):

@@ -123,17 +123,6 @@ def test_a_pickle_holds_the_model_file_and_no_private_name(tuned, sample):
     assert modules and not any("._" in module for module in modules)
 
 
-def test_a_threshold_or_members_set_after_fitting_are_used_and_saved(sample, tmp_path):
-    estimator = ps.EnsemblePrunedSets().fit(sample)
-    estimator.threshold_, estimator.members_ = 0.45, estimator.members_[:2]
-    estimator.save(tmp_path / "m")
-    loaded = ps.load_model(tmp_path / "m")
-    assert (loaded.threshold_, len(loaded.members_)) == (0.45, 2)
-    np.testing.assert_array_equal(
-        loaded.predict(sample.X), estimator.predict_proba(sample.X) > 0.45
-    )
-
-
 @pytest.mark.parametrize("y", [np.array(["no", "yes"], dtype=object), np.int8([-1, 1])])
 def test_two_classes_keep_their_type(y):
     estimator = ps.BinaryRelevance().fit([[0], [1]], y)

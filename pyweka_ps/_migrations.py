@@ -1,0 +1,136 @@
+"""Bringing what earlier releases stored up to date: model files, pickles and study cells.
+
+No other Python module knows an old format. A MEKA model must open with no Python, so its migration
+is in Java, in FirstFormat.java.
+"""
+
+import inspect
+import pkgutil
+import sys
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ._settings import top_count
+
+if TYPE_CHECKING:
+    from .methods import Method
+
+Json = dict[str, Any]
+
+# Model files
+
+# Format 1 stored only the method, which implied its class and its vote.
+_FIRST_METHODS = {
+    "cm": ("LabelPowerset", "vote"),
+    "bm": ("BinaryRelevance", "soft_vote"),
+    "rm": ("LabelRanking", "soft_vote"),
+    "ps": ("PrunedSets", "vote"),
+    "eps": ("EnsemblePrunedSets", "vote_share"),
+    "rakel": ("RAkEL", "vote"),
+    "algl": ("LabelClustering", "vote"),
+}
+
+
+def upgraded_manifest(manifest: Json) -> Json:
+    """A model file's JSON document, in the present format."""
+    if manifest["format_version"] < 2:
+        manifest = _with_parts(manifest)
+    return manifest
+
+
+def _with_parts(manifest: Json) -> Json:
+    estimator, combiner = _FIRST_METHODS[manifest["method"]]
+    threshold, binary = manifest["threshold"], manifest["binary_classes"]
+    rule: Json
+    if count := top_count(threshold):
+        rule = {"tag": "top_labels", "count": count}
+    else:
+        keep_top = manifest["method"] == "rm"
+        rule = {"tag": "threshold", "value": float(threshold), "keep_top": keep_top}
+    return manifest | {
+        "estimator": estimator,
+        "binary_classes": binary and {"items": binary, "dtype": None},
+        "encoders": [],
+        "members": [_member(*each) for each in enumerate(manifest["members"])],
+        "combiner": {"tag": combiner},
+        "rule": rule,
+    }
+
+
+def _member(number: int, entry: Json) -> Json:
+    table = np.zeros((len(entry["classes"]), len(entry["labels"])), dtype=bool)
+    for row, places in zip(table, entry["classes"], strict=True):
+        row[places] = True
+    return {
+        "tag": "weka",
+        "labels": np.array(entry["labels"], dtype=int),
+        "table": table,
+        "n_rows": int(entry["rows"]),
+        "trained": {"trained": f"members/{number}"},
+    }
+
+
+# Pickles
+
+# Pickles of format 1 name these classes. Those that replace them have the same fields.
+_MOVED_CLASSES = {
+    "pyweka_ps.methods._inputs:Schema": "pyweka_ps.data:Columns",
+    "pyweka_ps.methods._voting:Member": "pyweka_ps.model:WekaMember",
+}
+
+
+def register_moved_classes() -> None:
+    """Let pickle find each class under its old name."""
+    for old, new in _MOVED_CLASSES.items():
+        module, name = old.split(":")
+        sys.modules[module] = ModuleType(module)
+        setattr(sys.modules[module], name, pkgutil.resolve_name(new))
+
+
+def upgrade_unpickled(method: "Method") -> None:
+    """Give a method the settings that are newer than its pickle, and its model as one value."""
+    from .model import Model, threshold_rule
+
+    for kind in type(method).__mro__:
+        if vars(kind).get("short_name"):
+            for name, parameter in inspect.signature(kind).parameters.items():
+                if not hasattr(method, name) and parameter.default is not parameter.empty:
+                    setattr(method, name, parameter.default)
+    state = method.__dict__
+    if "_schema" in state:  # Format 1 kept the model's parts as attributes.
+        columns, members = state.pop("_schema"), tuple(state.pop("members_"))
+        rule = threshold_rule(state.pop("threshold_"), method.keeps_top_label)
+        method._model = Model(columns, (), members, method.combiner, rule, method._recipe())
+
+
+# Study cells
+
+_MEASURES_SINCE_FORMAT_2 = frozenset({"auc_micro", "auc_macro", "coverage", "log_loss"})
+
+
+def upgraded_cell(record: Json) -> Json:
+    """A stored fold in the present format. Its ``format_version`` stays that of its file."""
+    if record["format_version"] > 1:
+        return record
+    # Format 1 had only our own methods, whose defaults never change.
+    method, learner = record["identity"]["method"], str(record["settings"].get("learner")).split()
+    is_plain_smo = learner[0].endswith("SMO") and "-M" not in learner
+    return record | {
+        "basis": {"versions": {"weka": record["versions"]["weka"], method: "1"}},
+        "chosen": {},
+        "binary_scores": method in ("cm", "ps", "algl") or (method == "bm" and is_plain_smo),
+    }
+
+
+def measures_never_taken(record: Json) -> frozenset[str]:
+    """The measures that are newer than a stored fold."""
+    return _MEASURES_SINCE_FORMAT_2 if record["format_version"] == 1 else frozenset()
+
+
+def correction_marks(estimator: object, is_tuned: bool) -> Json:
+    """Keys for a fold's identity, so that a fold which an old release got wrong is not reused."""
+    # Release 0.1.0 tuned a threshold in place of a count of labels.
+    keeps_count = is_tuned and top_count(getattr(estimator, "threshold", None))
+    return {"kept_count": True} if keeps_count else {}
