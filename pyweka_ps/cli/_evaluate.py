@@ -231,7 +231,7 @@ def _write_review(
     results: list[tuple[str, Any]] = [("row", rows + 1)]
     results += [("line", np.array(file.lines)[rows])] if file.lines else []
     results += [("doubt", found.doubt)]
-    results += [(k, tag_cells(Y, names, file.reading.tag_separator)) for k, Y in tags.items()]
+    results += [(k, tag_cells(Y, names, file.options.tag_separator)) for k, Y in tags.items()]
     if not kept and file.lines:  # A reader needs the text to judge by.
         kept = file.typed([c.name for c in folds.test.X.header if c.kind == "string"])
     Output(results, _picked(kept, rows)).write(path)

@@ -11,7 +11,7 @@ from .._errors import InputError, warn
 from .._table import Array, Column, Header, Table
 from ._arrays import as_array, column_names, header_of, plain, with_header
 from ._frames import is_frame, make_frame
-from ._objects import holds_text, read_objects
+from .columns import holds_text, read_objects
 
 _MOST_WIDE_LABEL_CELLS = 10_000_000
 

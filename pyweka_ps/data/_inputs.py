@@ -10,13 +10,13 @@ from scipy import sparse
 from .. import bridge
 from .._errors import InputError, warn
 from .._table import Array, Column, Header, Table
-from ._arff import from_instances
 from ._arrays import column_names, header_of, plain
 from ._dataset import Dataset, labelled_rows, make_dataset
 from ._frames import frame_names, is_frame, read_frame
-from ._labels import binary_column, relation_hint
-from ._matching import label_order, match_by_name, recode
-from ._objects import holds_text, read_objects
+from ._instances import from_instances, relation_hint
+from ._labels import binary_column
+from ._names import label_order
+from .columns import holds_text, match_by_name, read_objects, recode
 
 
 @dataclass(frozen=True, eq=False)

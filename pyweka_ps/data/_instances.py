@@ -1,39 +1,45 @@
-"""The way back from a data set to Weka."""
+"""Reading python-weka-wrapper3's Instances, by MEKA's conventions."""
 
-from collections import Counter
+import re
+from collections.abc import Sequence
 from typing import Any
 
 from .. import bridge
-from .._errors import InputError, listed
-from .._table import Array, Header, Table
-from ._arrays import plain
-from ._dataset import Dataset, features_of
-from ._inputs import with_columns
-from ._labels import binary_column
+from .._errors import InputError, naming, warn
+from ._dataset import Dataset
+from ._labels import HOW_TO_NAME_LABELS, split_table
+from ._options import Labels
 
 
-def labels_first(labels: Array, header: Header, features: Table) -> Table:
-    """MEKA's layout, in which each label is declared as {0,1}."""
-    return Table(labels, tuple(binary_column(label.name) for label in header)).beside(features)
+def from_instances(
+    instances: Any, labels: Labels | None = None, *, ignore: str | Sequence[str] = ()
+) -> Dataset:
+    """Convert python-weka-wrapper3's ``Instances``. The other arguments are ``load_arff``'s."""
+    table, weights, relation = bridge.read_instances(instances.jobject)
+    with naming("Instances"):
+        if labels is None:
+            labels = labels_of_relation(relation, "Instances")
+            # MEKA moves trailing labels to the front, and leaves the relation name as it was.
+            if instances.class_index == -labels and table.names[0].endswith("-"):
+                labels = -labels
+        return split_table(relation.split(":")[0], table, weights, labels, ignore)
 
 
-def to_instances(data: Dataset) -> Any:
-    """A data set as python-weka-wrapper3's ``Instances``, with its types and row weights.
+def labels_of_relation(relation: str, source: object) -> int:
+    count = relation_hint(relation)
+    if count is None:
+        raise InputError(f"nothing says which columns are labels. {HOW_TO_NAME_LABELS}")
+    if "weka.filters" in relation:
+        warn(
+            f"{source}: the relation name says -C {count}, but Weka filters were applied since, so "
+            f"the labels may have moved. Check that they are the {'last' if count < 0 else 'first'}"
+            f" {abs(count)} columns, or name them with --labels."
+        )
+    return count
 
-    The labels come first, and the relation name counts them as MEKA does. No class is set.
 
-    Examples
-    --------
-    >>> from pyweka_ps import load_dataset
-    >>> instances = to_instances(load_dataset("sample"))
-    >>> instances.relationname, instances.num_instances
-    ('sample (synthetic): -C 6', 400)
-    """
-    if not isinstance(data, Dataset):
-        raise InputError("to_instances takes a Dataset. Make one with Dataset(name, X, Y).")
-    data = with_columns(data)
-    table = labels_first(plain(data.Y), data.Y.header, features_of(data))
-    if twice := [name for name, count in Counter(table.names).items() if count > 1]:
-        raise InputError(f"More than one column is named {listed(twice)}. Rename one.")
-    relation = f"{data.name.replace(':', ' ')}: -C {data.Y.shape[1]}"
-    return bridge.JavaTable(table, data.weights).as_instances(relation)
+def relation_hint(relation: str) -> int | None:
+    """MEKA's ``-C n``, or else ``-c n``, after the colon of a relation name that has options."""
+    parts = [relation.partition(":")[2], "" if ": " in relation else relation]
+    hints = (re.search(rf"(?:^|[\s:])-{flag}\s+(-?\d+)", part) for part in parts for flag in "Cc")
+    return next((int(hint[1]) for hint in hints if hint), None)

@@ -10,15 +10,13 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from .._errors import InputError, did_you_mean, listed
+from .._errors import InputError, listed
 from .._files import note_input
 from .._table import Array, Column, Header, Table
 from ._dataset import Dataset, label_type, make_dataset
-from ._matching import same_names
-from ._text import bare_name
-from ._writing import number_text
-
-Labels = int | str | PathLike[str] | Sequence[str]
+from ._names import find_columns, split_names
+from ._options import Labels
+from .columns import number_text
 
 MAX_LABEL_CELLS = 500_000_000
 _LABELS_AT_ONCE = 100  # Bounds what a sparse file's labels take as floats.
@@ -58,25 +56,6 @@ def binary_column(name: str, position: int = -1) -> Column:
     return Column(name, "nominal", ("0", "1"), position=position)
 
 
-def relation_hint(relation: str) -> int | None:
-    """MEKA's ``-C n``, or else ``-c n``, after the colon of a relation name that has options."""
-    parts = [relation.partition(":")[2], "" if ": " in relation else relation]
-    hints = (re.search(rf"(?:^|[\s:])-{flag}\s+(-?\d+)", part) for part in parts for flag in "Cc")
-    return next((int(hint[1]) for hint in hints if hint), None)
-
-
-def xml_beside(path: Path) -> Path | None:
-    """Mulan's label file: medical.xml serves medical.arff and medical-train.arff alike."""
-    stem = bare_name(path).stem
-    while True:
-        for ending in ("xml", "XML"):
-            if (candidate := path.with_name(f"{stem}.{ending}")).is_file():
-                return candidate
-        stem, cuts = re.subn(r"[-_](train|test|sparse)$", "", stem, flags=re.IGNORECASE)
-        if not cuts:
-            return None
-
-
 def _names_in_xml(path: Path) -> list[str]:
     note_input(path)
     try:
@@ -87,25 +66,6 @@ def _names_in_xml(path: Path) -> list[str]:
     if not names:
         raise InputError(f'{path} names no label. Add a <label name="..."/> for each.')
     return names
-
-
-def find_columns(wanted: Sequence[str], names: Sequence[str], asker: str) -> list[int]:
-    """The positions of the named columns, in file order."""
-    position = same_names(wanted, names)
-    if absent := [name for name in wanted if name not in position]:
-        advice = did_you_mean(str(absent[0]), names) or f" The columns are {listed(names, 12)}."
-        raise InputError(f"{asker} names {listed(absent)}, but there is no such column.{advice}")
-    return sorted({position[name] for name in wanted})
-
-
-def split_names(names: str | Sequence[str], known: Sequence[str]) -> list[str]:
-    """Names from a list, or from text with commas between them."""
-    items = [names] if isinstance(names, str) else names
-    return [
-        name
-        for item in items
-        for name in ([item] if item in known else map(str.strip, str(item).split(",")))
-    ]
 
 
 def label_columns(labels: Labels, names: Sequence[str]) -> list[int]:

@@ -12,8 +12,9 @@ from scipy import sparse
 from tables import cells, tables
 
 from pyweka_ps import PrunedSets, PywekaError, PywekaWarning, load_arff
-from pyweka_ps.data import Reading, _text, open_source, write_arff
+from pyweka_ps.data import ReadOptions, open_source, write_arff
 from pyweka_ps.data._dataset import features_of
+from pyweka_ps.data.formats import _decoding
 
 CLEAN = (INPUTS / "clean.arff").read_text(encoding="utf-8")
 OUTCOMES = [line.split("\t") for line in (INPUTS / "expected.tsv").read_text().splitlines()[1:]]
@@ -114,7 +115,7 @@ def test_broken_files(content, message, load):
 def test_limits(load, monkeypatch):
     with pytest.raises(PywekaError, match="1000 times its size"):
         load(bz2.compress(b" " * 2**24) * 100)
-    monkeypatch.setattr(_text, "MAX_BYTES", 200)
+    monkeypatch.setattr(_decoding, "MAX_BYTES", 200)
     for content in (CLEAN, gzip.compress(CLEAN.encode())):
         with pytest.raises(PywekaError, match=r"limit of .* of text"):
             load(content)
@@ -175,7 +176,7 @@ def test_generated_tables_survive_a_round_trip(tmp_path_factory, table, as_spars
     weights = np.arange(1, table.n_rows + 1) / 3
     stored = type(table)(sparse.csr_matrix(table.values), table.header) if as_sparse else table
     write_arff(path, "it's: a % test", stored, weights)
-    source = open_source(str(path), Reading())
+    source = open_source(str(path), ReadOptions())
     read, read_weights, relation = source.table, source.weights, source.relation
     assert (cells(read), relation) == (cells(table), "it's: a % test")
     assert read_weights.tolist() == weights.tolist()

@@ -8,7 +8,9 @@ from helpers import cli, python
 from hypothesis import given, settings, strategies as st
 
 from pyweka_ps import PywekaError, load_csv
-from pyweka_ps.data import _bulk_csv, _cells, _csv, _parts
+from pyweka_ps.data.columns import _guessing
+from pyweka_ps.data.formats import _bulk_csv, _csv
+from pyweka_ps.data.loading import _streaming
 
 N_ROWS = 1300
 COLUMNS = {
@@ -87,7 +89,7 @@ def test_whole_columns_are_read_as_their_cells_are(tmp_path_factory, kinds, sepa
     quick = outcome(path, **options)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_csv, "read_in_bulk", lambda *_: None)
-        patch.setattr(_cells, "as_numbers", lambda cells: cells)
+        patch.setattr(_guessing, "as_numbers", lambda cells: cells)
         assert quick == outcome(path, **options)
 
 
@@ -108,7 +110,7 @@ class TestPredictingInParts:
         cli("train", train, "--tags", "tags", "--method", "bm", "-o", tmp_path / "m")
 
         def predict(path, size, *options, ok=True):
-            monkeypatch.setattr(_parts, "_PART_CHARACTERS", size)
+            monkeypatch.setattr(_streaming, "_PART_CHARACTERS", size)
             return cli("predict", tmp_path / "m", path, "--keep", "id", *options, ok=ok)
 
         return predict
@@ -159,7 +161,7 @@ class TestPredictingInParts:
     def test_a_column_that_is_empty_in_a_part_keeps_its_place(self, write, tmp_path, monkeypatch):
         options = "--no-header", "--labels", 1
         cli("train", write("0,1,5\n1,9,5\n" * 5), *options, "--method", "bm", "-o", tmp_path / "m")
-        monkeypatch.setattr(_parts, "_PART_CHARACTERS", 50)
+        monkeypatch.setattr(_streaming, "_PART_CHARACTERS", 50)
         printed = cli("predict", tmp_path / "m", write("0,9,5\n" + "0,9,\n" * 99), "--no-header")
         assert printed.stdout.split() == ["1"] * 101
 

@@ -16,6 +16,7 @@ from pyweka_ps.methods import Method
 PAGE = (ROOT / "docs" / "architecture.md").read_text("utf-8")
 FOLDERS = sorted(path.parent for path in ROOT.glob("pyweka_ps/*/__init__.py"))
 PYTHON_PACKAGES = re.findall(r"^\| `pyweka_ps/(\w+)`", PAGE, re.MULTILINE)
+DATA_FOLDERS = re.findall(r"^\| `data/(\w+)`", PAGE, re.MULTILINE)
 JAVA_PACKAGES = re.findall(r"^\| `core\.(\w+)`", PAGE, re.MULTILINE)
 
 
@@ -30,11 +31,31 @@ def imports_of(path):
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda path: path.name)
 def test_a_package_uses_only_those_above_it_and_only_through_their_front(folder):
     above = PYTHON_PACKAGES[: PYTHON_PACKAGES.index(folder.name)]
-    for path in folder.glob("*.py"):
+    for path in folder.rglob("*.py"):
         for top, package, *inside in imports_of(path):
             if top == "pyweka_ps" and package != folder.name and not package.startswith("_"):
                 assert package in above, path
                 assert not any(name.startswith("_") for name in inside), path
+
+
+@pytest.mark.parametrize("folder", DATA_FOLDERS)
+def test_a_folder_of_data_uses_only_those_above_it_and_only_through_their_front(folder):
+    below = DATA_FOLDERS[DATA_FOLDERS.index(folder) + 1 :]
+    paths = list((ROOT / "pyweka_ps" / "data" / folder).glob("*.py"))
+    assert paths
+    for path in paths:
+        for _, package, other, *inside in (n for n in imports_of(path) if len(n) > 2):
+            if package == "data" and other in DATA_FOLDERS and other != folder:
+                assert other not in below, path
+                assert not any(name.startswith("_") for name in inside), path
+
+
+def test_each_package_has_its_folder_of_tests():
+    with_tests = {path.parent.name for path in ROOT.glob("tests/*/test_*.py")}
+    assert with_tests == {folder.name for folder in FOLDERS} | {"jobs"}
+    assert sorted(DATA_FOLDERS) == sorted(
+        path.parent.name for path in ROOT.glob("pyweka_ps/data/*/__init__.py")
+    )
 
 
 def test_javas_packages_have_no_cycle():

@@ -1,0 +1,49 @@
+"""The options that say how to read a file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+
+from .._errors import InputError
+
+Labels = int | str | PathLike[str] | Sequence[str]
+
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Commands, studies and the loaders all fill in this. See ``load_file``."""
+
+    labels: Labels | None = None
+    tags: str | None = None
+    tag_separator: str | None = None
+    ignore: str | Sequence[str] = ()
+    types: Mapping[str, str] = field(default_factory=dict)
+    header: bool = True
+    separator: str | None = None
+    quote: str | None = None
+    decimal: str | None = None
+    date_order: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"the decimal mark is '{self.decimal}'. Give '.' or ','.")
+        if self.date_order is not None and self.date_order.lower() not in DATE_ORDERS:
+            raise InputError(f"the date order is '{self.date_order}'. Give dmy, mdy or ymd.")
+        if self.tag_separator == "":
+            raise InputError("the tag separator is empty. Give what stands between two tags.")
+
+
+def spelled_out(separator: str) -> str:
+    """Separators that are hard to type have names."""
+    return {"tab": "\t", "\\t": "\t", "space": " "}.get(separator.lower(), separator)
+
+
+def option(name: str) -> str:
+    """An option as a message names it."""
+    if name == "header":
+        return "--no-header (in Python, header=False)"
+    return f"--{name.replace('_', '-')} (in Python, {name}=)"

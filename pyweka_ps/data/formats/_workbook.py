@@ -1,0 +1,92 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+import zlib
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from ..._errors import InputError, listed, warn
+from .._options import ReadOptions, option
+from ..columns import Sheet
+from ._decoding import MAX_BYTES
+from ._sheet import find_table
+
+MAX_CELLS = 50_000_000
+_DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
+_CELL_WITHOUT_VALUE = re.compile(
+    rb'<c r="(\w+)"(?:[^>]* t="e"|(?![^>]* t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)'
+)
+
+
+def read_workbook(data: bytes, options: ReadOptions) -> Sheet:
+    try:
+        _check_cells(data)
+        grid = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), options.sheet)
+    except InputError:
+        raise
+    except _DAMAGE as fault:
+        raise InputError(
+            f"the workbook is damaged or locked ({fault}). Save it again, with no password."
+        ) from None
+    rows = [(line, [*map(_text, cells)]) for line, cells in enumerate(grid, start=1)]
+    has_fractions = any(isinstance(cell, float) and cell % 1 for cells in grid for cell in cells)
+    return replace(find_table(rows, options.header), decimal="." * has_fractions)
+
+
+def _check_cells(data: bytes) -> None:
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+            raise InputError(
+                f"the workbook holds more than the limit of {MAX_BYTES >> 30} GiB. Split it."
+            )
+        for xml in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
+            _check_reach(xml)
+            if lost := _CELL_WITHOUT_VALUE.search(xml):
+                warn(
+                    "The workbook has errors, or formulas with no saved value, such as in cell "
+                    f"{lost[1].decode()}. They count as empty. Mend them, and save it again."
+                )
+
+
+def _check_reach(xml: bytes) -> None:
+    """A sheet is read as one block up to its farthest cell, however little it holds."""
+    letters, height = b"", 0
+    for cell in _FILLED_CELL.finditer(xml):
+        letters = max(letters, cell[1], key=lambda each: (len(each), each))
+        height = max(height, int(cell[2]))
+    width = sum((code - 64) * 26**place for place, code in enumerate(letters[::-1]))
+    if width * height > MAX_CELLS:
+        raise InputError(
+            f"a sheet reaches to column {letters.decode()} and row {height:,}, past the limit of "
+            f"{MAX_CELLS:,} cells. Delete stray cells, or save it as CSV."
+        )
+
+
+def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> list[list[Any]]:
+    if wanted is None:
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        names = [name for name in shown if book.get_sheet_by_name(name).height]
+        if len(names) > 1:
+            warn(
+                f"Read the sheet '{names[0]}', and not {listed(names[1:])}. Choose one with "
+                f"{option('sheet')}."
+            )
+    elif not (names := [name for name in book.sheet_names if name.lower() == wanted.lower()]):
+        raise InputError(f"there is no sheet '{wanted}'. Choose from {listed(book.sheet_names)}.")
+    return book.get_sheet_by_name(names[0]).to_python(skip_empty_area=False) if names else []
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return cell.isoformat(" ") if isinstance(cell, datetime) else str(cell)

@@ -1,0 +1,17 @@
+"""Opening data by its path or its name in the catalogue, whole or in parts."""
+
+from ._arff import load_arff as load_arff
+from ._catalogue import load_dataset as load_dataset
+from ._groups import (
+    group_numbers as group_numbers,
+    open_grouped as open_grouped,
+    without_group as without_group,
+)
+from ._opening import (
+    load_csv as load_csv,
+    load_file as load_file,
+    open_source as open_source,
+    with_test_set as with_test_set,
+)
+from ._source import Source as Source
+from ._streaming import open_in_parts as open_in_parts

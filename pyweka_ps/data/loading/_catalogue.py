@@ -1,0 +1,83 @@
+"""The benchmark sets: where they come from, and their checked local copies."""
+
+import csv
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from ..._downloads import download, has_digest
+from ..._errors import InputError, did_you_mean
+from ..._files import cache_folder
+from .._arrays import with_header
+from .._dataset import Dataset
+from ._arff import load_arff
+from ._sample import make_sample
+
+_FILES = {
+    "scene": ("Scene.arff.bz2",),
+    "yeast": ("Yeast.arff.bz2",),
+    "medical": ("medical.arff", "medical.xml"),
+    "medical-train": ("medical-train.arff", "medical.xml"),
+    "medical-test": ("medical-test.arff", "medical.xml"),
+    "enron": ("Enron.arff.bz2",),
+    "enron-train": ("enron-train.arff", "enron.xml"),
+    "enron-test": ("enron-test.arff", "enron.xml"),
+    "reuters": ("REUTERS-K500-EX2.arff",),
+    "corel5k-train": ("Corel5k-train-sparse.arff", "Corel5k.xml"),
+    "corel5k-test": ("Corel5k-test-sparse.arff", "Corel5k.xml"),
+    "music": ("Music.arff",),
+    "flags": ("flags.arff", "flags.xml"),
+    "ohsumed": ("OHSUMED-F.arff",),
+}
+NAMES = tuple(sorted(["sample", "corel5k", *_FILES]))
+_HOST = "https://raw.githubusercontent.com"
+
+
+def load_dataset(name: str) -> Dataset:
+    """Load a benchmark set, or the synthetic ``"sample"``.
+
+    Files come from the folder that ``PYWEKA_PS_DATA`` names, or else are downloaded once. Either
+    way they are checked by SHA-256.
+
+    Examples
+    --------
+    >>> load_dataset("sample")
+    <Dataset sample (synthetic): 400 rows, 20 features, 6 labels>
+    """
+    key = name.lower()
+    if key not in NAMES:
+        raise InputError(
+            f"There is no data set '{name}'.{did_you_mean(key, NAMES)} "
+            f"The catalogue has {', '.join(NAMES)}."
+        )
+    if key == "sample":
+        return make_sample()
+    if key == "corel5k":
+        train, test = load_dataset("corel5k-train"), load_dataset("corel5k-test")
+        X = with_header(sparse.vstack([train.X, test.X], format="csr"), train.X.header)
+        return Dataset(key, X, with_header(np.vstack([train.Y, test.Y]), train.Y.header))
+    arff, *xml = map(_local_copy, _FILES[key])
+    return replace(load_arff(arff, xml[0] if xml else None), name=key)
+
+
+def _local_copy(file: str) -> Path:
+    with Path(__file__).with_name("sources.tsv").open(encoding="utf-8") as sources:
+        source = next(row for row in csv.DictReader(sources, delimiter="\t") if row["file"] == file)
+    host = os.environ.get("PYWEKA_PS_MIRROR", _HOST).rstrip("/")
+    address = f"{host}/{source['repository']}/{source['commit']}/{source['path']}"
+    folder = os.environ.get("PYWEKA_PS_DATA")
+    if folder and (own := Path(folder, file)).is_file():
+        if not has_digest(own, source["sha256"]):
+            raise InputError(
+                f"{own} is not the catalogue's file: its SHA-256 differs. Replace it from "
+                f"{address}, or load it by its path."
+            )
+        return own
+    cached = cache_folder() / "data" / file
+    if not has_digest(cached, source["sha256"]):
+        places = f"put it in {cached.parent}, or in a folder that PYWEKA_PS_DATA names"
+        download(address, source["sha256"], cached, f"Get it from {address} and {places}.")
+    return cached

@@ -1,0 +1,180 @@
+"""Opening DATA as commands, studies and the loaders take it: a file or a catalogue name."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..._errors import InputError, did_you_mean, naming, warn
+from ..._files import PathLike
+from ..._table import Header
+from .._dataset import Dataset
+from .._options import Labels, ReadOptions, option
+from ..formats import (
+    as_text,
+    bare_name,
+    is_table,
+    is_workbook,
+    read_bytes,
+    read_csv,
+    read_fasttext,
+    read_json_lines,
+    read_workbook,
+    refuse_other_formats,
+    text_format,
+)
+from ._arff import ArffSource
+from ._catalogue import NAMES, load_dataset
+from ._libsvm import LibsvmSource
+from ._sheets import SheetSource
+from ._source import CatalogueSource, Source, with_labels
+
+_NO_SEPARATOR = "\x1f"
+_ENDINGS = {
+    **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
+    **dict.fromkeys((".svm", ".libsvm", ".svmlight"), "libsvm"),
+    ".arff": "arff",
+}
+
+
+def load_file(
+    path: PathLike,
+    labels: Labels | None = None,
+    *,
+    tags: str | None = None,
+    tag_separator: str | None = None,
+    ignore: str | Sequence[str] = (),
+    types: Mapping[str, str] | None = None,
+    header: bool = True,
+    separator: str | None = None,
+    quote: str | None = None,
+    decimal: str | None = None,
+    date_order: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Dataset:
+    """Read CSV, TSV, a workbook, JSON Lines, ARFF, LIBSVM or fastText. The content tells which.
+
+    Parameters
+    ----------
+    path : str or path
+    labels : int, path or list of str, optional
+        The label columns, as for ``load_arff``.
+    tags : str, optional
+        In place of ``labels``: one column whose cells list tags, such as ``work;home``.
+    tag_separator : str, optional
+        What stands between two tags, if it is not ``;``, ``|`` or ``,``.
+    ignore : list of str, optional
+        Columns to leave out.
+    types : dict, optional
+        "numeric", "nominal", "string" or "date" for columns whose type should not be guessed.
+    header : bool, default=True
+        If false, the first line is a row, and the columns are named "1", "2" and so on.
+    separator, quote, decimal : str, optional
+        The field separator, the quote character or "none", and the decimal mark. By default the
+        content tells them.
+    date_order : {"dmy", "mdy", "ymd"}, optional
+        For dates such as 03/04/2024.
+    encoding : str, optional
+        Such as "gbk", for text that is not Unicode.
+    sheet : str, optional
+        The name of a workbook's sheet. By default, the first that holds anything.
+    """
+    return _load(None, **locals())
+
+
+def load_csv(
+    path: PathLike,
+    labels: Labels | None = None,
+    *,
+    tags: str | None = None,
+    tag_separator: str | None = None,
+    ignore: str | Sequence[str] = (),
+    types: Mapping[str, str] | None = None,
+    header: bool = True,
+    separator: str | None = None,
+    quote: str | None = None,
+    decimal: str | None = None,
+    date_order: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Dataset:
+    """As ``load_file``, but it expects CSV or TSV whatever the file's name ends in."""
+    return _load("csv", **locals())
+
+
+def _load(
+    expected: str | None, path: PathLike, types: Mapping[str, str] | None, **given: Any
+) -> Dataset:
+    with naming(path):
+        options = ReadOptions(types=types or {}, **given)
+    return _open_file(str(Path(path)), options, expected).dataset()
+
+
+def open_source(source: str, options: ReadOptions, wanted: Header = ()) -> Source:
+    """``wanted`` is the columns of a model that is to predict these rows."""
+    if Path(source).exists() and not Path(source).is_dir():
+        return _open_file(source, options, wanted=wanted)
+    if source.lower() in NAMES:
+        return CatalogueSource(source, options, load_dataset(source))
+    raise InputError(
+        f"There is no file '{source}', and no such data set.{did_you_mean(source, NAMES)} "
+        f"The catalogue has {', '.join(NAMES)}."
+    )
+
+
+def with_test_set(train: Dataset, source: Source) -> tuple[Dataset, Dataset]:
+    """Training data, and test data with the same columns in the same order."""
+    test = source.test_set(train.X.header, train.Y.header)
+    return with_labels(train, test.Y.header), test
+
+
+def _open_file(
+    path: str, options: ReadOptions, expected: str | None = None, wanted: Header = ()
+) -> Source:
+    expected = expected or expected_format(path, options)
+    with naming(path):
+        data = read_bytes(path)
+        refuse_other_formats(data)
+        if is_workbook(data):
+            return SheetSource(path, options, read_workbook(data, options))
+        text = as_text(data, path, options.encoding)
+        del data
+        form = text_format(text, expected)
+        if form == "arff":
+            return ArffSource(path, options, text)
+        if form == "libsvm":
+            return LibsvmSource(path, options, text)
+        if read := {"json": read_json_lines, "fasttext": read_fasttext}.get(form):
+            return SheetSource(path, options, read(text))
+        own = options_for(text, options, wanted, expected)
+        return SheetSource(path, options, read_csv(text, own))
+
+
+def expected_format(path: str, options: ReadOptions) -> str | None:
+    by_options = "csv" if options.tags or options.separator else None
+    return _ENDINGS.get(bare_name(path).suffix.lower(), by_options)
+
+
+def options_for(
+    text: str, options: ReadOptions, wanted: Header, expected: str | None
+) -> ReadOptions:
+    """A file for a model of one column may have no separator, and then its commas are text."""
+    if len(wanted) != 1 or options.separator:
+        return options
+    name, first_lines = wanted[0].name.casefold(), text.casefold().split("\n", 10)[:10]
+    whole_lines = replace(options, separator=_NO_SEPARATOR)
+    if options.header and first_lines[0].strip(' "') == name:
+        return whole_lines
+    is_named = any(name in re.split(r"""\s*[\t;,|"']\s*""", line.strip()) for line in first_lines)
+    if wanted[0].kind != "string" or (options.header and (is_named or expected)) or is_table(text):
+        return options
+    if options.header:
+        warn(
+            f"There is no column '{wanted[0].name}', so each line is taken for a text. To say so, "
+            f"give {option('header')}."
+        )
+    quote = options.quote or (None if expected else "none")
+    return replace(whole_lines, header=False, quote=quote)

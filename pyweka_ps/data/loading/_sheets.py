@@ -1,0 +1,148 @@
+"""A sheet as multi-label data: which of its columns are labels, tags and features."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..._errors import InputError, listed, warn
+from ..._table import UNKNOWN, Array, Header, Table
+from .._dataset import Dataset, make_dataset
+from .._labels import (
+    HOW_TO_NAME_LABELS,
+    binary_column,
+    check_minus_one,
+    feature_columns,
+    label_columns,
+    label_value,
+    tag_matrix,
+)
+from .._names import find_columns, places_of
+from .._options import ReadOptions, option
+from ..columns import NOT_AVAILABLE, NumberCells, Sheet, read_features, read_tags, recode, unit_of
+from ..formats import IF_NO_HEADER, check_first_line, looks_like_a_row, numbered
+from ._source import Source, kept_places, label_places, xml_beside
+
+_OFF_OR_UNKNOWN = NOT_AVAILABLE - UNKNOWN
+_HOW_TO_NAME_TAGS = f"For one column of tags such as work;home, use {option('tags')}."
+
+
+class SheetSource(Source):
+    def __init__(self, path: str, options: ReadOptions, sheet: Sheet) -> None:
+        super().__init__(path, options)
+        self.sheet, self.lines, self.empty_lines = sheet, sheet.lines, sheet.empty_lines
+        self._tags = sheet.tags or options.tags
+        self.lists_tags = self._tags is not None
+
+    def _dataset(self, needs_labels: bool) -> Dataset:
+        sheet, options = self.sheet, self.options
+        types = {
+            sheet.names[find_columns([name], sheet.names, "--type")[0]]: kind
+            for name, kind in options.types.items()
+        }
+        chosen = self._label_columns(needs_labels)
+        check_first_line(sheet, chosen if isinstance(options.labels, Integral) else [])
+        Y, header = self._labels(()) if self.lists_tags else _read_columns(sheet, chosen)
+        wanted = feature_columns(sheet.names, chosen, options.ignore)
+        features = read_features(sheet, wanted, replace(options, types=types))
+        return make_dataset(self.name, features, Y, header)
+
+    def _label_columns(self, needs_labels: bool) -> list[int]:
+        labels, names = self.options.labels, self.sheet.names
+        if self.sheet.tags and (labels is not None or self.options.tags not in (None, self._tags)):
+            warn(f"--labels and --tags have no effect on {self.path}: its lines name their tags.")
+        elif self.lists_tags and labels is not None:
+            raise InputError("both --labels and --tags are given. Give one.")
+        if self.lists_tags:
+            return [self._tags_column()]
+        labels = xml_beside(Path(self.path)) if labels is None else labels
+        if labels is None and needs_labels:
+            raise InputError(
+                f"nothing says which columns are labels. {HOW_TO_NAME_LABELS} {_HOW_TO_NAME_TAGS} "
+                f"The columns are {listed(names, 12)}.{self._header_hint()}"
+            )
+        try:
+            return label_columns(0 if labels is None else labels, names)
+        except InputError as fault:
+            raise InputError(f"{fault}{self._header_hint(str(labels))}") from None
+
+    def _tags_column(self) -> int:
+        try:
+            return find_columns([str(self._tags)], self.sheet.names, "--tags")[0]
+        except InputError as fault:
+            raise InputError(f"{fault}{self._header_hint(str(self._tags))}") from None
+
+    def _header_hint(self, asked: str = "") -> str:
+        is_likely = asked[:1].isdecimal() or looks_like_a_row(self.sheet)
+        return f" {IF_NO_HEADER}" if self.sheet.header_line and is_likely else ""
+
+    def _features(self, header: Header) -> Table:
+        return recode(self._as_typed(header), header)
+
+    def spelling(self, header: Header) -> list[Any]:
+        """All that was concluded from this sheet's cells in reading a model's columns."""
+        columns = self._as_typed(header).header
+        numbers = (self.sheet.columns[c.position] for c in columns if c.kind == "numeric")
+        units = [unit_of(cells) for cells in numbers]
+        return [
+            self.sheet.names,
+            columns[0].decimal or ".",
+            [c.date_format for c in columns],
+            units,
+        ]
+
+    def _as_typed(self, header: Header) -> Table:
+        sheet, names = self.sheet, [column.name for column in header]
+        if not sheet.header_line and sheet.names == numbered(len(names)):
+            places = list(range(len(names)))  # Just the model's columns, in its order.
+        else:
+            try:
+                places = places_of(header, sheet.names)
+            except InputError as fault:
+                raise InputError(f"{fault}{self._header_hint(names[0])}") from None
+        if sheet.header_line and all(c.name == str(c.position + 1) for c in header):
+            warn(f"Took line {sheet.header_line} of {self.path} for names. {IF_NO_HEADER}")
+        return read_features(sheet, places, self.options, header)
+
+    def _labels(self, known: Header) -> tuple[Array, Header]:
+        if self.lists_tags:
+            names = {label.name for label in known}
+            separator = self.options.tag_separator
+            return tag_matrix(*read_tags(self.sheet, self._tags_column(), separator, names))
+        return _read_columns(self.sheet, label_places(known, self.sheet.names))[0], known
+
+    def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
+        places = kept_places(names, self.sheet.names)
+        return {self.sheet.names[place]: self.sheet.typed[place] for place in places}
+
+
+def _read_columns(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
+    Y = np.empty((len(sheet.lines), len(chosen)))
+    spellings: dict[str, int] = {}
+    for place, index in enumerate(chosen):
+        cells = sheet.columns[index]
+        if isinstance(cells, NumberCells) and np.isin(cells.values, (0, 1)).all():
+            Y[:, place] = cells.values
+            spellings |= {} if cells.values.all() else {"0": index}
+            continue
+        meaning = {cell: label_value(cell) for cell in dict.fromkeys(cells)}
+        for cell, value in meaning.items():
+            if value is None and cell.lower() not in NOT_AVAILABLE:
+                raise InputError(
+                    f"line {sheet.lines[cells.index(cell)]}: '{cell}' in the label column "
+                    f"'{sheet.names[index]}' is not 0 or 1, yes or no, or true or false. Correct "
+                    f"it, or check --labels. {_HOW_TO_NAME_TAGS}"
+                )
+            spellings.setdefault(cell, index)
+        Y[:, place] = np.array([meaning[cell] for cell in cells], dtype=float)
+    check_minus_one(spellings, lambda cell: sheet.place(spellings[cell], cell))
+    unclear = {cell.lower() for cell in spellings} & _OFF_OR_UNKNOWN
+    if unclear and (Y == 1).any() and not (Y == 0).any():
+        raise InputError(
+            f"no label is marked as off, and {listed(sorted(unclear))} could mean off or unknown. "
+            "Write 0 for off, or ? for unknown."
+        )
+    return Y, tuple(binary_column(sheet.names[index], index) for index in chosen)

@@ -1,0 +1,157 @@
+"""What every format offers, once its file is open."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..._errors import InputError, listed, naming, warn
+from ..._table import Array, Header, Table
+from .._arrays import with_header
+from .._dataset import Dataset, features_of, has_all_labels, label_type, make_dataset
+from .._labels import feature_columns, split_table
+from .._names import find_columns, same_names, split_names
+from .._options import ReadOptions, option
+from ..columns import cell_texts, match_by_name
+from ..formats import bare_name
+
+
+class Source:
+    """A subclass gives the private methods. The public ones put the file's name before errors."""
+
+    lists_tags = False  # Whether a label that no row mentions is simply off.
+    lines: Sequence[int] = ()  # Where each row starts, if that is known.
+    empty_lines: Sequence[int] = ()
+    weights: Array | None = None
+
+    def __init__(self, path: str, options: ReadOptions) -> None:
+        self.path = path
+        self.name = bare_name(path).stem
+        self.options = options
+
+    def dataset(self, needs_labels: bool = True) -> Dataset:
+        with naming(self.path):
+            return self._dataset(needs_labels)
+
+    def features(self, header: Header) -> Table:
+        """A model's columns, whatever else the file holds."""
+        with naming(self.path):
+            return self._features(header)
+
+    def test_set(self, features: Header, labels: Header) -> Dataset:
+        """Rows to test a model on. Tags that it does not have come after its own."""
+        with naming(self.path):
+            table, (Y, own) = self._features(features), self._labels(labels)
+        names = {label.name for label in labels}
+        if new := tuple(label for label in own if label.name not in names):
+            warn(
+                f"{self.path} has tags that training did not: {listed(c.name for c in new)}. "
+                "They count as missed."
+            )
+        return with_labels(make_dataset(self.name, table, Y, own, self.weights), labels + new)
+
+    def typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
+        """Some columns, as they stand in the file."""
+        with naming(self.path):
+            return self._typed(names) if names else {}
+
+    def _dataset(self, needs_labels: bool) -> Dataset:
+        raise NotImplementedError
+
+    def _features(self, header: Header) -> Table:
+        raise NotImplementedError
+
+    def _labels(self, known: Header) -> tuple[Array, Header]:
+        raise NotImplementedError
+
+    def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
+        raise NotImplementedError
+
+
+class TableSource(Source):
+    """A format that declares its columns' types."""
+
+    table: Table
+
+    def _features(self, header: Header) -> Table:
+        return match_by_name(self.table, header)
+
+    def _labels(self, known: Header) -> tuple[Array, Header]:
+        names = [self.table.names[index] for index in label_places(known, self.table.names)]
+        Y = split_table(self.name, self.table, None, names, ()).Y
+        return renamed(Y, Y.header, known)
+
+    def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
+        return typed_columns(self.table, names)
+
+    def _refuse_sheet_options(self) -> None:
+        if self.options.tags or self.options.types:
+            raise InputError("--tags and --type are for CSV files and the like. Leave them out.")
+
+
+class CatalogueSource(TableSource):
+    def __init__(self, path: str, options: ReadOptions, data: Dataset) -> None:
+        super().__init__(path, options)
+        self.name, self.table, self.weights = data.name, features_of(data), data.weights
+        self._data = data
+
+    def _dataset(self, needs_labels: bool) -> Dataset:
+        self._refuse_sheet_options()
+        if self.options.labels is not None:
+            warn(f"--labels has no effect on '{self.path}': the catalogue knows its labels.")
+        kept = self.table.select(feature_columns(self.table.names, [], self.options.ignore))
+        return replace(self._data, X=with_header(kept.values, kept.header))
+
+    def _labels(self, known: Header) -> tuple[Array, Header]:
+        places = label_places(known, self._data.label_names)
+        return np.asarray(self._data.Y)[:, places], known
+
+
+def label_places(known: Header, names: Sequence[str]) -> list[int]:
+    """Where a model's labels stand among a file's columns."""
+    place = same_names([label.name for label in known], names)
+    if absent := [label.name for label in known if label.name not in place]:
+        raise InputError(
+            f"there is no column for the labels {listed(absent)}. Add them, or name a column of "
+            f"tags with {option('tags')}."
+        )
+    return [place[label.name] for label in known]
+
+
+def renamed(Y: Array, header: Header, known: Header) -> tuple[Array, Header]:
+    return np.asarray(Y)[:, label_places(known, [label.name for label in header])], known
+
+
+def kept_places(wanted: str | Sequence[str], names: Sequence[str]) -> list[int]:
+    """In the order in which they are asked for."""
+    return [find_columns([name], names, "--keep")[0] for name in split_names(wanted, names)]
+
+
+def typed_columns(table: Table, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
+    places = kept_places(names, table.names)
+    return {table.header[place].name: cell_texts(table, place) for place in places}
+
+
+def with_labels(data: Dataset, header: Header) -> Dataset:
+    """A tag that a file never mentions is off in all its rows."""
+    place = {label.name: index for index, label in enumerate(header)}
+    shape, has_gaps = (len(data.Y), len(header)), not has_all_labels(data.Y).all()
+    Y: Array = np.zeros(shape, label_type(shape, has_gaps))
+    if has_gaps and len(header) > data.Y.shape[1]:
+        Y[~has_all_labels(data.Y)] = np.nan
+    Y[:, [place[name] for name in data.label_names]] = data.Y
+    return make_dataset(data.name, features_of(data), Y, header, data.weights)
+
+
+def xml_beside(path: Path) -> Path | None:
+    """Mulan's label file: medical.xml serves medical.arff and medical-train.arff alike."""
+    stem = bare_name(path).stem
+    while True:
+        for ending in ("xml", "XML"):
+            if (candidate := path.with_name(f"{stem}.{ending}")).is_file():
+                return candidate
+        stem, cuts = re.subn(r"[-_](train|test|sparse)$", "", stem, flags=re.IGNORECASE)
+        if not cuts:
+            return None
