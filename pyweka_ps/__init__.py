@@ -1,7 +1,7 @@
 """Multi-label classification by Pruned Sets: written in Python, trained by Weka."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ._errors import PywekaError as PywekaError, PywekaWarning as PywekaWarning
 from ._version import __version__ as __version__
@@ -21,7 +21,7 @@ _PACKAGE_OF = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     # Importing on first use keeps scikit-learn out of `pyweka-ps --help`.
     if name == "__all__":
         return __dir__()

@@ -6,12 +6,16 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.progress import Progress
 
 Show = Callable[[int, int], None]
 
 _SECONDS_BETWEEN_LINES = 15.0
-_bars: list[Any] = []  # The one on screen, which inner work shares.
+_bars: list["Progress"] = []  # The one on screen, which inner work shares.
 _stages: list[list[str]] = []  # What each piece of work under way has to say.
 
 
@@ -39,7 +43,7 @@ def progress_bar(description: str, or_lines: bool = False) -> Iterator[Show]:
         yield lambda done, total: stage.__setitem__(1, f" {done / max(total, 1):.0%}")
 
 
-def _bar(description: str, console: Any, stack: ExitStack) -> Show:
+def _bar(description: str, console: "Console", stack: ExitStack) -> Show:
     from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
     if not _bars:

@@ -3,13 +3,12 @@
 import importlib.util
 import sys
 from types import ModuleType
-from typing import Any
 
 _UNUSED = ("scipy.stats", "pandas")  # They are over half of the time that `import sklearn` takes.
 
 
 class _Postponed(ModuleType):
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         if name.startswith("__") and name != "__version__":
             raise AttributeError(name)
         self.withdraw()
@@ -21,7 +20,7 @@ class _Postponed(ModuleType):
 
 
 def import_scikit_learn() -> None:
-    """What it names at its import is loaded when it is first used, if ever."""
+    """Import scikit-learn, postponing each module of ``_UNUSED`` until its first use, if any."""
     postponed = [
         _Postponed(name)
         for name in _UNUSED

@@ -1,6 +1,6 @@
 """What a method declares about a setting: its limits, and how a command spells it.
 
-Nothing heavy is imported here, since `--help` reads these.
+Nothing heavy is imported here, since commands that need no scikit-learn read these too.
 """
 
 import math
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from ._errors import InputError
 
@@ -31,14 +31,14 @@ class Setting:
     help: str = ""
     flag: str = ""  # On the command line, where it is not the name with dashes.
 
-    def check(self, value: Any) -> None:
+    def check(self, value: object) -> None:
         """Refuse a value outside the limits."""
 
-    def parse(self, text: str) -> Any:
+    def parse(self, text: str) -> object:
         """The value that a text spells; the text itself if it spells none."""
         return text
 
-    def _refusal(self, value: Any, wanted: str) -> InputError:
+    def _refusal(self, value: object, wanted: str) -> InputError:
         return InputError(f"{self.name} must be {wanted}, not {value!r}.")
 
 
@@ -49,12 +49,13 @@ class Count(Setting):
     least: int = 0
     optional: bool = False
 
-    def check(self, value: Any) -> None:
-        is_count = isinstance(value, Integral) and not isinstance(value, bool)
-        if not (int(value) >= self.least if is_count else self.optional and value is None):
+    def check(self, value: object) -> None:
+        if self.optional and value is None:
+            return
+        if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < self.least:
             raise self._refusal(value, f"a whole number of {self.least} or more")
 
-    def parse(self, text: str) -> Any:
+    def parse(self, text: str) -> object:
         with suppress(ValueError):
             return int(text)
         return None if self.optional and text.lower() == "none" else text
@@ -67,12 +68,12 @@ class Number(Setting):
     above: float = 0
     most: float = math.inf
 
-    def check(self, value: Any) -> None:
+    def check(self, value: object) -> None:
         if not (isinstance(value, Real) and self.above < float(value) <= self.most):
             ceiling = f" and at most {self.most:g}" if self.most < math.inf else ""
             raise self._refusal(value, f"above {self.above:g}{ceiling}")
 
-    def parse(self, text: str) -> Any:
+    def parse(self, text: str) -> object:
         with suppress(ValueError):
             return float(text)
         return text
@@ -84,20 +85,20 @@ class Choice(Setting):
 
     words: Sequence[str]
 
-    def check(self, value: Any) -> None:
+    def check(self, value: object) -> None:
         if not (isinstance(value, str) and value in self.words):
             *others, last = map(repr, self.words)
             raise self._refusal(value, f"{', '.join(others)} or {last}" if others else last)
 
-    def parse(self, text: str) -> Any:
+    def parse(self, text: str) -> object:
         return next((word for word in self.words if word.lower() == text.lower()), text)
 
 
 class _Threshold(Number):
-    def parse(self, text: str) -> Any:
+    def parse(self, text: str) -> object:
         return super().parse(text.lower())
 
-    def check(self, value: Any) -> None:
+    def check(self, value: object) -> None:
         is_number = isinstance(value, Real) and 0 <= float(value) <= 1
         is_word = isinstance(value, str) and (value in LEARNED_THRESHOLDS or top_count(value))
         if not (is_number or is_word):
@@ -107,12 +108,12 @@ class _Threshold(Number):
 
 
 class _Threads(Count):
-    def check(self, value: Any) -> None:
+    def check(self, value: object) -> None:
         thread_count(value)
 
 
 class _Seed(Count):
-    def check(self, value: Any) -> None:
+    def check(self, value: object) -> None:
         generator(value)
 
 
@@ -156,23 +157,24 @@ def check_members(count: int) -> None:
         raise InputError(f"{count:,} members are past the limit of {_MOST_MEMBERS:,}. Use fewer.")
 
 
-def top_count(threshold: Any) -> int | None:
+def top_count(threshold: object) -> int | None:
     """The k of "top-k"."""
     top = re.fullmatch(r"top-([1-9]\d{0,8})", threshold) if isinstance(threshold, str) else None
     return int(top[1]) if top else None
 
 
-def thread_count(n_jobs: int | None) -> int:
+def thread_count(n_jobs: object) -> int:
     if n_jobs is None:
         return 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise InputError(f"n_jobs must be a number of threads, or -1 for all, not {n_jobs!r}.")
     from joblib import cpu_count
 
-    return int(min(n_jobs, _MOST_THREADS) if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs))
+    count = int(n_jobs)
+    return min(count, _MOST_THREADS) if count > 0 else max(1, cpu_count() + 1 + count)
 
 
-def generator(random_state: Any) -> "RandomState":
+def generator(random_state: object) -> "RandomState":
     from sklearn.utils import check_random_state
 
     try:

@@ -1,6 +1,5 @@
 """Starting or joining the JVM, and waiting for work in it."""
 
-import importlib
 import importlib.util
 import logging
 import os
@@ -10,7 +9,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import jpype
 
@@ -28,7 +26,7 @@ _lock = threading.Lock()
 _ready = False
 _forked = False
 _ctrl_c_restored = False
-_native_logger: Any = None
+_native_logger: "jpype.JObject | None" = None
 
 
 def _note_fork() -> None:
@@ -41,7 +39,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_note_fork)
 
 
-def java_class(name: str) -> Any:
+def java_class(name: str) -> jpype.JClass:
     if _forked:
         raise SetupError(
             "This process was forked after Java started, and Java does not survive a fork. Start "
@@ -56,11 +54,11 @@ def java_class(name: str) -> Any:
     return jpype.JClass(name)
 
 
-def core_class(name: str) -> Any:
+def core_class(name: str) -> jpype.JClass:
     return java_class(f"pywekaps.core.{name}")
 
 
-def run(job: Any) -> Any:
+def run(job: jpype.JObject) -> jpype.JObject:
     """Run a Job to its end. Ctrl-C cancels it."""
     try:
         job.start()
@@ -83,7 +81,7 @@ def explained() -> Iterator[None]:
         raise _explain(fault) from None
 
 
-def _explain(fault: Any) -> Exception:
+def _explain(fault: jpype.JException) -> Exception:
     if isinstance(fault, java_class("java.lang.OutOfMemoryError")):
         megabytes = java_class("java.lang.Runtime").getRuntime().maxMemory() >> 20
         return HeapError(
@@ -189,7 +187,7 @@ def _tell_wrapper_started() -> None:
     guard = logging.NullHandler()
     logging.root.addHandler(guard)
     try:
-        wrapper: Any = importlib.import_module("weka.core.jvm")
+        import weka.core.jvm as wrapper
     finally:
         logging.root.removeHandler(guard)
     wrapper.started = True

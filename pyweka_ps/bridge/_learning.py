@@ -1,7 +1,7 @@
 """Training Weka classifiers and asking them, in bulk."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 import jpype
 
@@ -10,8 +10,11 @@ from .._table import Array
 from ._jvm import core_class, explained, run
 from ._transfer import JavaTable, ints, java_bytes, known_labels, strings, to_numpy
 
+if TYPE_CHECKING:
+    from weka.classifiers import Classifier
 
-def command_line(learner: Any) -> str:
+
+def command_line(learner: object) -> str:
     """The command line of a learner given as text or as a python-weka-wrapper3 Classifier."""
     if isinstance(learner, str):
         return learner
@@ -26,7 +29,7 @@ def command_line(learner: Any) -> str:
 class Trained:
     """A trained single-label classifier in the JVM."""
 
-    def __init__(self, java: Any) -> None:
+    def __init__(self, java: jpype.JObject) -> None:
         self.java = java
         self.engine = str(java.engine())
         self.n_classes = int(java.classCount())
@@ -39,11 +42,13 @@ class Trained:
         members = core_class("learn.Members")
         return Trained(run(members.load(java_bytes(data), strings(allow))))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(
+        self,
+    ) -> tuple[Callable[[bytes, Sequence[str]], "Trained"], tuple[bytes, list[str]]]:
         # A pickle can run anything already, so an allow-list would only be in the way.
         return Trained.from_bytes, (self.to_bytes(), ["*"])
 
-    def as_classifier(self, java_header: Any, class_names: Sequence[str]) -> Any:
+    def as_classifier(self, java_header: jpype.JObject, class_names: Sequence[str]) -> "Classifier":
         from weka.classifiers import Classifier
 
         job = core_class("learn.Members").asClassifier(self.java, java_header, strings(class_names))
@@ -51,7 +56,7 @@ class Trained:
 
 
 class Learner:
-    def __init__(self, learner: Any) -> None:
+    def __init__(self, learner: object) -> None:
         text = command_line(learner)
         with explained():
             self._java = core_class("learn.Learner").parse(text)
@@ -85,15 +90,19 @@ class Learner:
         parents: Sequence[Array],
     ) -> list[Trained]:
         """As ``train``, each also on its ``parents`` among the named ``labels``."""
-        inputs = table.java, known_labels(*labels), _int_rows(parents), java_problems(problems)
-        return [Trained(link) for link in run(self._java.trainLinks(*inputs, fast, jobs))]
+        names, Y = labels
+        known = known_labels(names, Y)
+        job = self._java.trainLinks(
+            table.java, known, _int_rows(parents), java_problems(problems), fast, jobs
+        )
+        return [Trained(link) for link in run(job)]
 
 
-def _int_rows(rows: Sequence[Array]) -> Any:
+def _int_rows(rows: Sequence[Array]) -> jpype.JArray:
     return jpype.JArray(jpype.JInt, 2)([ints(row) for row in rows])
 
 
-def java_problems(problems: Sequence[tuple[Array, Array, int]]) -> Any:
+def java_problems(problems: Sequence[tuple[Array, Array, int]]) -> jpype.JArray:
     make = core_class("member.Problem")
     return jpype.JArray(make)([make(ints(r), ints(c), count) for r, c, count in problems])
 

@@ -4,37 +4,41 @@ import copy
 import sys
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING
 
 import jpype
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from .._errors import InputError, listed, warn
 from .._table import Array, Column, Header, Kind, Table
 from ._jvm import core_class, explained, run
 
+if TYPE_CHECKING:
+    from weka.core.dataset import Instances
+
 _KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date", "relational")  # Weka's order.
 _MAX_ENTRIES = 2**31 - 16
 
 
-def ints(values: Any) -> Any:
+def ints(values: ArrayLike) -> jpype.JArray:
     return jpype.JArray(jpype.JInt)(np.ascontiguousarray(values, dtype=np.int32))
 
 
-def doubles(values: Any) -> Any:
+def doubles(values: ArrayLike) -> jpype.JArray:
     return jpype.JArray(jpype.JDouble)(np.ascontiguousarray(values, dtype=np.float64))
 
 
-def strings(texts: Sequence[str]) -> Any:
+def strings(texts: Sequence[str]) -> jpype.JArray:
     return jpype.JArray(jpype.JString)(list(texts))
 
 
-def java_bytes(data: bytes) -> Any:
+def java_bytes(data: bytes) -> jpype.JArray:
     return jpype.JArray(jpype.JByte)(np.frombuffer(data, dtype=np.int8))
 
 
-def to_numpy(array: Any) -> Array:
+def to_numpy(array: jpype.JArray) -> Array:
     return np.array(memoryview(array))
 
 
@@ -49,7 +53,7 @@ def flat_header(header: Header) -> tuple[list[int], list[int], list[str]]:
 
 
 @lru_cache(maxsize=2)
-def java_header(header: Header) -> Any:
+def java_header(header: Header) -> jpype.JObject:
     kinds, counts, texts = flat_header(header)
     return core_class("table.Header")(ints(kinds), ints(counts), strings(texts))
 
@@ -89,18 +93,18 @@ class JavaTable:
         with explained():
             return bytes(memoryview(self.java.toBytes()))
 
-    def as_instances(self, relation: str) -> Any:
+    def as_instances(self, relation: str) -> "Instances":
         from weka.core.dataset import Instances
 
         with explained():
             return Instances(self.java.toInstances(relation))
 
 
-def known_labels(names: Sequence[str], Y: Array) -> Any:
+def known_labels(names: Sequence[str], Y: Array) -> jpype.JObject:
     return core_class("table.KnownLabels")(strings(names), java_bytes(Y.astype(np.int8).tobytes()))
 
 
-def header_after_labels(features: Header, names: Sequence[str], chosen: Array) -> Any:
+def header_after_labels(features: Header, names: Sequence[str], chosen: Array) -> jpype.JObject:
     return known_labels(names, np.empty(0)).before(java_header(features), ints(chosen))
 
 
@@ -116,7 +120,7 @@ def parse_arff(utf8: bytes) -> tuple[Table, Array, str]:
     return read_instances(run(reader.read(text)))
 
 
-def read_instances(instances: Any) -> tuple[Table, Array, str]:
+def read_instances(instances: jpype.JObject) -> tuple[Table, Array, str]:
     """The table, the row weights and the relation name of a Java Instances."""
     with explained():
         java = core_class("table.Table").of(instances)
@@ -124,7 +128,8 @@ def read_instances(instances: Any) -> tuple[Table, Array, str]:
         warn(
             f"The attribute weights of {listed(weighted)} are not used. Scale the columns instead."
         )
-    return *_python_table(java), str(instances.relationName())
+    table, weights = _python_table(java)
+    return table, weights, str(instances.relationName())
 
 
 def read_packed_table(data: bytes) -> tuple[Table, Array]:
@@ -132,20 +137,19 @@ def read_packed_table(data: bytes) -> tuple[Table, Array]:
     return _python_table(core_class("table.Table").fromBytes(java_bytes(data)))
 
 
-def _python_table(java: Any) -> tuple[Table, Array]:
+def _python_table(java: jpype.JObject) -> tuple[Table, Array]:
     header = _python_header(java.header)
     weights = to_numpy(java.weights)
     shape = len(weights), len(header)
-    values: Any = to_numpy(java.values)
+    entries = to_numpy(java.values)
     if java.columns is None:
-        values = values.reshape(shape)
-    else:
-        values = sparse.csr_matrix((values, to_numpy(java.columns), to_numpy(java.starts)), shape)
-        values.eliminate_zeros()
-    return Table(values, header), weights
+        return Table(entries.reshape(shape), header), weights
+    matrix = sparse.csr_matrix((entries, to_numpy(java.columns), to_numpy(java.starts)), shape)
+    matrix.eliminate_zeros()
+    return Table(matrix, header), weights
 
 
-def _python_header(java: Any) -> Header:
+def _python_header(java: jpype.JObject) -> Header:
     texts = [str(text) for text in java.texts]
     columns: list[Column] = []
     start = 0

@@ -3,7 +3,7 @@
 The ``meka`` commands install and start it.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .._files import PathLike
 from ._plugin import (
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 __all__ = ["MekaClassifier", "export_model"]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> type["MekaClassifier"]:
     if name != "MekaClassifier":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from ._classifier import MekaClassifier  # The `meka` commands need no scikit-learn.

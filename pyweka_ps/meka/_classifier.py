@@ -1,17 +1,20 @@
 """Any of MEKA's classifiers as a scikit-learn estimator."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from .._errors import InputError
 from .._table import Array
-from ..data import Answers, labels_first, read_examples, read_for_prediction
+from ..data import Answers, MatrixLike, Rows, labels_first, read_examples, read_for_prediction
 from ..learning import MOST_WORDS, encoded
 from ..methods import MultiLabelClassifier
 from ..model import encoding_bytes, read_encoding
 from . import _runner
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
 class MekaClassifier(MultiLabelClassifier):
@@ -49,7 +52,9 @@ class MekaClassifier(MultiLabelClassifier):
             raise InputError(f"Give a MEKA command line, such as 'BCC', not {self.command!r}.")
         return _runner.describe(self.command)
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "MekaClassifier":
+    def fit(
+        self, X: Rows, y: "MatrixLike | None" = None, sample_weight: "ArrayLike | None" = None
+    ) -> "MekaClassifier":
         """Train. The arguments are those of the methods' ``fit``."""
         described = self._described()
         kinds = {"string", "date"} - described.takes
@@ -62,7 +67,7 @@ class MekaClassifier(MultiLabelClassifier):
         self._remember(columns)
         return self
 
-    def answers(self, X: Any) -> Answers:
+    def answers(self, X: Rows) -> Answers:
         """The labels and their scores, in one run of MEKA."""
         check_is_fitted(self)
         (command, trained), (columns, encoders) = self._trained, self._encoding
@@ -74,24 +79,25 @@ class MekaClassifier(MultiLabelClassifier):
         chosen, scores = _runner.predict(command, trained, table, n_labels)
         return Answers(chosen.astype(int), scores)
 
-    def predict(self, X: Any) -> Array:
+    def predict(self, X: Rows) -> Array:
         """The predicted labels: 0 and 1, of shape (n_rows, n_labels)."""
         chosen = self.answers(X).labels
         return self._encoding[0].as_given(chosen)
 
-    def predict_proba(self, X: Any) -> Array:
+    def predict_proba(self, X: Rows) -> Array:
         """MEKA's scores, of shape (n_rows, n_labels). Many of its classifiers give only 0 and 1."""
         scores = self.answers(X).scores
         return self._encoding[0].by_class(scores)
 
-    def explain(self, X: Any, top: int = 5) -> Any:
+    def explain(self, X: Rows, top: int = 5) -> NoReturn:
         raise InputError("Only this package's own methods can be explained. Try cc, ecc or rakel.")
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         state = super().__getstate__()
-        return state | (
-            {"_encoding": encoding_bytes(*self._encoding)} if "_encoding" in state else {}
-        )
+        if "_encoding" not in state:
+            return state
+        columns, encoders = self._encoding
+        return state | {"_encoding": encoding_bytes(columns, encoders)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)

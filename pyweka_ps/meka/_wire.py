@@ -14,7 +14,7 @@ def read_block(stream: BinaryIO) -> bytes:
     return stream.read(size)
 
 
-def encode_settings(settings: Mapping[str, Any]) -> bytes:
+def encode_settings(settings: Mapping[str, object]) -> bytes:
     return "\0".join(f"{name}={value}" for name, value in settings.items()).encode()
 
 
@@ -23,7 +23,7 @@ def decode_settings(data: bytes) -> dict[str, Any]:
     return {name: _value(text) for name, text in pairs}
 
 
-def _value(text: str) -> Any:
+def _value(text: str) -> int | float | str | None:
     for number in (int, float):
         try:
             return number(text)
