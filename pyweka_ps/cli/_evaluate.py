@@ -209,7 +209,8 @@ def _of_saved_model(
             "other names. Give it the model's labels."
         )
     kept, folds = file.typed(keep), Folds.of_test_set(data)
-    outcome = outcome_of_fitted(method, folds.test, layout.confidence)
+    n_unknown = len(folds.test.label_names) - len(model.label_names)
+    outcome = outcome_of_fitted(method, folds.test, layout.confidence, n_unknown=n_unknown)
     return model.recipe.method or model.recipe.estimator, file, kept, folds, [outcome]
 
 

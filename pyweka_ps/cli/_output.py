@@ -1,19 +1,22 @@
-"""Tables on stdout and progress on stderr."""
+"""Printing tables, JSON and what tuning chose."""
 
 import json
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import click
 
+if TYPE_CHECKING:
+    from ..evaluation import TuningRecord
 
-def print_json(value: Any) -> None:
+
+def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
 
 
 def print_table(header: Sequence[str] | None, rows: Sequence[Sequence[object]]) -> None:
-    from rich import box
+    from rich import box  # Late, since a command that prints JSON needs no tables.
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -31,11 +34,11 @@ def one_line(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
 
 
-def spell(settings: dict[str, Any]) -> str:
+def spell(settings: Mapping[str, object]) -> str:
     return ", ".join(f"{name}={value}" for name, value in settings.items())
 
 
-def tuning_lines(record: dict[str, Any]) -> list[str]:
+def tuning_lines(record: "TuningRecord") -> list[str]:
     left_out = [trial for trial in record["trials"] if trial["left_out"]]
     lines = [f"chose {spell(record['chosen']) or 'nothing: there is nothing to tune'}"]
     if record["trials"]:

@@ -1,18 +1,15 @@
 """Measures, splits, tuning and significance."""
 
 from ._building import build_estimator as build_estimator, importing_from as importing_from
+from ._estimator import Estimator as Estimator
 from ._folds import (
     FoldResult,
     Folds as Folds,
-    Outcome as Outcome,
     Protocol as Protocol,
     evaluate_fold,
-    outcome_of_fitted as outcome_of_fitted,
-    spelled as spelled,
-    tuning_record as tuning_record,
 )
 from ._friedman import Ranking, friedman_test
-from ._grid import Grid as Grid
+from ._grid import Candidate as Candidate, Grid as Grid
 from ._measures import (
     LOSSES as LOSSES,
     OF_SCORES as OF_SCORES,
@@ -20,6 +17,13 @@ from ._measures import (
     accuracy,
     measures,
     per_label,
+)
+from ._outcome import (
+    Outcome as Outcome,
+    TuningRecord as TuningRecord,
+    outcome_of_fitted as outcome_of_fitted,
+    spelled as spelled,
+    tuning_record as tuning_record,
 )
 from ._review import doubts as doubts
 from ._significance import paired_t_test

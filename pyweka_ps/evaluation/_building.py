@@ -4,7 +4,7 @@ import importlib
 import inspect
 import pkgutil
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from sklearn.base import clone
 
 from .._errors import InputError, PywekaError, did_you_mean, listed
 from .._files import note_input
+from ._estimator import Estimator
 from ._foreign import check_estimator
 
 _from_folders: set[str] = set()  # The modules that earlier studies found beside them.
@@ -26,11 +27,12 @@ def importing_from(folder: Path) -> Iterator[None]:
     importlib.invalidate_caches()
     place, path, known = folder.absolute(), sys.path, set(sys.modules)
     # Python would take a cached file for current after a quick edit of the same length.
-    sys.path, sys.dont_write_bytecode, writes = [*path, str(place)], True, sys.dont_write_bytecode
+    writes_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    sys.path = [*path, str(place)]
     try:
         yield
     finally:
-        sys.path, sys.dont_write_bytecode = path, writes
+        sys.path, sys.dont_write_bytecode = path, writes_none
         for name in sys.modules.keys() - known:
             file = Path(getattr(sys.modules[name], "__file__", None) or "")
             top = place / name.partition(".")[0]
@@ -39,7 +41,7 @@ def importing_from(folder: Path) -> Iterator[None]:
                 note_input(file)
 
 
-def build_estimator(source: Any, parameters: Mapping[str, Any], seed: int) -> Any:
+def build_estimator(source: object, parameters: Mapping[str, object], seed: int) -> Estimator:
     """``source`` is a name, a class, a function or an estimator. Unset seeds become ``seed``."""
     estimator = _built(source, parameters, seed)
     check_estimator(estimator)
@@ -49,24 +51,25 @@ def build_estimator(source: Any, parameters: Mapping[str, Any], seed: int) -> An
     return estimator
 
 
-def _built(source: Any, parameters: Mapping[str, Any], seed: int | None = None) -> Any:
+def _built(source: object, parameters: Mapping[str, object], seed: int | None = None) -> Estimator:
     name = source if isinstance(source, str) else getattr(source, "__name__", type(source).__name__)
     made = _imported(source) if isinstance(source, str) else source
     values = {key: _value(value) for key, value in parameters.items()}
     try:
+        estimator: Any  # Whatever the user's code makes. `build_estimator` checks it.
         if inspect.isclass(made) or inspect.isfunction(made):
             own = {key: values.pop(key) for key in list(values) if "__" not in key}
-            made = _called(name, made, own, seed)
+            estimator = _called(name, made, own, seed)
         else:
-            made = clone(made, safe=False)
-        return made.set_params(**values) if values else made
+            estimator = clone(made, safe=False)
+        return estimator.set_params(**values) if values else estimator
     except PywekaError:
         raise
     except Exception as fault:
         raise InputError(f"{name} cannot be made with these parameters: {fault}") from fault
 
 
-def _imported(name: str) -> Any:
+def _imported(name: str) -> object:
     try:
         return pkgutil.resolve_name(name)
     except Exception as fault:  # The user's own module may fail in any way.
@@ -78,7 +81,9 @@ def _imported(name: str) -> Any:
         ) from fault
 
 
-def _called(name: str, make: Any, given: dict[str, Any], seed: int | None) -> Any:
+def _called(
+    name: str, make: Callable[..., object], given: dict[str, Any], seed: int | None
+) -> object:
     known = inspect.signature(make).parameters
     if not any(each.kind == each.VAR_KEYWORD for each in known.values()):
         for key in sorted(given.keys() - known.keys()):
@@ -106,7 +111,7 @@ def _called(name: str, make: Any, given: dict[str, Any], seed: int | None) -> An
     return made
 
 
-def _value(value: Any) -> Any:
+def _value(value: object) -> object:
     """A table that names an ``estimator`` is that estimator, and "none" is None."""
     if isinstance(value, Mapping):
         if not isinstance(value.get("estimator"), str):

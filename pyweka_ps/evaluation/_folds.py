@@ -2,25 +2,29 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 
+from .._settings import Seed
 from .._table import Array
-from ..data import Answers, Dataset, has_all_labels, in_label_order, labelled
-from ..methods import Method, MultiLabelClassifier, own_predictions
-from ..model import WekaMember
+from ..data import Dataset, has_all_labels, labelled
+from ..methods import MultiLabelClassifier
+from ._estimator import Estimator
 from ._foreign import Foreign
-from ._measures import measures
+from ._outcome import Fitted, Outcome, chosen_method, outcome_of_fitted
 from ._splits import Split, cross_validation, holdout
+from ._tuning import TunedCV
 
 
 @dataclass(frozen=True, eq=False)
 class FoldResult:
-    model: Any  # The fitted method; under tuning, the one with the chosen settings.
-    tuning: Any  # The fitted TunedCV, or None.
+    """What ``evaluate_fold`` gives: the fitted estimator, its answers and their measures."""
+
+    model: Any  # Of the class that was given; under tuning, the method with the chosen settings.
+    tuning: TunedCV | None
     predicted: Array
     scores: Array
     metrics: dict[str, float]
@@ -28,114 +32,35 @@ class FoldResult:
     predict_seconds: float
 
 
-def evaluate_fold(estimator: Any, train: Dataset, test: Dataset) -> FoldResult:
+def evaluate_fold(estimator: object, train: Dataset, test: Dataset) -> FoldResult:
     """Fit a copy of an estimator, and measure it on the test rows.
 
     It may be ours, a ``MekaClassifier``, or anything else with ``fit(X, Y)`` and ``predict(X)``.
     """
-    fitted, seconds = _fitted(estimator, train)
-    answers, metrics, predict_seconds = _tested(fitted, test)
-    model = fitted.estimator if isinstance(fitted, Foreign) else _chosen(fitted)
-    search = None if isinstance(fitted, Foreign) or model is fitted else fitted
-    return FoldResult(model, search, *answers[:2], metrics, seconds, predict_seconds)
+    fitted, outcome = _fit_and_test(estimator, train, test)
+    return FoldResult(
+        model=fitted.estimator if isinstance(fitted, Foreign) else chosen_method(fitted),
+        tuning=fitted if isinstance(fitted, TunedCV) else None,
+        predicted=outcome.answers.labels,
+        scores=outcome.answers.scores,
+        metrics=outcome.metrics,
+        fit_seconds=outcome.fit_seconds,
+        predict_seconds=outcome.predict_seconds,
+    )
 
 
-def _fitted(estimator: Any, train: Dataset, groups: Array | None = None) -> tuple[Any, float]:
+def _fit_and_test(
+    estimator: object,
+    train: Dataset,
+    test: Dataset,
+    groups: Array | None = None,
+    confidence: bool = False,
+) -> tuple[Fitted, Outcome]:
     started = time.perf_counter()
     is_ours = isinstance(estimator, MultiLabelClassifier)
     fitted = clone(estimator).fit(train) if is_ours else Foreign(estimator).fit(train, groups)
-    return fitted, time.perf_counter() - started
-
-
-def _chosen(fitted: Any) -> Any:
-    return getattr(fitted, "best_estimator_", fitted)
-
-
-def _tested(
-    fitted: Any, test: Dataset, confidence: bool = False, n_more: int = 0
-) -> tuple[Answers, dict[str, float], float]:
-    started = time.perf_counter()
-    method = _chosen(fitted)
-    if isinstance(method, MultiLabelClassifier) and own_predictions(method):
-        answers = Answers(method.predict(test.X).astype(int), method.predict_proba(test.X))
-    elif isinstance(method, Method):
-        answers = method.model_.answers(test.X, method.n_jobs, confidence)
-    else:
-        answers = method.answers(test.X)
-    seconds = time.perf_counter() - started
-    names = method.label_names_
-    if n_more:
-        labels, scores = (np.pad(each, ((0, 0), (0, n_more))) for each in answers[:2])
-        answers, names = Answers(labels, scores, answers.confidence), test.label_names
-    metrics = measures(in_label_order(test.Y, names), answers.labels, answers.scores)
-    if _gives_margins(method):
-        metrics.pop("log_loss", None)
-    return answers, metrics, seconds
-
-
-def _gives_margins(fitted: Any) -> bool:
-    return isinstance(fitted, Foreign) and fitted.gives_margins
-
-
-def outcome_of_fitted(fitted: Any, test: Dataset, confidence: bool) -> "Outcome":
-    """The test set may have more labels, after the model's own. They count as missed."""
-    n_more = test.Y.shape[1] - len(fitted.label_names_)
-    return Outcome.of(fitted, 0, *_tested(fitted, test, confidence, n_more))
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """What is kept of a fold. Its model is not, since that would share the heap with the next."""
-
-    answers: Answers
-    metrics: dict[str, float]
-    fit_seconds: float  # Tuning included.
-    predict_seconds: float
-    build_seconds: float  # Of the final model alone.
-    engine: str
-    tuning: dict[str, Any] | None = None
-    gives_margins: bool = False
-    # Only our own methods have these.
-    settings: dict[str, Any] = field(default_factory=dict)  # With the threshold that was used.
-    rows_made: int | None = None
-    classes: int | None = None
-
-    @staticmethod
-    def of(
-        fitted: Any, fit_seconds: float, answers: Answers, metrics: dict[str, float], seconds: float
-    ) -> "Outcome":
-        measured, method = (answers, metrics, fit_seconds, seconds), _chosen(fitted)
-        if isinstance(fitted, Foreign):
-            inner = fitted.estimator
-            chosen = getattr(inner, "best_params_", None)
-            return Outcome(
-                *(*measured, getattr(inner, "refit_time_", fit_seconds)),
-                type(inner).__module__.partition(".")[0],
-                chosen and {"chosen": {k: spelled(v) for k, v in chosen.items()}, "trials": []},
-                fitted.gives_margins,
-            )
-        if not isinstance(method, Method):
-            return Outcome(*measured, fit_seconds, method.engine_)
-        settings = {k: spelled(v) for k, v in method.get_params().items() if k != "n_jobs"}
-        members = [member for member in method.members_ if isinstance(member, WekaMember)]
-        return Outcome(
-            *(*measured, getattr(fitted, "refit_seconds_", fit_seconds), method.engine_),
-            None if method is fitted else tuning_record(fitted),
-            settings=settings
-            | ({"threshold": method.threshold_} if "threshold" in settings else {}),
-            rows_made=sum(member.n_rows for member in members),
-            classes=max((member.n_classes for member in members), default=0),
-        )
-
-
-def spelled(value: Any) -> Any:
-    """A parameter's value as JSON and a CSV cell can hold it."""
-    value = value.item() if isinstance(value, np.generic) else value
-    return value if isinstance(value, str | int | float | None) else " ".join(repr(value).split())
-
-
-def tuning_record(search: Any) -> dict[str, Any]:
-    return {"chosen": search.best_params_, "trials": [vars(trial) for trial in search.trials_]}
+    fit_seconds = time.perf_counter() - started
+    return fitted, outcome_of_fitted(fitted, test, confidence, fit_seconds=fit_seconds)
 
 
 @dataclass(frozen=True)
@@ -144,14 +69,15 @@ class Protocol:
 
     split: float | None = None
     cv: int | str | None = None
-    seed: Any = 0
+    seed: Seed = 0
     stratify: bool = False
 
     def splits(self, Y: Array, groups: Array | None) -> Sequence[Split]:
-        keep = {"stratify": Y if self.stratify else None, "groups": groups}
+        stratify = Y if self.stratify else None
         if self.split is not None:
-            return holdout(len(Y), self.split, self.seed, **keep)
-        return cross_validation(len(Y), "5x2" if self.cv is None else self.cv, self.seed, **keep)
+            return holdout(len(Y), self.split, self.seed, stratify=stratify, groups=groups)
+        cv = "5x2" if self.cv is None else self.cv
+        return cross_validation(len(Y), cv, self.seed, stratify=stratify, groups=groups)
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,13 +121,17 @@ class Folds:
         return Folds.of(self.train.take(rows), None, protocol, groups)
 
     def evaluate(
-        self, estimator: Any, only: int | None = None, confidence: bool = False
+        self, estimator: Estimator, only: int | None = None, confidence: bool = False
     ) -> Iterator[Outcome]:
         """Train and test on each fold in turn, or on one."""
         for train, test in self.splits if only is None else [self.splits[only]]:
             yield self._outcome(estimator, train, test, confidence)
 
-    def _outcome(self, estimator: Any, train: Array, test: Array, confidence: bool) -> Outcome:
+    def _outcome(
+        self, estimator: Estimator, train: Array, test: Array, confidence: bool
+    ) -> Outcome:
         groups = None if self.groups is None else self.groups[train]
-        fitted, seconds = _fitted(estimator, self.train.take(train), groups)
-        return Outcome.of(fitted, seconds, *_tested(fitted, self.test.take(test), confidence))
+        _, outcome = _fit_and_test(
+            estimator, self.train.take(train), self.test.take(test), groups, confidence
+        )
+        return outcome

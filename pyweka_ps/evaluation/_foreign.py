@@ -9,7 +9,7 @@ from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from .._errors import InputError, PywekaError, warn
-from .._table import Array
+from .._table import Array, Values
 from ..data import (
     Answers,
     Dataset,
@@ -17,7 +17,8 @@ from ..data import (
     as_array,
     read_examples,
 )
-from ._foreign_rows import ForeignRows, parts_of
+from ._estimator import Estimator
+from ._foreign_rows import ForeignRows, ForeignX, parts_of
 
 _SURE = 1e9
 
@@ -25,16 +26,16 @@ _SURE = 1e9
 class Foreign:
     """Wraps anything with ``fit(X, Y)`` and ``predict(X)``."""
 
-    def __init__(self, estimator: Any) -> None:
+    def __init__(self, estimator: object) -> None:
         check_estimator(estimator)
-        self.estimator = clone(estimator, safe=False)
+        self.estimator: Estimator = clone(estimator, safe=False)
 
     def fit(self, data: Dataset, groups: Array | None = None) -> "Foreign":
         examples = read_examples(data, None, None)
         self._rows = ForeignRows(self.estimator, examples)
         self.label_names_ = [label.name for label in examples.columns.labels]
-        self._ever_on: Any = examples.Y.any(axis=0)
-        self._varies: Any = self._ever_on & ~examples.Y.all(axis=0)
+        self._ever_on = np.asarray(examples.Y.any(axis=0))
+        self._varies = self._ever_on & ~examples.Y.all(axis=0)
         X, faults = self._rows.training, []
         with self._failing():
             for estimator, labels in self._ways():
@@ -47,8 +48,12 @@ class Foreign:
             self.estimator = faults[0][0]
             raise faults[0][1]
 
-    def _ways(self) -> Iterator[tuple[Any, Array]]:
-        """As it is; then without the labels that never vary; then with a copy for each label."""
+    def _ways(self) -> Iterator[tuple[Estimator, Array]]:
+        """The estimators and labels to try in turn.
+
+        First the given estimator gets all labels. Then constant labels are left out of its
+        training. Last, a copy of it is trained for each label.
+        """
         given, varying = self.estimator, np.flatnonzero(self._varies)
         yield given, np.arange(len(self._varies))
         if 0 < len(varying) < len(self._varies):
@@ -59,11 +64,12 @@ class Foreign:
 
             yield OneVsRestClassifier(given), varying
 
-    def _fit(self, X: Any, examples: Examples, labels: Array, groups: Array | None) -> None:
-        # scikit-learn takes one column for another kind of problem, so a lone label goes twice.
+    def _fit(self, X: ForeignX, examples: Examples, labels: Array, groups: Array | None) -> None:
+        # scikit-learn takes one column for another kind of problem, so a single label is passed
+        # as two equal columns.
         self._labels = np.resize(labels, max(len(labels), 2))
         name = None if examples.weights is None else _weight_parameter(self.estimator)
-        extra: dict[str, Any] = {name: examples.weights} if name else {}
+        extra: dict[str, Array | None] = {name: examples.weights} if name else {}
         if groups is not None and "Group" in type(getattr(self.estimator, "cv", None)).__name__:
             extra["groups"] = groups
         self.estimator.fit(X, examples.Y[:, self._labels].astype(int, order="C"), **extra)
@@ -72,14 +78,14 @@ class Foreign:
         if examples.weights is not None and name is None:
             warn(f"{self._name} takes no row weights, so it learns without.")
 
-    def answers(self, X: Any) -> Answers:
+    def answers(self, X: Values) -> Answers:
         """Without scores of its own, an estimator's scores are its labels."""
-        n_rows, X = X.shape[0], self._rows.of(X)
+        n_rows, rows = X.shape[0], self._rows.of(X)
         with self._failing():
-            labels = self._by_label(self.estimator.predict(X), n_rows)
+            labels = self._by_label(self.estimator.predict(rows), n_rows)
             ask = "decision_function" if self.gives_margins else "predict_proba"
             scorer = getattr(self.estimator, ask, None)
-            scores = self._by_label(scorer(X), n_rows) if scorer else labels
+            scores = self._by_label(scorer(rows), n_rows) if scorer else labels
         if not np.isin(labels, (-1, 0, 1)).all():
             raise InputError(f"{self._name}.predict gives more than 0 and 1. Use a classifier.")
         if self.gives_margins:  # A label that never varied has its value, which is no margin.
@@ -91,9 +97,15 @@ class Foreign:
     def gives_margins(self) -> bool:
         """Whether its scores are on no scale from 0 to 1."""
         # OneVsRestClassifier shows the methods of its first label's copy, which may be a constant.
-        is_wrapper = type(self.estimator).__name__ == "OneVsRestClassifier"
-        estimator = self.estimator.estimator if is_wrapper else self.estimator
+        estimator = self.estimator
+        if type(estimator).__name__ == "OneVsRestClassifier" and hasattr(estimator, "estimator"):
+            estimator = estimator.estimator
         return hasattr(estimator, "decision_function") and not hasattr(estimator, "predict_proba")
+
+    @property
+    def engine_(self) -> str:
+        """The library that the estimator comes from."""
+        return type(self.estimator).__module__.partition(".")[0]
 
     @property
     def _name(self) -> str:
@@ -132,7 +144,7 @@ class Foreign:
             raise InputError(f"{self._name} stopped with {type(fault).__name__}: {said}") from fault
 
 
-def check_estimator(estimator: Any) -> None:
+def check_estimator(estimator: object) -> None:
     if isinstance(estimator, type):
         raise InputError(f"{estimator.__name__} is a class. Give {estimator.__name__}() instead.")
     if not (hasattr(estimator, "fit") and hasattr(_last_step(estimator), "predict")):
@@ -148,18 +160,20 @@ def check_estimator(estimator: Any) -> None:
         ) from fault
 
 
-def _searches(estimator: Any) -> bool:
+def _searches(estimator: object) -> bool:
     grids = "param_grid", "param_distributions"
     return any(hasattr(part, name) for part in parts_of(estimator) for name in grids)
 
 
-def _last_step(estimator: Any) -> Any:
+def _last_step(estimator: object) -> type | None:
     """Its class, since a wrapper may show its methods only once it is fitted."""
     steps = getattr(estimator, "steps", None)
-    return _last_step(steps[-1][1]) if steps else type(estimator) if steps is None else None
+    if steps is None:
+        return type(estimator)
+    return _last_step(steps[-1][1]) if steps else None
 
 
-def _weight_parameter(estimator: Any) -> str | None:
+def _weight_parameter(estimator: object) -> str | None:
     if hasattr(estimator, "steps"):
         step, last = estimator.steps[-1]
         return (name := _weight_parameter(last)) and f"{step}__{name}"

@@ -2,17 +2,21 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
-from scipy import sparse
 from sklearn.utils import get_tags
 
 from .._errors import InputError
-from .._table import Table
-from ..data import Dataset, Examples, read_for_prediction, with_header
+from .._table import Table, Values
+from ..data import Dataset, Examples, Rows, read_for_prediction, with_header
 from ..learning import MOST_WORDS, encoded
 from ..methods import MultiLabelClassifier
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+ForeignX: TypeAlias = "Values | DataFrame | list[str]"
 
 _MOST_DENSE_CELLS = 250_000_000
 
@@ -20,7 +24,7 @@ _MOST_DENSE_CELLS = 250_000_000
 class ForeignRows:
     """Learns its encoding from the training rows, which it keeps as ``training``."""
 
-    def __init__(self, estimator: Any, examples: Examples) -> None:
+    def __init__(self, estimator: object, examples: Examples) -> None:
         self._estimator, self._name = estimator, type(estimator).__name__
         self._form = _form_for(estimator)
         kinds = ("string", "date") if self._form == "numbers" else ()
@@ -28,17 +32,17 @@ class ForeignRows:
         self._columns, self._spread = examples.columns, _columns_to_spread(examples.table)
         self.training = self._features(examples.table)
 
-    def of(self, X: Any) -> Any:
+    def of(self, X: Rows) -> ForeignX:
         table = read_for_prediction(X, self._columns, self._name)
         for encoder in self._encoders:
             table = encoder.encode(table)
         return self._features(table)
 
-    def _features(self, table: Table) -> Any:
+    def _features(self, table: Table) -> ForeignX:
         form = self._form
         if form == "numbers":
             X = _one_hot(table, self._spread)
-            if not sparse.issparse(X) or X.shape[0] * X.shape[1] > _MOST_DENSE_CELLS:
+            if isinstance(X, np.ndarray) or X.shape[0] * X.shape[1] > _MOST_DENSE_CELLS:
                 return X
             stays = _input_tag(self._estimator, "sparse", False) and not np.isnan(X.data).any()
             return X if stays else X.toarray()
@@ -58,7 +62,7 @@ class ForeignRows:
         return [pool[int(code)] if code == code else "" for code in table.dense()[:, 0].tolist()]
 
 
-def _form_for(estimator: Any) -> str:
+def _form_for(estimator: object) -> Literal["ours", "frame", "numbers", "texts"]:
     from sklearn.compose import ColumnTransformer
 
     if isinstance(_first_step(estimator), MultiLabelClassifier):
@@ -69,7 +73,7 @@ def _form_for(estimator: Any) -> str:
     return "numbers" if all(_input_tag(part, "two_d_array", True) for part in parts) else "texts"
 
 
-def parts_of(estimator: Any) -> list[Any]:
+def parts_of(estimator: object) -> list[object]:
     nested = estimator.get_params().values() if hasattr(estimator, "get_params") else ()
     return [
         estimator,
@@ -77,17 +81,18 @@ def parts_of(estimator: Any) -> list[Any]:
     ]
 
 
-def _first_step(estimator: Any) -> Any:
+def _first_step(estimator: object) -> object:
     """What sees the rows first, inside pipelines, searches and other wrappers."""
     inner = estimator.steps[0][1] if hasattr(estimator, "steps") else None
     inner = getattr(estimator, "estimator", inner)
     return _first_step(inner) if hasattr(inner, "fit") else estimator
 
 
-def _input_tag(estimator: Any, name: str, default: bool) -> bool:
-    with suppress(AttributeError):  # It, or something in it, has no tags.
-        estimator.__sklearn_tags__()
-        return getattr(get_tags(estimator).input_tags, name)
+def _input_tag(estimator: object, name: str, default: bool) -> bool:
+    with suppress(AttributeError):  # Something in it has no tags.
+        if hasattr(estimator, "__sklearn_tags__"):
+            estimator.__sklearn_tags__()  # Where this raises, get_tags may only warn.
+            return getattr(get_tags(estimator).input_tags, name)
     return default
 
 
@@ -101,7 +106,7 @@ def _columns_to_spread(table: Table) -> list[int]:
     ]
 
 
-def _one_hot(table: Table, spread: list[int]) -> Any:
+def _one_hot(table: Table, spread: list[int]) -> Values:
     """The indicators come last. A missing category has none."""
     numbers = table.select(np.delete(np.arange(len(table.header)), spread).tolist())
     values = numbers.values.copy()

@@ -1,9 +1,9 @@
 """Whether several methods differ over many data sets, after Demšar (2006)."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .._errors import InputError
 from .._table import Array
@@ -35,7 +35,9 @@ class Ranking:
     pairwise_p: Array
 
 
-def friedman_test(results: Any, *, lower_is_better: bool = False, level: float = 0.05) -> Ranking:
+def friedman_test(
+    results: ArrayLike, *, lower_is_better: bool = False, level: float = 0.05
+) -> Ranking:
     """Rank the methods on each data set, test the ranks, and compare each pair by Nemenyi's test.
 
     Parameters
@@ -64,7 +66,10 @@ def friedman_test(results: Any, *, lower_is_better: bool = False, level: float =
     error = np.sqrt(k * (k + 1) / (12 * n))
     spread = stats.studentized_range(k, np.inf)
     return Ranking(
-        *(ranks, chi_square, f, float(stats.f.sf(f, k - 1, (k - 1) * (n - 1)))),
-        float(spread.ppf(1 - level) * error),
-        spread.sf(abs(ranks[:, np.newaxis] - ranks) / error),
+        ranks=ranks,
+        chi_square=chi_square,
+        f=f,
+        p=float(stats.f.sf(f, k - 1, (k - 1) * (n - 1))),
+        critical_difference=float(spread.ppf(1 - level) * error),
+        pairwise_p=spread.sf(abs(ranks[:, np.newaxis] - ranks) / error),
     )

@@ -4,13 +4,11 @@ Counts are taken here, not by scikit-learn, which reads one label column as a bi
 ranks one row at a time. The tests hold every measure to its value there.
 """
 
-from typing import Any
-
 import numpy as np
 
 from .._errors import InputError
 from .._table import Array
-from ..data import as_array, column_names, label_order, labelled_rows
+from ..data import MatrixLike, as_array, column_names, label_order, labelled_rows
 from ..learning import jaccard
 
 TITLES = {
@@ -33,7 +31,7 @@ _ROUNDING = 1e-9
 OF_SCORES = tuple(TITLES)[list(TITLES).index("ranking_loss") :]
 
 
-def accuracy(Y_true: Any, Y_pred: Any) -> float:
+def accuracy(Y_true: MatrixLike, Y_pred: MatrixLike) -> float:
     """The paper's accuracy: the mean Jaccard index of the true and the predicted set.
 
     Examples
@@ -45,7 +43,9 @@ def accuracy(Y_true: Any, Y_pred: Any) -> float:
     return float(jaccard((true & predicted).sum(axis=1), (true | predicted).sum(axis=1)).mean())
 
 
-def measures(Y_true: Any, Y_pred: Any, scores: Any = None) -> dict[str, float]:
+def measures(
+    Y_true: MatrixLike, Y_pred: MatrixLike, scores: "MatrixLike | None" = None
+) -> dict[str, float]:
     """Every measure by name; those of scores only when ``scores`` are given.
 
     An AUC is left out if it has no label with both classes, and log loss if scores pass 0 or 1.
@@ -65,7 +65,7 @@ def measures(Y_true: Any, Y_pred: Any, scores: Any = None) -> dict[str, float]:
     return {name: float(value) for name, value in values.items()}
 
 
-def per_label(Y_true: Any, Y_pred: Any) -> dict[str, Array]:
+def per_label(Y_true: MatrixLike, Y_pred: MatrixLike) -> dict[str, Array]:
     """Each label's ``precision``, ``recall``, ``f1`` and ``support``. An undefined share is 0."""
     true, predicted = _known(Y_true, Y_pred)
     hits = (true & predicted).sum(axis=0)
@@ -77,7 +77,7 @@ def per_label(Y_true: Any, Y_pred: Any) -> dict[str, Array]:
     }
 
 
-def _ranking_measures(true: Array, scores: Array) -> dict[str, Any]:
+def _ranking_measures(true: Array, scores: Array) -> dict[str, float]:
     """A tie counts against the true label."""
     rank = _last_places(-scores)
     rank_among_true = _last_places(np.where(true, -scores, np.inf))
@@ -108,7 +108,7 @@ def _last_places(values: Array) -> Array:
     return places
 
 
-def _mean_auc(true: Array, scores: Array) -> Any:
+def _mean_auc(true: Array, scores: Array) -> float | None:
     """Over the columns that have both classes. A tie counts half."""
     on = true.sum(axis=0)
     pairs = on * (len(true) - on)
@@ -117,18 +117,18 @@ def _mean_auc(true: Array, scores: Array) -> Any:
     return (won[pairs > 0] / pairs[pairs > 0]).mean() if pairs.any() else None
 
 
-def _log_loss(true: Array, scores: Array) -> Any:
+def _log_loss(true: Array, scores: Array) -> float | None:
     if scores.min() < -_ROUNDING or scores.max() > 1 + _ROUNDING:
         return None
     least = np.finfo(float).eps
     return -np.log(np.where(true, scores, 1 - scores).clip(least, 1 - least)).mean()
 
 
-def _share(part: Any, whole: Any, empty: float) -> Array:
+def _share(part: Array, whole: Array, empty: float) -> Array:
     return np.where(whole > 0, part / np.maximum(whole, 1), empty)
 
 
-def _known(Y_true: Any, Y_pred: Any, *scores: Any) -> list[Array]:
+def _known(Y_true: MatrixLike, Y_pred: MatrixLike, *scores: MatrixLike) -> list[Array]:
     """The rows whose true labels are all known: two boolean matrices, then any scores."""
     given = Y_true, Y_pred, *scores
     try:
@@ -149,7 +149,7 @@ def _known(Y_true: Any, Y_pred: Any, *scores: Any) -> list[Array]:
     return [_on(true, "Y_true", rows), _on(predicted, "Y_pred", rows), *ranked]
 
 
-def _numbers(matrix: Any) -> Array:
+def _numbers(matrix: MatrixLike) -> Array:
     array = as_array(matrix)
     return array if array.dtype.kind in "biuf" else array.astype(float)
 

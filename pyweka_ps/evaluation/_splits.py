@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .._errors import InputError
-from .._settings import generator
+from .._settings import Seed, generator
 from .._table import Array
-from ..data import as_array
+from ..data import MatrixLike, as_array
 
 Split = tuple[Array, Array]
 
@@ -17,7 +18,12 @@ _MOST_LISTED_ROWS = 10_000_000
 
 
 def cross_validation(
-    n_rows: int, cv: int | str = "5x2", seed: Any = 0, *, stratify: Any = None, groups: Any = None
+    n_rows: int,
+    cv: int | str = "5x2",
+    seed: Seed = 0,
+    *,
+    stratify: "MatrixLike | None" = None,
+    groups: ArrayLike | None = None,
 ) -> Sequence[Split]:
     """Shuffled (train, test) rows: ``10`` for ten folds, ``"5x2"`` for five rounds of two.
 
@@ -54,10 +60,10 @@ def cross_validation(
 def holdout(
     n_rows: int,
     train_share: float = 0.5,
-    seed: Any = 0,
+    seed: Seed = 0,
     *,
-    stratify: Any = None,
-    groups: Any = None,
+    stratify: "MatrixLike | None" = None,
+    groups: ArrayLike | None = None,
 ) -> list[Split]:
     """One shuffled (train, test) split. Both parts keep the rows' order.
 
@@ -81,17 +87,18 @@ def holdout(
 class _Units:
     """What is dealt out to the folds: rows, or whole groups with all their rows' labels."""
 
-    def __init__(self, n_rows: int, Y: Any, groups: Any) -> None:
-        for name, given, shape in (("stratify", Y, 2), ("groups", groups, 1)):
-            if given is not None and (np.ndim(given), *np.shape(given)[:1]) != (shape, n_rows):
-                each = "its labels" if shape == 2 else "one value"
-                raise InputError(f"{name} must give each of the {n_rows} rows {each}.")
+    def __init__(self, n_rows: int, Y: "MatrixLike | None", groups: ArrayLike | None) -> None:
+        shape = getattr(Y, "shape", None) or np.asarray(Y).shape
+        if Y is not None and (len(shape) != 2 or shape[0] != n_rows):
+            raise InputError(f"stratify must give each of the {n_rows} rows its labels.")
+        if groups is not None and np.shape(groups) != (n_rows,):
+            raise InputError(f"groups must give each of the {n_rows} rows one value.")
         self._noun = "rows" if groups is None else "groups"
         keys = np.arange(n_rows) if groups is None else np.asarray(groups)
         found, self._of_row = np.unique(keys, return_inverse=True)
         self.count = len(found)
         # One column more, since the library refuses a lone one.
-        self.labels = np.zeros((self.count, 0 if Y is None else np.shape(Y)[1] + 1), dtype=bool)
+        self.labels = np.zeros((self.count, 0 if Y is None else shape[1] + 1), dtype=bool)
         if Y is not None:
             rows, labels = np.nonzero(as_array(Y) == 1)
             self.labels[self._of_row[rows], labels] = True
@@ -115,7 +122,13 @@ class _Splits(Sequence[Split]):
     def __len__(self) -> int:
         return len(self._tested)
 
-    def __getitem__(self, index: Any) -> Any:
+    @overload
+    def __getitem__(self, index: int) -> Split: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "_Splits": ...
+
+    def __getitem__(self, index: int | slice) -> "Split | _Splits":
         if isinstance(index, slice):
             return _Splits(self._units, self._tested[index])
         return self._units.split(self._tested[index])

@@ -1,20 +1,22 @@
 """The nested tuning protocol of Read, Pfahringer and Holmes (2008), section 3.3."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import MetaEstimatorMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from .._errors import InputError, UnusableSettingError
 from .._files import PathLike
-from .._settings import Count, top_count
-from .._table import Array
+from .._settings import Count, Seed, top_count
+from .._table import Array, Csr
+from ..data import MatrixLike, Rows
 from ..learning import Trainer, decide
 from ..methods import (
     Method,
@@ -32,8 +34,6 @@ from ._splits import Split, cross_validation
 _FIRST_THRESHOLD = 0.5
 _OVER_BUDGET = "It, or a cheaper candidate, took longer than the time budget."
 
-Settings = dict[str, Any]
-
 
 @dataclass(frozen=True)
 class Trial:
@@ -41,13 +41,13 @@ class Trial:
 
     __module__ = "pyweka_ps.evaluation"  # The name that pickles hold.
 
-    params: Settings
+    params: dict[str, object]
     accuracy: float | None
     seconds: float = 0.0
     left_out: str = ""
 
 
-def candidates(method: Method, n_labels: int, max_k: int | None) -> list[Settings]:
+def candidates(method: Method, n_labels: int, max_k: int | None) -> list[dict[str, object]]:
     grid = method.tuning_grid(n_labels)
     if not grid or max_k is None:
         return grid
@@ -86,7 +86,7 @@ class InnerFolds:
         self.trainer = trainer
         self.splits = splits
         self.n_fits = 0
-        self._scores: dict[tuple[Any, ...], Any] = {}
+        self._scores: dict[Hashable, Csr] = {}
 
     def scores(self, method: Method, fold: int) -> Array:
         train, test = self.splits[fold]
@@ -98,7 +98,7 @@ class InnerFolds:
             self.n_fits += 1
         return self._scores[key].toarray()
 
-    def trial(self, method: Method, params: Settings, budget: float) -> Trial:
+    def trial(self, method: Method, params: dict[str, object], budget: float) -> Trial:
         started = time.perf_counter()
         accuracies = []
         rule = _top_rule(method) or _FIRST_THRESHOLD
@@ -167,7 +167,7 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
         cv: int = 5,
         time_budget: float | None = 3600,
         max_k: int | None = None,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.estimator = estimator
         self.cv = cv
@@ -175,7 +175,9 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
         self.max_k = max_k
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "TunedCV":
+    def fit(
+        self, X: Rows, y: "MatrixLike | None" = None, sample_weight: ArrayLike | None = None
+    ) -> "TunedCV":
         """Tune and train. The arguments are those of the methods' ``fit``."""
         check_tuning(self)
         method = clone(self.estimator)
@@ -205,7 +207,9 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
             )
         return cross_validation(n_rows, self.cv, self.random_state)
 
-    def _search(self, method: Method, grid: list[Settings], folds: InnerFolds) -> list[Trial]:
+    def _search(
+        self, method: Method, grid: list[dict[str, object]], folds: InnerFolds
+    ) -> list[Trial]:
         trials: list[Trial] = []
         for params in grid:
             if trials and trials[-1].left_out == _OVER_BUDGET:
@@ -223,11 +227,11 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
         check_is_fitted(self)
         return self.best_estimator_.model_
 
-    def predict(self, X: Any) -> Array:
+    def predict(self, X: Rows) -> Array:
         check_is_fitted(self)
         return self.best_estimator_.predict(X)
 
-    def predict_proba(self, X: Any) -> Array:
+    def predict_proba(self, X: Rows) -> Array:
         check_is_fitted(self)
         return self.best_estimator_.predict_proba(X)
 
@@ -246,7 +250,9 @@ class SharingTunedCV(TunedCV):
         self.data_key = data_key
         self.tuning = tuning
 
-    def _search(self, method: Method, grid: list[Settings], folds: InnerFolds) -> list[Trial]:
+    def _search(
+        self, method: Method, grid: list[dict[str, object]], folds: InnerFolds
+    ) -> list[Trial]:
         if not grid:
             return []
         fixed = method.get_params() | grid[0] | {"n_jobs": None}
@@ -268,7 +274,9 @@ def check_tuning(search: TunedCV) -> None:
         raise InputError(f"time_budget must be a number of seconds, not {budget!r}.")
 
 
-def _best_with_threshold(method: Method, trials: list[Trial], folds: InnerFolds) -> Settings:
+def _best_with_threshold(
+    method: Method, trials: list[Trial], folds: InnerFolds
+) -> dict[str, object]:
     """What was best for a stand-in may not work for the method, and then the next best does."""
     while True:
         params = _best(trials)
@@ -277,13 +285,11 @@ def _best_with_threshold(method: Method, trials: list[Trial], folds: InnerFolds)
         except UnusableSettingError as fault:
             if not trials:
                 raise
-            trials = [
-                *(t for t in trials if t.params != params),
-                Trial(params, None, 0, str(fault)),
-            ]
+            trials = [trial for trial in trials if trial.params != params]
+            trials.append(Trial(params, None, 0, str(fault)))
 
 
-def _best(trials: list[Trial]) -> Settings:
+def _best(trials: list[Trial]) -> dict[str, object]:
     """The most accurate candidate; the cheapest on a tie."""
     usable = [trial for trial in trials if trial.accuracy is not None]
     if trials and not usable:

@@ -4,7 +4,7 @@ Each function returns a Matplotlib figure, or draws into the ``figure`` that it 
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -20,12 +20,21 @@ from ._friedman import Ranking
 from ._measures import TITLES, measures
 from ._splits import holdout
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure, SubFigure
+
+    from ..methods import Method
+    from ._tuning import TunedCV
+
+Given = TypeVar("Given", bound="Figure | SubFigure")  # A figure to draw into.
+
 __all__ = ["cooccurrence", "critical_difference", "label_sets", "overview", "pruning", "thresholds"]
 
 _MOST_NAMED_LABELS = 110
 
 
-def new_figure(width: float, height: float) -> Any:
+def new_figure(width: float, height: float) -> "Figure":
     try:
         from matplotlib.figure import Figure
     except ImportError:
@@ -41,9 +50,11 @@ def _known_labels(data: Dataset) -> Array:
     return as_array(data.Y)[has_all_labels(data.Y)] == 1
 
 
-def cooccurrence(data: Dataset, least: tuple[int, ...] = (1, 2, 3), figure: Any = None) -> Any:
+def cooccurrence(
+    data: Dataset, least: tuple[int, ...] = (1, 2, 3), figure: Given | None = None
+) -> "Given | Figure":
     """The paper's Figure 1: labels joined when they share at least so many rows."""
-    figure = figure or new_figure(5 * len(least), 5.3)
+    canvas = figure or new_figure(5 * len(least), 5.3)
     Y = sparse.csr_matrix(_known_labels(data), dtype=int)
     shared = (Y.T @ Y).tocsr()
     count = shared.shape[0]
@@ -53,7 +64,7 @@ def cooccurrence(data: Dataset, least: tuple[int, ...] = (1, 2, 3), figure: Any 
     places = np.column_stack([np.cos(angles), np.sin(angles)])
     edges = sparse.triu(shared, k=1).tocoo()
     sizes = 6 + 120 * np.sqrt(shared.diagonal() / max(shared.max(), 1))
-    for panel, cut in zip(figure.subplots(1, len(least), squeeze=False)[0], least, strict=True):
+    for panel, cut in zip(canvas.subplots(1, len(least), squeeze=False)[0], least, strict=True):
         kept = edges.data >= cut
         joined = np.isin(np.arange(count), [edges.row[kept], edges.col[kept]])
         _draw_edges(panel, places[edges.row[kept]], places[edges.col[kept]], edges.data[kept])
@@ -63,22 +74,23 @@ def cooccurrence(data: Dataset, least: tuple[int, ...] = (1, 2, 3), figure: Any 
         panel.set(xlim=(-1.6, 1.6), ylim=(-1.6, 1.6), aspect="equal")
         panel.set_title(f"Together in {cut} or more rows: {kept.sum()} edges", fontsize="medium")
         panel.set_axis_off()
-    return figure
+    return canvas
 
 
-def _draw_edges(panel: Any, starts: Array, ends: Array, counts: Array) -> None:
+def _draw_edges(panel: "Axes", starts: Array, ends: Array, counts: Array) -> None:
     from matplotlib.collections import LineCollection
 
-    lines: Any = np.stack([starts, ends], axis=1)
+    lines = list(np.stack([starts, ends], axis=1))
     widths = 0.3 + 0.4 * np.log(counts)
     panel.add_collection(LineCollection(lines, linewidths=widths, colors="0.2", alpha=0.45))
 
 
-def _name_nodes(panel: Any, names: list[str], angles: Array, joined: Array) -> None:
+def _name_nodes(panel: "Axes", names: list[str], angles: Array, joined: Array) -> None:
     for name, angle, is_joined in zip(names, angles, joined, strict=True):
         on_left = np.cos(angle) < 0
         panel.text(
-            *(1.07 * np.cos(angle), 1.07 * np.sin(angle)),
+            1.07 * np.cos(angle),
+            1.07 * np.sin(angle),
             name if len(name) <= 16 else f"{name[:6]}…{name[-9:]}",
             rotation=np.degrees(angle) + 180 * on_left,
             rotation_mode="anchor",
@@ -90,12 +102,12 @@ def _name_nodes(panel: Any, names: list[str], angles: Array, joined: Array) -> N
         )
 
 
-def label_sets(data: Dataset, p: int = 1, figure: Any = None) -> Any:
+def label_sets(data: Dataset, p: int = 1, figure: Given | None = None) -> "Given | Figure":
     """How often each label set occurs, with the cut at p."""
-    figure = figure or new_figure(5, 4)
+    canvas = figure or new_figure(5, 4)
     counts = np.sort(count_label_sets(_known_labels(data)).counts)[::-1]
     kept, edges = int((counts > p).sum()), np.arange(len(counts) + 1)
-    panel = figure.subplots()
+    panel = canvas.subplots()
     panel.stairs(counts[:kept], edges[: kept + 1], fill=True, label=f"{kept} sets kept")
     pruned = f"{len(counts) - kept} sets pruned"
     panel.stairs(counts[kept:], edges[kept:], fill=True, color="0.7", label=pruned)
@@ -103,17 +115,20 @@ def label_sets(data: Dataset, p: int = 1, figure: Any = None) -> Any:
     panel.set(yscale="log", ylim=(0.6, None), xlabel="Label sets, by frequency", ylabel="Rows")
     panel.set_title("Label-set frequencies", fontsize="medium")
     panel.legend()
-    return figure
+    return canvas
 
 
-def pruning(data: Dataset, strategy: str = "A", b: int = 2, figure: Any = None) -> Any:
+def pruning(
+    data: Dataset, strategy: str = "A", b: int = 2, figure: Given | None = None
+) -> "Given | Figure":
     """The classes and the rows that pruning keeps, against p."""
     check_settings(PrunedSets(0, strategy, b))
-    figure = figure or new_figure(5, 4)
+    canvas = figure or new_figure(5, 4)
     Y = _known_labels(data)
     cuts = range(min(11, count_label_sets(Y).counts.max()))
-    facts: list[Any] = [pruned_sets(Y, p, strategy, b).pruning for p in cuts]
-    classes, rows = figure.subplots(2, sharex=True)
+    problems = (pruned_sets(Y, p, strategy, b) for p in cuts)
+    facts = [problem.pruning for problem in problems if problem.pruning]
+    classes, rows = canvas.subplots(2, sharex=True)
     classes.plot(cuts, [fact.sets_kept for fact in facts], "o-")
     classes.set(ylabel="Classes", ylim=(0, None))
     classes.set_title(f"Pruning with strategy {strategy}{b}", fontsize="medium")
@@ -122,19 +137,21 @@ def pruning(data: Dataset, strategy: str = "A", b: int = 2, figure: Any = None) 
     rows.plot(cuts, whole, "s-", label="whole")
     rows.set(xlabel="p", xticks=cuts, ylabel="Rows kept", ylim=(0, 1.08 * len(Y)))
     rows.legend(reverse=True, ncols=2, loc="lower left")
-    return figure
+    return canvas
 
 
-def thresholds(data: Dataset, estimator: Any = None, figure: Any = None) -> Any:
+def thresholds(
+    data: Dataset, estimator: "Method | TunedCV | None" = None, figure: Given | None = None
+) -> "Given | Figure":
     """The measures against the threshold, on the test half of one split. By default for EPS."""
-    figure = figure or new_figure(5, 4)
+    canvas = figure or new_figure(5, 4)
     data = labelled(data)
     train, test = (data.take(rows) for rows in holdout(len(data.Y))[0])
     fold = evaluate_fold(estimator or EnsemblePrunedSets(), train, test)
     cuts = np.linspace(0, fold.scores.max(), 101)[:-1]
     keep_top = fold.model.keeps_top_label
     values = [measures(test.Y, decide(fold.scores, cut, keep_top)) for cut in cuts]
-    panel = figure.subplots()
+    panel = canvas.subplots()
     for name in ("accuracy", "f1_micro", "exact_match", "hamming_loss"):
         panel.plot(cuts, [value[name] for value in values], label=TITLES[name])
     if isinstance(chosen := fold.model.threshold_, float):
@@ -142,14 +159,14 @@ def thresholds(data: Dataset, estimator: Any = None, figure: Any = None) -> Any:
     panel.set(xlabel="Threshold", ylim=(0, 1))
     panel.set_title(f"{type(fold.model).__name__} on held-out rows", fontsize="medium")
     panel.legend(fontsize="small")
-    return figure
+    return canvas
 
 
-def overview(data: Dataset, p: int = 1, strategy: str = "A", b: int = 2) -> Any:
+def overview(data: Dataset, p: int = 1, strategy: str = "A", b: int = 2) -> "Figure":
     """All four pictures on one page."""
     figure = new_figure(15, 9.6)
-    top, bottom = figure.subfigures(2, height_ratios=(5.3, 4))
-    left, middle, right = bottom.subfigures(1, 3)
+    top, bottom = figure.subfigures(2, height_ratios=(5.3, 4), squeeze=False).flat
+    left, middle, right = bottom.subfigures(1, 3, squeeze=False).flat
     cooccurrence(data, figure=top)
     label_sets(data, p, left)
     pruning(data, strategy, b, middle)
@@ -158,7 +175,9 @@ def overview(data: Dataset, p: int = 1, strategy: str = "A", b: int = 2) -> Any:
     return figure
 
 
-def critical_difference(ranking: Ranking, names: Sequence[str], figure: Any = None) -> Any:
+def critical_difference(
+    ranking: Ranking, names: Sequence[str], figure: Given | None = None
+) -> "Given | Figure":
     """The methods on a scale of ranks. A bar joins those that Nemenyi's test cannot tell apart."""
     order = np.argsort(ranking.ranks, kind="stable")
     ranks, gap, count = ranking.ranks[order], ranking.critical_difference, len(order)
@@ -166,8 +185,8 @@ def critical_difference(ranking: Ranking, names: Sequence[str], figure: Any = No
     bars = [(i, end) for i, end in enumerate(ends) if end > max([i, *ends[:i]])]
     on_left = (count + 1) // 2
     depth = 1 + 0.45 * len(bars) + on_left
-    figure = figure or new_figure(5 + 0.17 * max(map(len, names)), 1.1 + 0.24 * depth)
-    panel = figure.subplots()
+    canvas = figure or new_figure(5 + 0.17 * max(map(len, names)), 1.1 + 0.24 * depth)
+    panel = canvas.subplots()
     for place, (rank, method) in enumerate(zip(ranks, order, strict=True)):
         is_left = place < on_left
         edge = 0.8 if is_left else count + 0.2
@@ -185,4 +204,4 @@ def critical_difference(ranking: Ranking, names: Sequence[str], figure: Any = No
     panel.xaxis.tick_top()
     panel.spines[["left", "right", "bottom"]].set_visible(False)
     panel.spines["top"].set(position=("data", 0), bounds=(1, count))
-    return figure
+    return canvas

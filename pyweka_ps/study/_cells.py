@@ -3,7 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from scipy import sparse
@@ -12,13 +12,22 @@ from sklearn.base import clone
 from .._migrations import correction_marks
 from .._version import __version__
 from ..data import Dataset
-from ..evaluation import Folds, Outcome, SharingTunedCV
+from ..evaluation import Estimator, Folds, Outcome, SharingTunedCV
 from ..methods import Method
-from ._fingerprint import Fingerprint
-from ._recipes import MethodSpec
+from ._fingerprint import Fingerprint, Json
+from ._method_specs import MethodSpec
 from ._spec import Study
 
-Record = dict[str, Any]
+Record = dict[str, Any]  # A cell's JSON file, parsed; or its ``error``.
+
+
+class Basis(TypedDict):
+    """All that decides a cell's result besides what the study asks for."""
+
+    defaults: dict[str, Json]
+    versions: dict[str, str]
+    sources: dict[str, str]
+    names: str  # A digest of the columns' names.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +35,9 @@ class Cell:
     dataset: str
     method: str
     fold: int
-    recipe: MethodSpec
-    identity: Record  # What the study asks for.
-    basis: Record  # All else that decides the result: defaults, versions, code and column names.
+    method_spec: MethodSpec
+    identity: dict[str, Json]  # What the study asks for.
+    basis: Basis
 
     @property
     def key(self) -> str:
@@ -42,38 +51,51 @@ def cells_of(study: Study) -> list[Cell]:
         names = digest(
             *([*each.feature_names, *each.label_names] for each in (data.train, data.test))
         )
-        asked = {method: asked_for(study.recipes[name, method], data) for method in study.methods}
+        asked = {
+            method: asked_for(study.method_specs[name, method], data) for method in study.methods
+        }
         for fold, split in enumerate(data.splits, start=1):
             rows = content | {"split_sha256": digest(*(part.astype("<i8") for part in split))}
             for method, (identity, found) in asked.items():
-                basis = found.basis() | {"names": names}
-                recipe = study.recipes[name, method]
-                cells.append(Cell(name, method, fold, recipe, identity | rows, basis))
+                basis = Basis(
+                    defaults=found.defaults,
+                    versions=found.versions,
+                    sources=found.sources,
+                    names=names,
+                )
+                method_spec = study.method_specs[name, method]
+                cells.append(Cell(name, method, fold, method_spec, identity | rows, basis))
     return cells
 
 
-def asked_for(recipe: MethodSpec, data: Folds) -> tuple[Record, Fingerprint]:
+def asked_for(method_spec: MethodSpec, data: Folds) -> tuple[dict[str, Json], Fingerprint]:
     fingerprint = Fingerprint()
-    identity = fingerprint.of(recipe.method) | {"tuning": fingerprint.of(recipe.tuning)}
-    identity |= correction_marks(recipe.method, is_tuned=recipe.tuning is not None)
-    if recipe.grid:
+    identity = fingerprint.of_estimator(method_spec.method) | {
+        "tuning": fingerprint.of(method_spec.tuning)
+    }
+    identity |= correction_marks(method_spec.method, is_tuned=method_spec.tuning is not None)
+    if method_spec.grid:
         groups = data.groups is not None and digest(data.groups.astype("<i8"))
-        identity["grid"] = fingerprint.of(vars(recipe.grid) | {"folds": [data.stratify, groups]})
+        identity["grid"] = fingerprint.of(
+            vars(method_spec.grid) | {"folds": [data.stratify, groups]}
+        )
     return identity, fingerprint
 
 
-def _content(data: Dataset) -> list[Any]:
+def _content(data: Dataset) -> list[object]:
     X = sparse.csr_matrix(data.X)
     columns = [(column.kind, column.values) for column in data.X.header]
     arrays = X.indptr, X.indices, X.data, data.Y, () if data.weights is None else data.weights
     return [columns, sparse.issparse(data.X), *(np.asarray(a, dtype="<f8") for a in arrays)]
 
 
-def digest(*parts: Any) -> str:
+def digest(*parts: object) -> str:
     whole = hashlib.sha256()
     for part in parts:
-        is_array = isinstance(part, np.ndarray)
-        data = part.tobytes() if is_array else json.dumps(part, sort_keys=True).encode()
+        if isinstance(part, np.ndarray):
+            data = part.tobytes()
+        else:
+            data = json.dumps(part, sort_keys=True).encode()
         whole.update(hashlib.sha256(data).digest())
     return whole.hexdigest()
 
@@ -96,21 +118,25 @@ def run_cell(cell: Cell, folds: Folds, n_jobs: int) -> Record:
 
 
 def _outcome(cell: Cell, folds: Folds, n_jobs: int) -> Outcome:
-    recipe = cell.recipe
-    if recipe.grid:
-        candidates = [(point, _on_threads(each, n_jobs)) for point, each in recipe.grid.candidates]
-        return replace(recipe.grid, candidates=candidates).evaluate(folds, cell.fold - 1)
-    estimator = _on_threads(recipe.method, n_jobs)
-    if recipe.tuning is not None:
+    method_spec = cell.method_spec
+    if method_spec.grid:
+        candidates = [
+            each._replace(estimator=_on_threads(each.estimator, n_jobs))
+            for each in method_spec.grid.candidates
+        ]
+        return replace(method_spec.grid, candidates=candidates).evaluate(folds, cell.fold - 1)
+    estimator = _on_threads(method_spec.method, n_jobs)
+    if method_spec.tuning is not None:
+        assert isinstance(estimator, Method)
         data_key = digest(
             cell.identity["data_sha256"], cell.identity["split_sha256"], cell.basis["names"]
         )
-        estimator = SharingTunedCV(estimator, data_key, recipe.tuning)
+        estimator = SharingTunedCV(estimator, data_key, method_spec.tuning)
     (outcome,) = folds.evaluate(estimator, only=cell.fold - 1)
     return outcome
 
 
-def _on_threads(estimator: Any, n_jobs: int) -> Any:
+def _on_threads(estimator: Estimator, n_jobs: int) -> Estimator:
     """Others keep their own n_jobs: a forest's last bits depend on it."""
     takes_jobs = isinstance(estimator, Method) and "n_jobs" in estimator.get_params()
     return clone(estimator).set_params(n_jobs=n_jobs) if takes_jobs else estimator

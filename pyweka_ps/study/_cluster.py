@@ -8,13 +8,16 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING
 
 from .._errors import SetupError, warn
 from .._version import __version__
 from ..evaluation import Folds
 from ._cells import Cell, Record, asked_for, run_cell
 from ._spec import Study
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
 
 _CONNECT_SECONDS = 10
 _PATIENCE_SECONDS = 10.0
@@ -77,8 +80,10 @@ def _without_dasks_log() -> Iterator[None]:
         log.setLevel(level)
 
 
-def _as_they_finish(client: Any, address: str, futures: Iterable[Any]) -> Iterator[Any]:
-    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+def _as_they_finish(
+    client: "Client", address: str, futures: Iterable["Future[Record]"]
+) -> Iterator["Future[Record]"]:
+    finished: queue.SimpleQueue[Future[Record]] = queue.SimpleQueue()
     count, has_said = 0, False
     for future in futures:
         future.add_done_callback(finished.put)
@@ -88,18 +93,18 @@ def _as_they_finish(client: Any, address: str, futures: Iterable[Any]) -> Iterat
             yield finished.get(timeout=_PATIENCE_SECONDS)
             count, has_said = count - 1, False
         except queue.Empty:
-            workers = _check_connection(client, address)
-            if not has_said and not any(each["status"] == "running" for each in workers):
+            statuses = _check_connection(client, address)
+            if not has_said and "running" not in statuses:
                 has_said = True
-                warn(_PAUSED if workers else _NO_WORKER)
+                warn(_PAUSED if statuses else _NO_WORKER)
 
 
-def _check_connection(client: Any, address: str) -> list[Any]:
-    """The scheduler's workers."""
+def _check_connection(client: "Client", address: str) -> list[str]:
+    """The status of each of the scheduler's workers."""
     with suppress(Exception):  # Dask has many errors for a connection that has gone.
-        if client.status == "running":
+        if client.status == "running" and client.scheduler is not None:
             asked = client.sync(client.scheduler.identity, callback_timeout=_CONNECT_SECONDS)
-            return list(asked["workers"].values())
+            return [worker["status"] for worker in asked["workers"].values()]
     raise SetupError(
         f"The Dask scheduler at {address} was lost. The finished folds are stored, so start it "
         "and run this again."
@@ -127,7 +132,7 @@ def _run(version: str, packed: bytes, folds: Folds, n_jobs: int) -> Record:
     if limit := get_worker().memory_manager.memory_limit:
         os.environ.setdefault("PYWEKA_PS_HEAP", f"{max(64, int(_HEAP_SHARE * limit) >> 20)}m")
     cell = pickle.loads(packed)
-    here = asked_for(cell.recipe, folds)[1].versions
+    here = asked_for(cell.method_spec, folds)[1].versions
     for name, wanted in cell.basis["versions"].items():
         if here.get(name, wanted) != wanted:
             return {"error": f"A worker has {name} {here[name]}. Install {wanted} there."}

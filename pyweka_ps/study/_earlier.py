@@ -55,7 +55,7 @@ def _is_another(study: Study, folder: Path) -> bool:
     if not (results or report):
         return any((folder / name).exists() for name in SUMMARIES)
     heading = render(Report(study.title, "", [], []), "md").partition("\n")[0]
-    ours = csv_text([("dataset", "method"), *study.recipes])
+    ours = csv_text([("dataset", "method"), *study.method_specs])
     return report.partition("\n")[0] not in ("", heading) or not _pairs(results) <= _pairs(ours)
 
 

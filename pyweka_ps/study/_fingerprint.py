@@ -6,12 +6,12 @@ import inspect
 import math
 import pickle
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
-from types import CodeType
-from typing import Any
+from types import CodeType, FunctionType
+from typing import TYPE_CHECKING, TypeAlias, TypeGuard
 
 import joblib
 import numpy as np
@@ -19,6 +19,12 @@ import numpy as np
 from .. import bridge
 from ..meka import MekaClassifier
 from ..methods import Method
+
+if TYPE_CHECKING:
+    from scipy.stats.distributions import rv_frozen
+    from sklearn.base import BaseEstimator
+
+Json: TypeAlias = "str | int | float | Sequence[Json] | Mapping[str, Json] | None"
 
 _WITHOUT_EFFECT = ("n_jobs", "verbose")
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
@@ -31,15 +37,17 @@ class Fingerprint:
     """
 
     def __init__(self) -> None:
-        self.defaults: dict[str, Any] = {}  # By method.
+        self.defaults: dict[str, Json] = {}  # By method.
         self.versions: dict[str, str] = {}  # Of methods and of installed libraries.
         self.sources: dict[str, str] = {}  # A digest of each of the user's own modules.
         self._open: set[int] = set()  # What is being described, and so may refer to itself.
 
-    def basis(self) -> dict[str, Any]:
-        return {"defaults": self.defaults, "versions": self.versions, "sources": self.sources}
+    def of_estimator(self, estimator: object) -> dict[str, Json]:
+        described = self.of(estimator)
+        assert isinstance(described, dict)
+        return described
 
-    def of(self, value: Any) -> Any:
+    def of(self, value: object) -> Json:
         value = value.item() if isinstance(value, np.generic) else value
         if isinstance(value, float) and not math.isfinite(value):
             return repr(value)
@@ -53,7 +61,7 @@ class Fingerprint:
         finally:
             self._open.remove(id(value))
 
-    def _compound(self, value: Any) -> Any:
+    def _compound(self, value: object) -> Json:
         if inspect.ismodule(value):
             return value.__name__
         if isinstance(value, Mapping):
@@ -70,39 +78,39 @@ class Fingerprint:
             return self._method(value)
         return {"class": self._code(type(value)), "state": self._state(value)}
 
-    def _method(self, method: Method) -> dict[str, Any]:
+    def _method(self, method: Method) -> dict[str, Json]:
         name, given = method.short_name.lower(), _parameters(method)
         declared = inspect.signature(type(method)).parameters
         defaults = {key: self.of(declared[key].default) for key in given}
         self.defaults[name] = defaults
         self.versions |= {"weka": bridge.weka_version(), name: method.version}
-        settings = {key: v for key, v in self.of(given).items() if v != defaults[key]}
-        own = (
-            {}
-            if type(method).__module__ == "pyweka_ps.methods"
-            else {"class": self._code(type(method))}
-        )
-        return {"method": name, "settings": settings} | own
+        described = {key: self.of(value) for key, value in given.items()}
+        settings = {key: value for key, value in described.items() if value != defaults[key]}
+        identity: dict[str, Json] = {"method": name, "settings": settings}
+        if type(method).__module__ != "pyweka_ps.methods":
+            identity["class"] = self._code(type(method))
+        return identity
 
-    def _state(self, value: Any) -> Any:
+    def _state(self, value: object) -> Json:
         if isinstance(value, MekaClassifier):
             self.versions["MEKA"] = value.version
         elif isinstance(version := getattr(value, "version", None), str | int):
             self.versions[type(value).__name__] = str(version)
         if hasattr(value, "get_params"):
             return self.of(_parameters(value))
-        if hasattr(value, "rvs") and hasattr(value, "kwds"):  # It holds NumPy's global generator.
+        if _is_distribution(value):  # Its pickle holds NumPy's global generator.
             return self.of([value.dist.name, value.args, value.kwds])
         with suppress(pickle.PicklingError, AttributeError, TypeError):
             return joblib.hash(value)
         return self.of(getattr(value, "__dict__", None))
 
-    def _code(self, definition: Any) -> str:
+    def _code(self, definition: type | FunctionType) -> str:
         """Its name. That of the user's own code has a digest of it as it is now in memory."""
         name = f"{definition.__module__}.{definition.__qualname__}"
         if not self._note(definition.__module__):
             return name
-        if inspect.isclass(definition):
+        content: object
+        if isinstance(definition, type):
             members = {key: _unwrapped(each) for key, each in vars(definition).items()}
             # Python and pickle keep their own notes under such names.
             own = {
@@ -113,7 +121,7 @@ class Fingerprint:
             content = [_steps(definition.__code__), self.of(self._used_by(definition))]
         return f"{name} {_digest(repr(content).encode())}"
 
-    def _used_by(self, function: Any) -> list[Any]:
+    def _used_by(self, function: FunctionType) -> list[object]:
         """Its defaults, and what it reads from around it and from the user's other modules."""
         steps = list(_instructions(function.__code__))
         read = sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
@@ -139,12 +147,17 @@ class Fingerprint:
         if top not in self.sources and top != "__main__":  # A script changes with its study.
             folders = getattr(sys.modules.get(top), "__path__", [])
             files = sorted(path for folder in folders for path in Path(folder).rglob("*.py"))
-            files = files or [Path(file)] if file and Path(file).is_file() else files
+            if not files and file and Path(file).is_file():
+                files = [Path(file)]
             self.sources[top] = _digest(b"".join(path.read_bytes() for path in files))
         return True
 
 
-def _unwrapped(member: Any) -> Any:
+def _is_distribution(value: object) -> TypeGuard["rv_frozen"]:
+    return hasattr(value, "rvs") and hasattr(value, "kwds")
+
+
+def _unwrapped(member: object) -> object:
     return getattr(member, "__func__", None) or getattr(member, "fget", None) or member
 
 
@@ -163,21 +176,20 @@ def _distributions(name: str) -> list[str]:
     return sorted(metadata.packages_distributions().get(name, []))
 
 
-def _parameters(estimator: Any) -> dict[str, Any]:
+def _parameters(estimator: "BaseEstimator") -> dict[str, object]:
     return {k: v for k, v in estimator.get_params(deep=False).items() if k not in _WITHOUT_EFFECT}
 
 
-def _steps(code: CodeType) -> list[Any]:
+def _steps(code: CodeType) -> list[object]:
     """What a function does, apart from where it stands."""
-    constants = [
-        _steps(c)
-        if isinstance(c, CodeType)
-        else sorted(map(repr, c))
-        if type(c) is frozenset
-        else c
-        for c in code.co_consts
-    ]
-    return [code.co_code, code.co_names, constants]
+    return [code.co_code, code.co_names, [_constant(each) for each in code.co_consts]]
+
+
+def _constant(value: object) -> object:
+    if isinstance(value, CodeType):
+        return _steps(value)
+    # A set's order differs from one process to the next.
+    return sorted(map(repr, value)) if type(value) is frozenset else value
 
 
 def _digest(data: bytes) -> str:

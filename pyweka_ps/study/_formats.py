@@ -15,8 +15,11 @@ from ._tables import TextTable
 
 # LaTeX has its own use for braces.
 _LATEX_MARKS: dict[str, Any] = {
-    **{"block_start_string": "<%", "block_end_string": "%>", "comment_start_string": "<#"},
-    **{"variable_start_string": "<<", "variable_end_string": ">>"},
+    "block_start_string": "<%",
+    "block_end_string": "%>",
+    "comment_start_string": "<#",
+    "variable_start_string": "<<",
+    "variable_end_string": ">>",
 }
 
 
@@ -40,21 +43,21 @@ class _Verbatim(str):
     pass
 
 
-def _one_line(value: Any) -> str:
+def _one_line(value: object) -> str:
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", str(value)))
 
 
-def _markdown_text(value: Any) -> str:
+def _markdown_text(value: object) -> str:
     return re.sub(r"([\\`*\[\]<>|&#~$]|\b_|_\b)", r"\\\1", _one_line(value))
 
 
-def _latex_text(value: Any) -> str:
+def _latex_text(value: object) -> str:
     return value if isinstance(value, _Verbatim) else latex_text(_one_line(value))
 
 
 @cache
 def _templates(form: str) -> Environment:
-    escapes: dict[str, Callable[[Any], str]] = {"md": _markdown_text, "tex": _latex_text}
+    escapes: dict[str, Callable[[object], str]] = {"md": _markdown_text, "tex": _latex_text}
     templates = Environment(
         **(_LATEX_MARKS if form == "tex" else {}),
         loader=PackageLoader(__package__),

@@ -1,10 +1,11 @@
 """A study's reports and their pictures."""
 
 import io
+import math
 import re
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from ._formats import Picture, Report, latex_fragment, render
 from ._ranks import Ranked, binary_note, rank_tables, rankings
 from ._spec import Study
 from ._tables import BINARY, Row, Summary, TextTable, entries
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def write_reports(study: Study, rows: list[Row], failures: list[str], folder: Path) -> None:
@@ -91,11 +95,11 @@ def _overview(summary: Summary, folder: Path) -> list[Picture]:
     return pictures
 
 
-def _comparison(summary: Summary, column: str, title: str) -> Any:
+def _comparison(summary: Summary, column: str, title: str) -> "Figure":
     """A panel for each data set: each method's mean and deviation, and the published value."""
     study = summary.study
     across = min(len(study.datasets), 5)
-    down = -(-len(study.datasets) // across)
+    down = math.ceil(len(study.datasets) / across)
     figure = plots.new_figure(2 + 2 * across, 0.6 + down * (0.7 + 0.24 * len(study.methods)))
     panels = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
     for panel, name in zip(panels, study.datasets, strict=False):
@@ -116,7 +120,7 @@ def _comparison(summary: Summary, column: str, title: str) -> Any:
     return figure
 
 
-def _drawn(figure: Any, form: str = "png") -> bytes:
+def _drawn(figure: "Figure", form: str = "png") -> bytes:
     data = io.BytesIO()
     undated = {"Software": None} if form == "png" else {"CreationDate": None}
     with warnings.catch_warnings():

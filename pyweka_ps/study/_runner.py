@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from .._files import PathLike, check_output, guarding_inputs, write_text
 from .._settings import thread_count
@@ -15,25 +14,43 @@ from ._earlier import SUMMARIES, set_aside_another_study
 from ._report import write_reports
 from ._spec import USUAL_MEASURES, Study, read_study
 from ._store import Store
+from ._tables import Row
 
 # Every results.csv has these. Any other setting that was tuned comes after them.
 _COLUMNS = (
-    *("dataset", "method", "fold", *USUAL_MEASURES, "build_seconds", "predict_seconds"),
-    *("rows_made", "classes", "min_size", "p", "strategy", "b", "k", "threshold"),
-    *("learner", "random_state", "pyweka_ps", "weka"),
-    *(*TITLES, "binary_scores", "libraries"),
+    "dataset",
+    "method",
+    "fold",
+    *USUAL_MEASURES,
+    "build_seconds",
+    "predict_seconds",
+    "rows_made",
+    "classes",
+    "min_size",
+    "p",
+    "strategy",
+    "b",
+    "k",
+    "threshold",
+    "learner",
+    "random_state",
+    "pyweka_ps",
+    "weka",
+    *TITLES,
+    "binary_scores",
+    "libraries",
 )
 
 
 @dataclass(frozen=True)
 class StudyResults:
-    rows: list[dict[str, Any]]  # One for each finished fold, as in results.csv.
+    rows: list[Row]  # One for each finished fold, as in results.csv.
     failures: list[str]
 
 
 @guarding_inputs()
 def run_study(
-    study: PathLike | Mapping[str, Any],
+    study: PathLike | Mapping[str, object],
     out: PathLike,
     *,
     n_jobs: int = -1,
@@ -72,7 +89,7 @@ def run_study(
     names = list(spec.datasets)
     cells.sort(key=lambda cell: (names.index(cell.dataset), spec.methods.index(cell.method)))
     finished = [cell for cell in cells if "error" not in records[cell]]
-    tuned = (name for c in finished for name in (*c.recipe.tunable, *records[c]["chosen"]))
+    tuned = (name for c in finished for name in (*c.method_spec.tunable, *records[c]["chosen"]))
     columns = list(dict.fromkeys([*_COLUMNS, *tuned]))
     rows = [_row(cell, records[cell], columns) for cell in finished]
     failures = [
@@ -100,7 +117,7 @@ def _run(
         yield cell, run_cell(cell, study.datasets[cell.dataset], n_jobs)
 
 
-def _row(cell: Cell, record: Record, columns: list[str]) -> dict[str, Any]:
+def _row(cell: Cell, record: Record, columns: list[str]) -> Row:
     values = record["chosen"] | record["settings"] | record["metrics"] | record["versions"]
     values |= {name: record[name] for name in ("rows_made", "classes", "binary_scores")}
     values |= {"dataset": cell.dataset, "method": cell.method, "fold": cell.fold}

@@ -18,14 +18,14 @@ else:
     import tomli as tomllib
 
 
-def _wanted(words: str, **limits: Any) -> Any:
+def _wanted(words: str, **limits: Any) -> object:
     return Field(description=words, **limits)
 
 
 Text = Annotated[str | None, _wanted("a text in quotes")]
 Flag = Annotated[bool, _wanted("true or false")]
 Names = Annotated[list[str] | None, _wanted('a list of names, such as ["a", "b"]')]
-Table = Annotated[dict[str, Any], _wanted("a table")]
+Table = Annotated[dict[str, object], _wanted("a table")]
 Rounds = Annotated[str | int | None, _wanted('a number of folds, or rounds such as "5x2"')]
 Rows = Annotated[
     str | Path | InstanceOf[Dataset] | None, _wanted("a file's name, or in Python a Dataset")
@@ -58,14 +58,14 @@ class StudyKeys(_Keys):
 class DataKeys(_Keys):
     data: Rows = None
     test: Rows = None
-    group: Any = None
+    group: object = None
     cooccurrence_plot: Flag = False
     # How to read a file.
     labels: Annotated[
-        int | str | Path | list[Any] | None, _wanted("a count, a list of columns or an XML file")
+        int | str | Path | list[object] | None, _wanted("a count, a list of columns or an XML file")
     ] = None
     tags: Annotated[str | int | None, _wanted("a column's name")] = None
-    ignore: Annotated[list[Any], _wanted('a list of columns, such as ["id"]')] = Field([])
+    ignore: Annotated[list[object], _wanted('a list of columns, such as ["id"]')] = Field([])
     types: Table = Field({})
     header: Flag = True
     tag_separator: Text = None
@@ -83,12 +83,12 @@ class MethodKeys(_Keys):
     model_config = ConfigDict(extra="allow")
 
     method: Text = None
-    estimator: Any = None
+    estimator: object = None
     meka: Annotated[str | None, _wanted('a MEKA command line, such as "BCC"')] = None
     params: Table = Field({})
     tune: Flag = False
     grid: Annotated[
-        dict[str, Annotated[list[Any], Field(min_length=1)]] | None,
+        dict[str, Annotated[list[object], Field(min_length=1)]] | None,
         _wanted("each parameter a list of values, such as { p = [1, 2] }", min_length=1),
     ] = None
     tune_for: Text = None
@@ -98,7 +98,7 @@ class MethodKeys(_Keys):
 K = TypeVar("K", bound=_Keys)
 
 
-def checked(kind: type[K], table: Any) -> K:
+def checked(kind: type[K], table: object) -> K:
     if not isinstance(table, Mapping):
         raise InputError("this must be a table of settings.")
     try:
@@ -109,7 +109,7 @@ def checked(kind: type[K], table: Any) -> K:
     raise InputError(f"{key} is {table[key]!r}. Give {kind.model_fields[str(key)].description}.")
 
 
-def _as_toml(key: str, value: Any) -> Any:
+def _as_toml(key: str, value: object) -> object:
     """Python has more kinds of number and of list."""
     if key == "grid" and isinstance(value, Mapping):
         lists = tuple, range, np.ndarray
@@ -119,7 +119,7 @@ def _as_toml(key: str, value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def check_names(what: str, names: Iterable[Any], known: Iterable[str]) -> None:
+def check_names(what: str, names: Iterable[object], known: Iterable[str]) -> None:
     known = list(known)
     for name in names:
         if name not in known:
@@ -134,7 +134,7 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise InputError(f"this is not valid TOML: {fault}.") from None
 
 
-def toml_value(text: str) -> Any:
+def toml_value(text: str) -> object:
     """The value that a text spells in a study file; the text itself if it spells none."""
     with suppress(InputError):
         spelling = text.lower() if text in ("True", "False") else text

@@ -2,10 +2,9 @@
 
 import csv
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -25,7 +24,7 @@ from ..data import (
 )
 from ..evaluation import TITLES, Folds, Protocol, importing_from
 from ..methods import Method
-from ._recipes import MethodSpec, recipes_of
+from ._method_specs import MethodSpec, method_specs_of
 from ._schema import DataKeys, StudyKeys, check_names, checked, parse_toml
 
 USUAL_MEASURES = list(TITLES)[: list(TITLES).index("auc_micro")]
@@ -37,7 +36,7 @@ class Study:
     protocol: str
     datasets: dict[str, Folds]
     methods: list[str]
-    recipes: dict[tuple[str, str], MethodSpec]  # By data set and method.
+    method_specs: dict[tuple[str, str], MethodSpec]  # By data set and method.
     measures: list[str]  # Those that the report shows.
     baselines: list[str]
     corrected: bool
@@ -45,7 +44,7 @@ class Study:
     cooccurrence_plots: list[str]  # The data sets that ask for one.
 
 
-def read_study(source: PathLike | Mapping[str, Any]) -> Study:
+def read_study(source: PathLike | Mapping[str, object]) -> Study:
     """A file, or a mapping with a file's keys."""
     if isinstance(source, Mapping):
         with naming("The study"):
@@ -63,39 +62,42 @@ def _study(keys: StudyKeys, title: str, folder: Path) -> Study:
     methods = list(keys.methods)
     check_names("baselines", keys.baselines or [], methods)
     check_names("measures", keys.measures or [], TITLES)
-    recipes: dict[tuple[str, str], MethodSpec] = {}
+    method_specs: dict[tuple[str, str], MethodSpec] = {}
     with importing_from(folder):
         for name, table in keys.methods.items():
             with naming(f"[methods.{name}]"):
-                found = recipes_of(name, table, list(keys.datasets), keys.seed)
-            recipes |= {(data, name): recipe for data, recipe in found.items()}
+                found = method_specs_of(name, table, list(keys.datasets), keys.seed)
+            method_specs |= {(data, name): method_spec for data, method_spec in found.items()}
     datasets, drawn = {}, []
     for name, table in keys.datasets.items():
         with naming(f"[datasets.{name}]"):
             own = checked(DataKeys, {"data": table} if isinstance(table, Dataset) else table)
             datasets[name] = _folds(name, own, keys, folder)
-        drawn += [name] * own.cooccurrence_plot
-    for (data, name), recipe in recipes.items():
+        if own.cooccurrence_plot:
+            drawn.append(name)
+    for (data, name), method_spec in method_specs.items():
         with naming(f"[methods.{name}] on {data}"):
-            _check_on(recipe, datasets[data])
+            _check_on(method_spec, datasets[data])
     return Study(
-        title if keys.title is None else keys.title,
-        _protocol(keys, datasets),
-        *(datasets, methods, recipes),
-        list(dict.fromkeys(keys.measures or USUAL_MEASURES)),
-        methods[:1] if keys.baselines is None else keys.baselines,
-        keys.t_test == "corrected",
-        _published(folder / keys.published) if keys.published else {},
-        drawn,
+        title=title if keys.title is None else keys.title,
+        protocol=_protocol(keys, datasets),
+        datasets=datasets,
+        methods=methods,
+        method_specs=method_specs,
+        measures=list(dict.fromkeys(keys.measures or USUAL_MEASURES)),
+        baselines=methods[:1] if keys.baselines is None else keys.baselines,
+        corrected=keys.t_test == "corrected",
+        published=_published(folder / keys.published) if keys.published else {},
+        cooccurrence_plots=drawn,
     )
 
 
-def _check_on(recipe: MethodSpec, folds: Folds) -> None:
-    if recipe.grid:
+def _check_on(method_spec: MethodSpec, folds: Folds) -> None:
+    if method_spec.grid:
         with naming("inner_cv"):
-            folds.within(0, recipe.grid.cv, recipe.grid.seed)
-    elif recipe.tuning is None and isinstance(recipe.method, Method):
-        recipe.method.check_label_count(len(folds.train.label_names))
+            folds.within(0, method_spec.grid.cv, method_spec.grid.seed)
+    elif method_spec.tuning is None and isinstance(method_spec.method, Method):
+        method_spec.method.check_label_count(len(folds.train.label_names))
 
 
 def _protocol(keys: StudyKeys, datasets: Mapping[str, Folds]) -> str:
@@ -107,20 +109,25 @@ def _protocol(keys: StudyKeys, datasets: Mapping[str, Folds]) -> str:
     else:
         folds = f"{keys.cv or '5x2'}-fold cross-validation"
     grouped = [name for name, each in split.items() if each.groups is not None]
-    folds += ", stratified" * keys.stratify
-    folds += f", with whole groups in {', '.join(grouped)}" * bool(grouped)
+    if keys.stratify:
+        folds += ", stratified"
+    if grouped:
+        folds += f", with whole groups in {', '.join(grouped)}"
     return f"{folds}, seed {keys.seed}."
 
 
 def _folds(name: str, own: DataKeys, keys: StudyKeys, folder: Path) -> Folds:
-    def located(source: Any) -> Any:
-        beside = isinstance(source, str | Path) and (folder / source).is_file()
-        return str(folder / source) if beside else source
+    def located(source: object) -> object:
+        if isinstance(source, str | Path) and (folder / source).is_file():
+            return str(folder / source)
+        return source
 
     group = keys.group if own.group is None else own.group
     column = group if isinstance(group, str) else None
     options = {key: getattr(own, key) for key in own.model_fields_set & vars(ReadOptions()).keys()}
-    reading = ReadOptions(**options | {"labels": located(own.labels)})
+    if "labels" in options:
+        options["labels"] = located(own.labels)
+    read_options = ReadOptions(**options)
     if isinstance(own.data, Dataset):
         if options:
             raise InputError(f"{listed(options)} is for reading a file. Leave it out.")
@@ -128,7 +135,7 @@ def _folds(name: str, own: DataKeys, keys: StudyKeys, folder: Path) -> Folds:
         if column:
             data, groups = without_group(data, column)
     else:
-        source, groups = open_grouped(str(located(own.data or name)), reading, column)
+        source, groups = open_grouped(str(located(own.data or name)), read_options, column)
         data = source.dataset()
     if group is not None and column is None:
         groups = _given_groups(group, len(data.Y))
@@ -136,12 +143,12 @@ def _folds(name: str, own: DataKeys, keys: StudyKeys, folder: Path) -> Folds:
     if isinstance(own.test, Dataset):
         test = with_columns(own.test)
     elif own.test is not None:
-        data, test = with_test_set(data, open_source(str(located(own.test)), reading))
+        data, test = with_test_set(data, open_source(str(located(own.test)), read_options))
     return Folds.of(data, test, Protocol(keys.split, keys.cv, keys.seed, keys.stratify), groups)
 
 
-def _given_groups(values: Any, n_rows: int) -> Array:
-    if np.shape(values) != (n_rows,):
+def _given_groups(values: object, n_rows: int) -> Array:
+    if not isinstance(values, Iterable) or np.shape(np.asarray(values)) != (n_rows,):
         raise InputError(f"group must name a column, or give each of the {n_rows} rows a value.")
     return group_numbers(list(values))
 

@@ -4,7 +4,6 @@ import json
 from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 
@@ -23,11 +22,11 @@ class _Versions(BaseModel):
 
 
 class _Stored(BaseModel, strict=True):
-    identity: dict[str, Any]
-    basis: dict[str, Any]
+    identity: dict[str, object]
+    basis: dict[str, object]
     versions: _Versions
-    settings: dict[str, Any]
-    chosen: dict[str, Any]
+    settings: dict[str, object]
+    chosen: dict[str, object]
     metrics: dict[str, float]
     binary_scores: bool
     rows_made: int | None
@@ -80,7 +79,7 @@ def _read(path: Path, cell: Cell) -> Record | None:
     raise InputError(f"{path} is from a newer pyweka_ps. Upgrade, or use another folder.")
 
 
-def _holds_in(stored: Any, present: Any) -> bool:
+def _holds_in(stored: object, present: object) -> bool:
     """The present may know more, such as the default of a new setting."""
     if not (isinstance(stored, dict) and isinstance(present, dict)):
         return stored == present

@@ -15,7 +15,7 @@ BETTER, WORSE, BINARY = "▲", "▼", "†"
 LEVEL = 0.05
 _HEADLINE_MEASURES = 3
 
-Row = dict[str, Any]
+Row = dict[str, Any]  # A line of results.csv. Each column has a type of its own.
 
 
 class Entry(NamedTuple):
@@ -45,7 +45,7 @@ class Summary:
         for row in rows:
             self._folds[row["dataset"], row["method"]].append(row)
 
-    def values(self, dataset: str, method: str, column: str) -> list[Any]:
+    def values(self, dataset: str, method: str, column: str) -> list[float]:
         """Of the folds that have one."""
         return [row[column] for row in self._folds[dataset, method] if row[column] is not None]
 
@@ -71,12 +71,15 @@ class Summary:
         sizes = "Mean rows in all single-label problems, and classes in the largest."
         return [
             self._grid(
-                *("build_seconds", "Build time (s)"),
+                "build_seconds",
+                "Build time (s)",
                 "Mean seconds to train the final model, without tuning." + self._published_note(),
                 lambda d, m: Entry(self._mean(d, m, "build_seconds", ".2f")),
             ),
             self._grid(
-                *("parameters", "Parameters", "The most frequent ones, and the mean threshold."),
+                "parameters",
+                "Parameters",
+                "The most frequent ones, and the mean threshold.",
                 self._chosen,
                 column="build_seconds",
             ),
@@ -121,7 +124,7 @@ class Summary:
                 test = "corrected resampled" if self.study.corrected else "plain paired"
                 title += f", against {baseline}"
                 note += f" {BETTER} better, {WORSE} worse by the {test} t-test at {LEVEL}."
-        if any(self.ranks_by_binary_scores(*key, measure) for key in self.study.recipes):
+        if any(self.ranks_by_binary_scores(*key, measure) for key in self.study.method_specs):
             note += f" {BINARY} Its scores are only 0 and 1, so no test with it is marked."
 
         def mean(dataset: str, method: str) -> str:
@@ -152,7 +155,9 @@ class Summary:
             return ""
         ratio = sum(len(test) for _, test in splits) / sum(len(train) for train, _ in splits)
         t, p = paired_t_test(ours, theirs, ratio if self.study.corrected else 0)
-        return "" if p >= LEVEL else BETTER if (t > 0) != (measure in LOSSES) else WORSE
+        if p >= LEVEL:
+            return ""
+        return BETTER if (t > 0) != (measure in LOSSES) else WORSE
 
     def _mean(self, dataset: str, method: str, column: str, form: str) -> str:
         mean = np.mean(self.values(dataset, method, column))
@@ -171,7 +176,7 @@ class Summary:
         return Entry(f"{rows} / {self._mean(dataset, method, 'classes', '.0f')}")
 
     def _chosen(self, dataset: str, method: str) -> Entry:
-        named = self.study.recipes[dataset, method].tunable
+        named = self.study.method_specs[dataset, method].tunable
 
         def spelled(row: Row) -> str:
             values = {name: row[name] for name in named if row[name] is not None} | row["chosen"]

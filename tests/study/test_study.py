@@ -68,7 +68,7 @@ def test_the_quick_study(tmp_path):
 def test_the_papers_studies_are_valid(path):
     data_file("Music.arff")
     spec = papers_study(path.stem)
-    assert {key[:2] for key in spec.published} <= set(spec.recipes)
+    assert {key[:2] for key in spec.published} <= set(spec.method_specs)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ from .. import bridge
 from .._errors import InputError, did_you_mean, listed, warn
 from ..evaluation import (
     TITLES,
+    Candidate,
+    Estimator,
     Grid,
     TunedCV,
     build_estimator,
@@ -27,33 +29,37 @@ _MOST_CANDIDATES = 1000
 
 @dataclass(frozen=True, eq=False)
 class MethodSpec:
-    method: Any  # An estimator; under a grid, the first candidate.
-    tuning: dict[str, Any] | None = None  # TunedCV's settings.
+    method: Estimator  # An estimator; under a grid, the first candidate.
+    tuning: dict[str, Any] | None = None  # TunedCV's keyword arguments.
     grid: Grid | None = None
 
     @property
     def tunable(self) -> list[str]:
         own = tuned_settings(self.method) if isinstance(self.method, Method) else []
-        return list(dict.fromkeys([*own, *(self.grid.candidates[0][0] if self.grid else ())]))
+        return list(dict.fromkeys([*own, *(self.grid.candidates[0].params if self.grid else ())]))
 
 
-def recipes_of(name: str, table: Any, datasets: list[str], seed: int) -> dict[str, MethodSpec]:
+def method_specs_of(
+    name: str, table: object, datasets: list[str], seed: int
+) -> dict[str, MethodSpec]:
     """By data set."""
     table = {"estimator": table} if hasattr(table, "fit") else table
     overrides = table.get("on", {}) if isinstance(table, Mapping) else None
-    if not isinstance(overrides, Mapping) or not all(
-        isinstance(each, Mapping) for each in overrides.values()
+    if not (
+        isinstance(table, Mapping)
+        and isinstance(overrides, Mapping)
+        and all(isinstance(each, Mapping) for each in overrides.values())
     ):
         raise InputError("a method, and each data set under its 'on', must be a table of settings.")
     check_names("'on'", overrides, datasets)
     shared = {key: value for key, value in table.items() if key != "on"}
     return {
-        data: _recipe(name, checked(MethodKeys, shared | dict(overrides.get(data, {}))), seed)
+        data: _method_spec(name, checked(MethodKeys, shared | dict(overrides.get(data, {}))), seed)
         for data in datasets
     }
 
 
-def _recipe(name: str, keys: MethodKeys, seed: int) -> MethodSpec:
+def _method_spec(name: str, keys: MethodKeys, seed: int) -> MethodSpec:
     settings = dict(keys.model_extra or {})
     is_ours = keys.estimator is None and keys.meka is None
     tuning = {k: settings.pop(k) for k in _TUNING_KEYS if k in settings and (is_ours or keys.tune)}
@@ -66,7 +72,7 @@ def _recipe(name: str, keys: MethodKeys, seed: int) -> MethodSpec:
     settings |= keys.params
     if keys.grid:
         grid = _grid(name, keys, settings, seed)
-        return MethodSpec(grid.candidates[0][1], grid=grid)
+        return MethodSpec(grid.candidates[0].estimator, grid=grid)
     method = _estimator(name, keys, settings, seed)
     if type(method) is TunedCV and not keys.tune:
         check_tuning(method)
@@ -84,28 +90,29 @@ def _recipe(name: str, keys: MethodKeys, seed: int) -> MethodSpec:
     return MethodSpec(method, tuning)
 
 
-def _grid(name: str, keys: MethodKeys, settings: dict[str, Any], seed: int) -> Grid:
+def _grid(name: str, keys: MethodKeys, settings: dict[str, object], seed: int) -> Grid:
     values, measure = keys.grid or {}, keys.tune_for or "accuracy"
     check_names("tune_for", [measure], TITLES)
     if twice := sorted({*settings, *keys.model_fields_set} & values.keys()):
         raise InputError(f"{listed(twice)} is given, and in the grid too. Keep one.")
-    candidates: list[tuple[dict[str, Any], Any]] = []
+    candidates: list[Candidate] = []
     for combination in product(*values.values()):
         if len(candidates) == _MOST_CANDIDATES:
             raise InputError(f"the grid has over {_MOST_CANDIDATES} candidates. Give fewer values.")
         point = dict(zip(values, combination, strict=True))
-        shown = {key: spelled(value) for key, value in point.items()}
-        kinds: dict[str, Any] = {
+        shown: dict[str, object] = {key: spelled(value) for key, value in point.items()}
+        kinds: dict[str, object] = {
             key: point.pop(key) for key in ("method", "estimator", "meka") if key in point
         }
         own = keys.model_copy(update=kinds)
-        candidates.append((shown, _estimator(name, own, settings | point, seed)))
+        candidates.append(Candidate(shown, _estimator(name, own, settings | point, seed)))
     return Grid(candidates, measure, keys.inner_cv or _INNER_FOLDS, seed)
 
 
-def _estimator(name: str, keys: MethodKeys, settings: dict[str, Any], seed: int) -> Any:
+def _estimator(name: str, keys: MethodKeys, settings: dict[str, object], seed: int) -> Estimator:
     if sum(each is not None for each in (keys.method, keys.estimator, keys.meka)) > 1:
         raise InputError("give only one of method, estimator and meka.")
+    estimator: Estimator
     if keys.meka is not None:
         if settings:
             raise InputError(f"{listed(settings)} has no effect. Put options in the meka command.")
@@ -122,7 +129,7 @@ def _estimator(name: str, keys: MethodKeys, settings: dict[str, Any], seed: int)
         estimator = make_method(kind, seeded | settings)
     if isinstance(estimator, Method):
         check_settings(estimator)
-        bridge.Learner(estimator.learner)
+        bridge.Learner(estimator.learner)  # Parsing checks the learner.
     elif isinstance(estimator, MekaClassifier):
-        _ = estimator.version
+        _ = estimator.version  # Asking checks the command.
     return estimator

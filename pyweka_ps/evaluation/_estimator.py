@@ -1,0 +1,16 @@
+"""What an estimator must have to be evaluated, whoever wrote it."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from ..data import MatrixLike
+
+
+class Estimator(Protocol):
+    """Anything with ``fit(X, Y)`` and ``predict(X)``. Each takes X in a form of its own."""
+
+    @property
+    def fit(self) -> Callable[..., object]: ...
+
+    @property
+    def predict(self) -> Callable[..., MatrixLike]: ...
