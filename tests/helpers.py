@@ -11,13 +11,15 @@ from click.testing import CliRunner
 
 from pyweka_ps import load_dataset
 from pyweka_ps.cli import main
-from pyweka_ps.cli._declared import declarations
 from pyweka_ps.evaluation import holdout
+from pyweka_ps.methods import BY_SHORT_NAME
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 INPUTS = TESTS / "inputs"
-METHODS = list(declarations())
+METHODS = sorted(
+    name for name, kind in BY_SHORT_NAME.items() if kind.__module__ == "pyweka_ps.methods"
+)
 COMMAND = [sys.executable, "-m", "pyweka_ps"]
 
 

@@ -1,29 +1,54 @@
-"""The ``pyweka-ps`` command. Each command imports the library itself, so that --help is quick."""
+"""The ``pyweka-ps`` command.
+
+The subcommand NAME is the function NAME in the module ``_NAME``. That module is imported only when
+the subcommand is run, so that none waits for the libraries of the others.
+"""
 
 import io
 import sys
 import warnings
-from typing import Any
+from importlib import import_module
 
 import click
 
 from .._errors import PywekaError, PywekaWarning, show_warning
 from .._files import guarding_inputs
 from .._progress import signs_of_life
+from .._quick_start import import_scikit_learn
 from .._version import __version__
-from ._evaluate import evaluate
-from ._explain import explain
-from ._info import info
-from ._meka import meka
-from ._models import predict, train
-from ._run import run
-from ._transform import transform
 
 __all__ = ["main"]
 
+# The first line of each subcommand's help, so that listing them imports none.
+_SUMMARIES = {
+    "evaluate": (
+        "Train a method and measure it on held-out rows, or measure a saved model on DATA."
+    ),
+    "explain": "Show the words or features that speak most for and against each predicted tag.",
+    "info": "Describe a data set or a model.",
+    "meka": "Use the methods in MEKA.",
+    "predict": "Predict labels with a saved model.",
+    "run": "Run a study: methods on data sets, fold by fold, with reports.",
+    "train": "Train a model on all rows and save it.",
+    "transform": "Write a method's single-label problem as ARFF, with the class last.",
+}
+_WITH_METHOD_OPTIONS = ("evaluate", "train", "transform")
+
 
 class _Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
+    """Its ``commands`` are stand-ins with only a name and a summary."""
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands:
+            return None
+        if cmd_name in _WITH_METHOD_OPTIONS:
+            import_scikit_learn()  # Before the methods import it the slow way.
+        return getattr(import_module(f"._{cmd_name}", __name__), cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        click.Group(commands=self.commands).format_commands(ctx, formatter)
+
+    def invoke(self, ctx: click.Context) -> object:
         if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the terminal's encoding.
             sys.stdout.reconfigure(errors="backslashreplace")
         with warnings.catch_warnings(), signs_of_life(), guarding_inputs():
@@ -44,7 +69,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[info, evaluate, train, predict, explain, transform, run, meka],
+    commands=[click.Command(name, help=summary) for name, summary in _SUMMARIES.items()],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="pyweka-ps")

@@ -1,16 +1,17 @@
 """What the commands that write answers share: their options, and the rows to predict."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import click
 
 from .._errors import InputError, listed, warn
+from .._table import Values
+from ..data import Dataset, Layout, ReadOptions, Source, open_in_parts, open_source, with_header
+from ..model import Model
 from ._options import together
 
-if TYPE_CHECKING:
-    from ..data import Layout, ReadOptions, Source
-    from ..model import Model
+Kept = Mapping[str, Sequence[str]]  # The cells of the columns to copy through, by name.
 
 keep_option = click.option(
     "--keep", metavar="COLUMNS", multiple=True, help="Copy these columns through, as typed."
@@ -26,47 +27,37 @@ layout_options = together(
 )
 
 
-def take_layout(options: dict[str, Any]) -> "Layout":
+def take_layout(options: dict[str, Any]) -> Layout:
     """Removes the layout's options from ``options``, all but the tag separator."""
-    from ..data import Layout
-
     given = {key: options.pop(key) for key in ("scores", "as_tags", "top", "confidence")}
     return Layout(**given, tag_separator=options["tag_separator"])
 
 
-def check_confidence(layout: "Layout", method: str) -> None:
-    if layout.confidence and method != "cps":
+def check_confidence(layout: Layout, method: str, has_confidence: bool) -> None:
+    if layout.confidence and not has_confidence:
         raise InputError(
             f"--confidence needs the probabilities of label sets, and {method} has none. Train "
             "with --method cps, or see the scores with --scores or --top."
         )
 
 
-def open_for(model: "Model", path: str, reading: "ReadOptions") -> "Source":
-    from ..data import open_source
-
-    return open_source(path, reading, model.columns.features * model.columns.named)
+def open_for(model: Model, path: str, read_options: ReadOptions) -> Source:
+    return open_source(path, read_options, model.columns.features * model.columns.named)
 
 
 def parts_to_predict(
-    model: "Model", path: str, reading: "ReadOptions", keep: Sequence[str]
-) -> Iterator[tuple[Any, dict[str, Sequence[str]]]]:
+    model: Model, path: str, read_options: ReadOptions, keep: Sequence[str]
+) -> Iterator[tuple[Values, Kept]]:
     """As ``rows_to_predict``, for one part of the file at a time."""
-    from ..data import open_in_parts
-
     if not model.columns.named:  # The file's own types count, and a part could show others.
-        yield rows_to_predict(model, open_for(model, path, reading), keep)
+        yield rows_to_predict(model, open_for(model, path, read_options), keep)
         return
-    for source in open_in_parts(path, reading, model.columns.features):
+    for source in open_in_parts(path, read_options, model.columns.features):
         yield rows_to_predict(model, source, keep)
 
 
-def rows_to_predict(
-    model: "Model", source: "Source", keep: Sequence[str]
-) -> tuple[Any, dict[str, Sequence[str]]]:
+def rows_to_predict(model: Model, source: Source, keep: Sequence[str]) -> tuple[Values, Kept]:
     """The file's features, and its columns to keep."""
-    from ..data import with_header
-
     header = model.columns.features
     if model.columns.named:
         table = source.features(header)
@@ -81,7 +72,7 @@ def rows_to_predict(
     return X, source.typed(keep)
 
 
-def by_position(model: "Model", source: "Source", needs_labels: bool) -> Any:
+def by_position(model: Model, source: Source, needs_labels: bool) -> Dataset:
     """The data set for a model whose features have no names."""
     data, n_features = source.dataset(needs_labels), len(model.columns.features)
     if data.X.shape[1] != n_features:

@@ -1,37 +1,63 @@
 """pyweka-ps evaluate"""
 
-from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-from click.core import ParameterSource
+import numpy as np
+from scipy.special import expit
 
 from .._errors import InputError, warn
 from .._files import check_output
 from .._progress import progress_bar
-from .._quick_start import import_scikit_learn
-from ._answers import by_position, check_confidence, layout_options, take_layout
-from ._evaluation_report import ORDERS, print_result, summary
-from ._options import (
-    allow_option,
-    data_options,
-    json_option,
-    learning_options,
-    make_estimator,
-    suggest_cps,
-    take_reading,
+from .._table import Array
+from ..data import (
+    Answers,
+    Layout,
+    Output,
+    ReadOptions,
+    Source,
+    is_model_file,
+    open_grouped,
+    open_source,
+    tag_cells,
+    with_test_set,
 )
+from ..evaluation import Folds, Outcome, Protocol, TunedCV, doubts, outcome_of_fitted
+from ..methods import Method, load_model
+from ._answers import Kept, by_position, check_confidence, layout_options, take_layout
+from ._data_options import data_options, take_read_options
+from ._evaluation_report import ORDERS, print_result, summary
+from ._method_options import learning_options, make_estimator, suggest_cps
+from ._options import allow_option, given_options, json_option
 from ._output import print_json
 from ._outside import outside_options, take_outside_estimator
 
-if TYPE_CHECKING:
-    from ..data import Layout, ReadOptions, Source
-    from ..evaluation import Folds, Outcome
-
 _NEED_PREDICTIONS = ("as_tags", "top", "confidence", "true_tags")
+
+
+@dataclass(frozen=True, eq=False)
+class _Run:
+    """A method, tested on the rows of one file."""
+
+    method: str
+    file: Source
+    kept: Kept
+    folds: Folds
+    outcomes: list[Outcome]
+
+    @cached_property
+    def tested(self) -> Array:
+        """The test rows of all folds in turn, as rows of ``folds.test``."""
+        return np.concatenate([rows for _, rows in self.folds.splits])
+
+    @cached_property
+    def answers(self) -> Answers:
+        """For the rows of ``tested``."""
+        return Answers.joined([outcome.answers for outcome in self.outcomes])
 
 
 @click.command()
@@ -45,7 +71,7 @@ _NEED_PREDICTIONS = ("as_tags", "top", "confidence", "true_tags")
 @click.option("--per-label", is_flag=True, help="Also print each label's precision, recall and F1.")
 @click.option(
     "--sort",
-    type=click.Choice(list(ORDERS), case_sensitive=False),
+    type=click.Choice(ORDERS, case_sensitive=False),
     help="Print the labels by this, from the lowest.",
 )
 @click.option("--review", metavar="FILE", help="Write the rows whose given tags are most doubted.")
@@ -81,12 +107,7 @@ def evaluate(
     if (stratify or group) and (test or second):
         raise InputError("--stratify and --group make folds, so they need no test set. Keep one.")
     _check_outputs(predictions, review)
-    import numpy as np
-    from scipy.special import expit
-
-    from ..data import Answers, is_model_file, tag_cells
-
-    layout, reading = take_layout(options), take_reading(options)
+    layout, read_options = take_layout(options), take_read_options(options)
     is_saved = is_model_file(source)
     if is_saved:
         if bool(second) == bool(test) or split is not None or cv is not None:
@@ -94,33 +115,25 @@ def evaluate(
                 f"{source} is a model. Give one file to test it on, and no --split or --cv: "
                 "pyweka-ps evaluate MODEL DATA"
             )
-        run = _of_saved_model(source, second or test or "", allow, reading, layout, keep, options)
+        run = _of_saved_model(
+            source, second or test or "", allow, read_options, layout, keep, options
+        )
     elif second:
         raise InputError(f"{source} is not a model file. To test on {second}, give it as --test.")
     else:
-        protocol = split, cv, options["random_state"], stratify
-        run = _by_training(source, test, protocol, group, reading, layout, keep, options)
-    method, file, kept, folds, outcomes = run
-    answers = Answers.joined([outcome.answers for outcome in outcomes])
-    tested = np.concatenate([rows for _, rows in folds.splits])
-
+        protocol = Protocol(split, cv, options["random_state"], stratify)
+        run = _by_training(source, test, protocol, group, read_options, layout, keep, options)
     if predictions:
-        names, rows = folds.test.label_names, folds.test_rows[tested]
-        extra: dict[str, Any] = {}
-        if true_tags:
-            extra["true_tags"] = tag_cells(folds.test.Y[tested], names, layout.tag_separator)
-        sizes = [len(each) for _, each in folds.splits]
-        extra |= {"fold": np.repeat(np.arange(len(sizes)) + 1, sizes), "row": rows + 1}
-        layout.output(names, answers, _picked(kept, rows), extra).write(predictions)
+        _write_predictions(predictions, run, layout, true_tags)
     if review:
-        scores = expit(answers.scores) if outcomes[0].gives_margins else answers.scores
-        _write_review(review, file, kept, folds, tested, scores)
-    result = summary(folds.train.name, method, outcomes, folds.test.take(tested), answers.labels)
+        _write_review(review, run, read_options.tag_separator)
+    tested = run.folds.test.take(run.tested)
+    result = summary(run.folds.train.name, run.method, run.outcomes, tested, run.answers.labels)
     if as_json:
         print_json(result)
     else:
         print_result(result, per_label or bool(sort), sort, is_saved)
-        if not is_saved and method == options["method"]:
+        if not is_saved and run.method == options["method"]:
             suggest_cps()
 
 
@@ -130,73 +143,59 @@ def _check_outputs(predictions: str | None, review: str | None) -> None:
     if predictions and review and Path(predictions).resolve() == Path(review).resolve():
         raise InputError(f"--predictions and --review are both {review}. Give each its own file.")
     given = click.get_current_context().params
-    for name in _NEED_PREDICTIONS + ("keep",) * (not review):
+    for name in _NEED_PREDICTIONS if review else (*_NEED_PREDICTIONS, "keep"):
         if given[name] and not predictions:
             raise InputError(f"--{name.replace('_', '-')} needs a file. Add --predictions FILE.")
-
-
-Kept = Mapping[str, Sequence[str]]
-Run = tuple[str, "Source", Kept, "Folds", list["Outcome"]]
 
 
 def _by_training(
     source: str,
     test: str | None,
-    protocol: tuple[Any, ...],
+    protocol: Protocol,
     group: str | None,
-    reading: "ReadOptions",
-    layout: "Layout",
+    read_options: ReadOptions,
+    layout: Layout,
     keep: Sequence[str],
     options: dict[str, Any],
-) -> Run:
-    from ..data import open_grouped, open_source, with_test_set
-
+) -> _Run:
     name = options["estimator"] or options["meka"] or options["method"]
-    check_confidence(layout, name)
-    with ThreadPoolExecutor(1) as aside:  # Java reads while scikit-learn is imported.
-        aside.submit(import_scikit_learn)
-        file, groups = open_grouped(source, reading, group)
-        data, test_data = file.dataset(), None
-        if test:
-            file = open_source(test, reading)
-            data, test_data = with_test_set(data, file)
-    from ..evaluation import Folds, Protocol
-
-    kept, estimator = file.typed(keep), take_outside_estimator(options)
-    estimator = make_estimator(options) if estimator is None else estimator
-    folds = Folds.of(data, test_data, Protocol(*protocol), groups)
+    estimator = take_outside_estimator(options)
+    if estimator is None:
+        estimator = make_estimator(options)
+    method = estimator.estimator if isinstance(estimator, TunedCV) else estimator
+    check_confidence(layout, name, isinstance(method, Method) and hasattr(method, "confidence"))
+    file, groups = open_grouped(source, read_options, group)
+    data, test_data = file.dataset(), None
+    if test:
+        file = open_source(test, read_options)
+        data, test_data = with_test_set(data, file)
+    kept, folds = file.typed(keep), Folds.of(data, test_data, protocol, groups)
     outcomes = []
     with progress_bar("Folds") as show:
         show(0, len(folds.splits))
         for outcome in folds.evaluate(estimator, confidence=layout.confidence):
             outcomes.append(outcome)
             show(len(outcomes), len(folds.splits))
-    return name, file, kept, folds, outcomes
+    return _Run(name, file, kept, folds, outcomes)
 
 
 def _of_saved_model(
     path: str,
     test: str,
     allow: Sequence[str],
-    reading: "ReadOptions",
-    layout: "Layout",
+    read_options: ReadOptions,
+    layout: Layout,
     keep: Sequence[str],
     options: dict[str, Any],
-) -> Run:
-    from ..data import open_source
-    from ..evaluation import Folds, outcome_of_fitted
-    from ..methods import load_model
-
-    context = click.get_current_context()
-    for parameter in context.command.params:
-        is_given = context.get_parameter_source(str(parameter.name)) != ParameterSource.DEFAULT
-        if is_given and parameter.name in options.keys() - {"n_jobs"}:
-            warn(f"{parameter.opts[0]} has no effect on a saved model.")
+) -> _Run:
+    for name, flag in given_options().items():
+        if name in options and name != "n_jobs":
+            warn(f"{flag} has no effect on a saved model.")
     method = load_model(path, allow=allow)
     method.n_jobs = options["n_jobs"] or -1
     model = method.model_
-    check_confidence(layout, model.recipe.method)
-    file = open_source(test, reading)
+    check_confidence(layout, model.recipe.method, hasattr(model.rule, "confidence"))
+    file = open_source(test, read_options)
     data = None if model.columns.named else by_position(model, file, needs_labels=True)
     if data is None or set(data.label_names) & set(model.label_names):
         named = file.test_set(
@@ -211,29 +210,37 @@ def _of_saved_model(
     kept, folds = file.typed(keep), Folds.of_test_set(data)
     n_unknown = len(folds.test.label_names) - len(model.label_names)
     outcome = outcome_of_fitted(method, folds.test, layout.confidence, n_unknown=n_unknown)
-    return model.recipe.method or model.recipe.estimator, file, kept, folds, [outcome]
+    return _Run(model.recipe.method or model.recipe.estimator, file, kept, folds, [outcome])
 
 
-def _picked(kept: Kept, rows: Any) -> Kept:
+def _picked(kept: Kept, rows: Array) -> Kept:
     return {name: [cells[row] for row in rows.tolist()] for name, cells in kept.items()}
 
 
-def _write_review(
-    path: str, file: "Source", kept: Kept, folds: "Folds", tested: Any, scores: Any
-) -> None:
-    import numpy as np
+def _write_predictions(path: str, run: _Run, layout: Layout, true_tags: bool) -> None:
+    test, rows = run.folds.test, run.folds.test_rows[run.tested]
+    extra: dict[str, Array | Sequence[str]] = {}
+    if true_tags:
+        extra["true_tags"] = tag_cells(test.Y[run.tested], test.label_names, layout.tag_separator)
+    sizes = [len(tested) for _, tested in run.folds.splits]
+    extra["fold"] = np.repeat(np.arange(len(sizes)) + 1, sizes)
+    extra["row"] = rows + 1
+    layout.output(test.label_names, run.answers, _picked(run.kept, rows), extra).write(path)
 
-    from ..data import Output, tag_cells
-    from ..evaluation import doubts
 
-    found = doubts(folds.test.Y, tested, scores)
-    rows, names = folds.test_rows[found.rows], folds.test.label_names
-    tags = {"given": folds.test.Y[found.rows], "missing": found.missing, "wrong": found.wrong}
-    results: list[tuple[str, Any]] = [("row", rows + 1)]
-    results += [("line", np.array(file.lines)[rows])] if file.lines else []
-    results += [("doubt", found.doubt)]
-    results += [(k, tag_cells(Y, names, file.reading.tag_separator)) for k, Y in tags.items()]
+def _write_review(path: str, run: _Run, tag_separator: str | None) -> None:
+    test, file, kept = run.folds.test, run.file, run.kept
+    scores = expit(run.answers.scores) if run.outcomes[0].gives_margins else run.answers.scores
+    found = doubts(test.Y, run.tested, scores)
+    rows = run.folds.test_rows[found.rows]
+    results: dict[str, Array | Sequence[str]] = {"row": rows + 1}
+    if file.lines:
+        results["line"] = np.array(file.lines)[rows]
+    results["doubt"] = found.doubt
+    tags = {"given": test.Y[found.rows], "missing": found.missing, "wrong": found.wrong}
+    for name, Y in tags.items():
+        results[name] = tag_cells(Y, test.label_names, tag_separator)
     if not kept and file.lines:  # A reader needs the text to judge by.
-        kept = file.typed([c.name for c in folds.test.X.header if c.kind == "string"])
-    Output(results, _picked(kept, rows)).write(path)
-    click.echo(f"Wrote {len(rows)} doubted rows of {len(set(tested))} to {path}", err=True)
+        kept = file.typed([column.name for column in test.X.header if column.kind == "string"])
+    Output(results.items(), _picked(kept, rows)).write(path)
+    click.echo(f"Wrote {len(rows)} doubted rows of {len(set(run.tested))} to {path}", err=True)

@@ -1,24 +1,44 @@
 """What `evaluate` prints."""
 
 from statistics import mean, stdev
-from typing import TYPE_CHECKING, Any
+from typing import TypedDict
 
 import click
 
+from .._table import Array
+from ..data import Dataset
+from ..evaluation import TITLES, Outcome, TuningRecord, per_label
 from ._output import print_table, tuning_lines
 
-if TYPE_CHECKING:
-    from ..data import Dataset
-    from ..evaluation import Outcome
+ORDERS = ("f1", "precision", "recall", "rows", "name")
 
-ORDERS = {"f1": "f1", "precision": "precision", "recall": "recall", "rows": "support", "name": ""}
+
+class _FoldRecord(TypedDict):
+    metrics: dict[str, float]
+    engine: str
+    threshold: object
+    fit_seconds: float
+    predict_seconds: float
+    tuning: TuningRecord | None
+
+
+class Summary(TypedDict):
+    """What ``--json`` prints."""
+
+    data: str
+    method: str
+    engine: str
+    folds: int
+    metrics: dict[str, float]
+    fit_seconds: float
+    predict_seconds: float
+    per_fold: list[_FoldRecord]
+    per_label: dict[str, dict[str, float]]
 
 
 def summary(
-    data: str, method: str, outcomes: list["Outcome"], tested: "Dataset", predicted: Any
-) -> dict[str, Any]:
-    from ..evaluation import per_label
-
+    data: str, method: str, outcomes: list[Outcome], tested: Dataset, predicted: Array
+) -> Summary:
     records = [_fold_record(outcome) for outcome in outcomes]
     by_label = per_label(tested.Y, predicted)
     return {
@@ -37,13 +57,13 @@ def summary(
     }
 
 
-def _by_measure(folds: list[dict[str, Any]]) -> dict[str, list[float]]:
+def _by_measure(folds: list[_FoldRecord]) -> dict[str, list[float]]:
     """The measures that every fold has."""
     shared = (name for name in folds[0]["metrics"] if all(name in f["metrics"] for f in folds))
     return {name: [fold["metrics"][name] for fold in folds] for name in shared}
 
 
-def _fold_record(fold: "Outcome") -> dict[str, Any]:
+def _fold_record(fold: Outcome) -> _FoldRecord:
     return {
         "metrics": fold.metrics,
         "engine": fold.engine,
@@ -54,9 +74,7 @@ def _fold_record(fold: "Outcome") -> dict[str, Any]:
     }
 
 
-def print_result(result: dict[str, Any], per_label: bool, sort: str | None, is_saved: bool) -> None:
-    from ..evaluation import TITLES
-
+def print_result(result: Summary, with_labels: bool, sort: str | None, is_saved: bool) -> None:
     folds = result["per_fold"]
     count = "a saved model" if is_saved else f"{len(folds)} fold{'s' * (len(folds) > 1)}"
     click.echo(f"{result['method']} on {result['data']}: {count}, {result['engine']} engine\n")
@@ -65,7 +83,7 @@ def print_result(result: dict[str, Any], per_label: bool, sort: str | None, is_s
         for row, values in zip(rows, _by_measure(folds).values(), strict=True):
             row.append(f"{stdev(values):.4f}")
     print_table(("Measure", "Mean", "SD") if len(folds) > 1 else ("Measure", "Value"), rows)
-    if per_label:
+    if with_labels:
         click.echo()
         _print_labels(result["per_label"], sort)
     click.echo()
@@ -76,13 +94,13 @@ def print_result(result: dict[str, Any], per_label: bool, sort: str | None, is_s
     click.echo(f"{first} {result['predict_seconds']:.1f} s")
 
 
-def _print_labels(labels: dict[str, dict[str, Any]], sort: str | None) -> None:
+def _print_labels(labels: dict[str, dict[str, float]], sort: str | None) -> None:
     names = list(labels)
-    if sort:  # Among equals, the tag with more rows matters more.
-        key = ORDERS[sort]
-        names.sort(
-            key=lambda n: (labels[n][key], -labels[n]["support"]) if key else (n.casefold(),)
-        )
+    if sort == "name":
+        names.sort(key=str.casefold)
+    elif sort:  # Among equals, the tag with more rows matters more.
+        key = "support" if sort == "rows" else sort
+        names.sort(key=lambda name: (labels[name][key], -labels[name]["support"]))
     shares = "precision", "recall", "f1"
     rows = [(n, *(f"{labels[n][k]:.3f}" for k in shares), labels[n]["support"]) for n in names]
     print_table(("Label", "Precision", "Recall", "F1", "Rows"), rows)

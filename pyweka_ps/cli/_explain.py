@@ -1,23 +1,22 @@
 """pyweka-ps explain"""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from .._errors import naming
 from .._files import check_output
 from .._progress import progress_bar
-from ._answers import keep_option, open_for, rows_to_predict
-from ._options import allow_option, data_options, jobs_option, json_option, take_reading
+from ..data import Output, verbatim_if_harmless
+from ..model import Explanation, Model, explanations, what_is_shown
+from ._answers import Kept, keep_option, open_for, rows_to_predict
+from ._data_options import data_options, take_read_options
+from ._options import allow_option, jobs_option, json_option
 from ._output import one_line, print_json
 
-if TYPE_CHECKING:
-    from ..model import Explanation
-
-Row = dict[str, "Explanation"]
-Kept = Mapping[str, Sequence[str]]
+Row = dict[str, Explanation]
 
 
 @click.command()
@@ -45,10 +44,8 @@ def explain(
 ) -> None:
     """Show the words or features that speak most for and against each predicted tag."""
     check_output(output)
-    from ..model import Model, explanations, what_is_shown
-
     model = Model.load(model_file, allow=allow)
-    X, kept = rows_to_predict(model, open_for(model, source, take_reading(options)), keep)
+    X, kept = rows_to_predict(model, open_for(model, source, take_read_options(options)), keep)
     click.echo(what_is_shown(model), err=True)
     explained = partial(explanations, model, X, top, -1 if n_jobs is None else n_jobs)
     if not (output or as_json):  # Each row is printed as it is ready, so it needs no bar.
@@ -63,7 +60,7 @@ def explain(
         print_json({"shown": what_is_shown(model), "rows": _records(rows, kept)})
 
 
-def _records(rows: list[Row], kept: Kept) -> list[dict[str, Any]]:
+def _records(rows: list[Row], kept: Kept) -> list[dict[str, object]]:
     return [
         {
             "row": number + 1,
@@ -82,16 +79,15 @@ def _records(rows: list[Row], kept: Kept) -> list[dict[str, Any]]:
 
 
 def _write(rows: list[Row], kept: Kept, path: str) -> None:
-    from ..data import Output, verbatim_if_harmless
-
-    no_reason: list[Any] = [("", "", None)]
-    lines = [
-        (number + 1, tag, why.score, column, verbatim_if_harmless(value), effect)
-        for number, row in enumerate(rows)
-        for tag, why in row.items()
-        for column, value, effect in why.pro + why.contra or no_reason
-    ]
     names = "row", "tag", "score", "column", "value", "effect"
+    lines: list[tuple[int, str, float, str, str, float | None]] = []
+    for number, row in enumerate(rows, start=1):
+        for tag, why in row.items():
+            reasons = why.pro + why.contra
+            for column, value, effect in reasons:
+                lines.append((number, tag, why.score, column, verbatim_if_harmless(value), effect))
+            if not reasons:
+                lines.append((number, tag, why.score, "", "", None))
     results = [(name, [line[place] for line in lines]) for place, name in enumerate(names)]
     own = {name: [cells[line[0] - 1] for line in lines] for name, cells in kept.items()}
     Output(results, own).write(path)
@@ -105,7 +101,7 @@ def _print(rows: Iterable[Row], kept: Kept, with_columns: bool) -> None:
             click.echo(one_line(f"  {tag} ({why.score:.2f})"))
             for side, found in (("for:    ", why.pro), ("against:", why.contra)):
                 words = (
-                    f"{f'{column}=' * with_columns}{value} {effect:+.3f}"
+                    f"{column}={value} {effect:+.3f}" if with_columns else f"{value} {effect:+.3f}"
                     for column, value, effect in found
                 )
                 click.echo(one_line(f"    {side} {'   '.join(words) or 'nothing'}"))

@@ -7,11 +7,19 @@ import click
 
 from .._errors import InputError, listed
 from .._files import atomic_write, check_output
-from ._options import allow_option, data_options, json_option, pruning_options, take_reading
+from .._settings import PRUNING
+from ..data import Dataset, is_model_file, labelled, open_source
+from ._data_options import data_options, take_read_options
+from ._options import allow_option, json_option, setting_option, together
 from ._output import one_line, print_json, print_table
 
 _PICTURE_ENDINGS = (".png", ".svg", ".pdf")
 _MOST_NAMES = 50
+_PLOT_DEFAULTS = {"p": 1, "strategy": "A", "b": 2}  # Those of `plots.overview`, for the help.
+
+_pruning_options = together(
+    *(setting_option(each, shown=_PLOT_DEFAULTS[each.name], scope="--plot") for each in PRUNING)
+)
 
 
 @click.command()
@@ -19,7 +27,7 @@ _MOST_NAMES = 50
 @data_options
 @json_option
 @click.option("--plot", metavar="FILE", help="Draw the labels and their pruning: PNG, SVG or PDF.")
-@pruning_options
+@_pruning_options
 @allow_option
 def info(
     source: str, as_json: bool, plot: str | None, allow: tuple[str, ...], **options: Any
@@ -29,30 +37,27 @@ def info(
         check_output(plot)
         if Path(plot).suffix.lower() not in _PICTURE_ENDINGS:
             raise InputError(f"Cannot draw {plot}. End its name in {', '.join(_PICTURE_ENDINGS)}.")
-    from ..data import is_model_file, open_source
-
     if is_model_file(source):
         if plot:
             raise InputError(f"{source} is a model, and --plot draws data. Leave it out.")
         _describe_model(source, allow, as_json)
         return
-    data = open_source(source, take_reading(options)).dataset()
-    facts = {"name": data.name} | data.statistics()
+    data = open_source(source, take_read_options(options)).dataset()
     if plot:  # First, since printing ends the command when its reader has gone.
-        from ..data import labelled
-        from ..evaluation.plots import overview
+        from ..evaluation.plots import overview  # Late, since it imports scikit-learn.
 
-        figure = overview(labelled(data), **{k: v for k, v in options.items() if v is not None})
+        given = {key: value for key, value in options.items() if value is not None}
+        figure = overview(labelled(data), **given)
         with atomic_write(plot) as file:
             figure.savefig(file, format=Path(plot).suffix[1:].lower())
     if as_json:
-        print_json(facts)
+        print_json({"name": data.name} | data.statistics())
     else:
-        _print_facts(facts, [column.kind for column in data.X.header])
+        _print_facts(data)
 
 
 def _describe_model(path: str, allow: tuple[str, ...], as_json: bool) -> None:
-    from ..model import Model, describe, engine_of
+    from ..model import Model, describe, engine_of  # Late, so that data need not wait for it.
 
     model = Model.load(path, allow=allow)
     features = model.columns.features
@@ -78,8 +83,9 @@ def _describe_model(path: str, allow: tuple[str, ...], as_json: bool) -> None:
     click.echo(one_line(f"Labels:    {listed(model.label_names, _MOST_NAMES)}"))
 
 
-def _print_facts(facts: dict[str, Any], kinds: list[str]) -> None:
-    click.echo(facts["name"])
+def _print_facts(data: Dataset) -> None:
+    facts, kinds = data.statistics(), [column.kind for column in data.X.header]
+    click.echo(data.name)
     rows = [
         ("Rows", facts["rows"]),
         ("Features", facts["features"]),

@@ -11,6 +11,7 @@ import click
 from .._errors import InputError
 from .._files import check_output
 from .._progress import progress_bar
+from ..meka import JAR_NAME, build_plugin, export_model, java_command, library_of, meka_library
 from ._options import allow_option
 
 
@@ -26,8 +27,6 @@ def meka() -> None:
 @click.option("--uninstall", is_flag=True, help="Remove the plugin.")
 def install(home: str | None, uninstall: bool) -> None:
     """Put the plugin into your MEKA, or upgrade it there."""
-    from ..meka import JAR_NAME, build_plugin, library_of
-
     if not home:
         raise InputError(
             "Name your MEKA's folder with --home or MEKA_HOME. If you have none, "
@@ -73,8 +72,7 @@ def run(args: tuple[str, ...]) -> None:
 def export(model_file: str, output: str, allow: tuple[str, ...]) -> None:
     """Turn a model file into one that MEKA opens."""
     check_output(output)
-    from ..meka import export_model
-    from ..methods import load_model
+    from ..methods import load_model  # Late, since the other commands need no scikit-learn.
 
     model = load_model(model_file, allow=allow)
     _library()
@@ -83,15 +81,11 @@ def export(model_file: str, output: str, allow: tuple[str, ...]) -> None:
 
 
 def _library() -> Path:
-    from ..meka import meka_library
-
     with progress_bar("Fetching MEKA") as show:
         return meka_library(show)
 
 
 def _become_java(args: Sequence[str]) -> None:
-    from ..meka import java_command
-
     command = [*java_command(_library()), *args]
     if os.name == "posix":
         os.execv(command[0], command)  # So that a signal to this process reaches MEKA.

@@ -1,13 +1,15 @@
 """The options that name a method from outside this package."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from .._errors import InputError
-from ._options import together
+from ..evaluation import Estimator, build_estimator, importing_from
+from ..meka import MekaClassifier
+from ._options import given_options, together
 
 outside_options = together(
     click.option("--estimator", metavar="NAME", help="Import this in place of a --method."),
@@ -22,7 +24,7 @@ outside_options = together(
 )
 
 
-def take_outside_estimator(options: dict[str, Any]) -> Any:
+def take_outside_estimator(options: dict[str, Any]) -> Estimator | None:
     """Removes these options from ``options``. None if they name nothing."""
     name, params, command = (options.pop(key) for key in ("estimator", "params", "meka"))
     if params and name is None:
@@ -31,27 +33,23 @@ def take_outside_estimator(options: dict[str, Any]) -> Any:
         return None
     if name is not None and command is not None:
         raise InputError("Give only one of --estimator and --meka.")
-    _refuse_method_options(options, "--param" if command is None else "MEKA's command line")
+    _refuse_method_options(
+        options.keys() - {"random_state"}, "--param" if command is None else "MEKA's command line"
+    )
     if command is not None:
-        from ..meka import MekaClassifier
-
         return MekaClassifier(command)
-    from ..evaluation import build_estimator, importing_from
-
     with importing_from(Path.cwd()):
         return build_estimator(name, dict(map(_parameter, params)), options["random_state"])
 
 
-def _refuse_method_options(options: dict[str, Any], cure: str) -> None:
-    context = click.get_current_context()
-    for option in context.command.params:
-        is_given = context.get_parameter_source(str(option.name)) != ParameterSource.DEFAULT
-        if is_given and option.name in options.keys() - {"random_state"}:
-            raise InputError(f"{option.opts[0]} is for our own methods. Leave it out; use {cure}.")
+def _refuse_method_options(names: Collection[str], cure: str) -> None:
+    for name, flag in given_options().items():
+        if name in names:
+            raise InputError(f"{flag} is for our own methods. Leave it out; use {cure}.")
 
 
-def _parameter(text: str) -> tuple[str, Any]:
-    from ..study import toml_value
+def _parameter(text: str) -> tuple[str, object]:
+    from ..study import toml_value  # Late, since only --param needs the study's libraries.
 
     name, equals, value = text.partition("=")
     if not equals:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from .._progress import progress_bar
+from ..study import run_study
 from ._options import jobs_option
 
 
@@ -15,8 +16,6 @@ from ._options import jobs_option
 @jobs_option
 def run(study: str, out: str, scheduler: str | None, n_jobs: int | None) -> None:
     """Run a study: methods on data sets, fold by fold, with reports."""
-    from ..study import run_study
-
     with progress_bar("Folds") as show:
         jobs = -1 if n_jobs is None else n_jobs
         results = run_study(study, out, n_jobs=jobs, scheduler=scheduler, progress=show)

@@ -6,13 +6,12 @@ from typing import Any
 import click
 
 from .._files import check_output
-from ._options import (
-    data_options,
-    json_option,
-    make_estimator,
-    method_options,
-    take_reading,
-)
+from .._settings import generator
+from ..data import open_source, read_examples
+from ..learning import write_problems
+from ._data_options import data_options, take_read_options
+from ._method_options import make_estimator, method_options
+from ._options import json_option
 from ._output import print_json
 
 
@@ -28,12 +27,8 @@ def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
     A method with several problems writes FILE-1.arff, FILE-2.arff and so on.
     """
     check_output(output)
-    from .._settings import generator
-    from ..data import open_source, read_examples
-    from ..learning import write_problems
-
-    reading = take_reading(options)
-    method, data = make_estimator(options), open_source(source, reading).dataset()
+    read_options = take_read_options(options)
+    method, data = make_estimator(options), open_source(source, read_options).dataset()
     examples = read_examples(data, None, None)
     problems = method.make_problems(examples.Y, generator(method.random_state))
     relation = f"{data.name}-{options['method']}"

@@ -20,7 +20,7 @@ def test_import_and_help_are_light():
     code = """
         import sys, pyweka_ps
         from pyweka_ps.cli import main
-        for args in (["--help"], ["evaluate", "--help"], ["meka", "--help"]):
+        for args in (["--help"], ["--version"]):
             main(args, standalone_mode=False)
         assert not {"sklearn", "jpype", "numpy"} & set(sys.modules)
         pyweka_ps.EnsemblePrunedSets(), pyweka_ps.load_dataset("sample")

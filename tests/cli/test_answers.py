@@ -93,6 +93,14 @@ def test_votes_have_no_confidence_and_no_rank_for_a_label_without_one(notes, wri
     assert "--method cps" in refused.stderr
 
 
+def test_evaluate_has_a_confidence_only_from_a_method_that_gives_one(tmp_path):
+    options = "evaluate", "sample", "--split", 0.2, "--predictions", tmp_path / "p.csv"
+    for method in (["--method", "ps", "--tune"], ["--estimator", "sklearn.svm.LinearSVC"]):
+        assert "--method cps" in cli(*options, *method, "--confidence", ok=False).stderr
+    cli(*options, "--method", "cps", "--tune", "--confidence")
+    assert 0 < float(rows_of((tmp_path / "p.csv").read_text())[0]["confidence"]) <= 1
+
+
 def test_text_stays_text_in_arff(model, write, tmp_path):
     new = write('id,text\n"it\'s, {x}\n%",finch\n')
     cli("predict", model, new, "--keep", "id", "--top", 1, "-o", tmp_path / "p.arff")

@@ -1,13 +1,17 @@
 import csv
+import inspect
 import json
 
 import arff
+import click
 import numpy as np
 import pytest
-from helpers import INPUTS, METHODS, cli
+from helpers import INPUTS, METHODS, cli, python
 
 from pyweka_ps import EnsemblePrunedSets, PrunedSets, load_arff, load_model
+from pyweka_ps.cli import main
 from pyweka_ps.evaluation import accuracy, holdout
+from pyweka_ps.evaluation.plots import overview
 
 CLEAN = INPUTS / "clean.arff"
 
@@ -18,6 +22,46 @@ def lines(result):
 
 def rows_of(path):
     return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
+
+
+def modules_imported_by(*args):
+    code = """
+    import sys
+    from pyweka_ps.cli import main
+    main(sys.argv[1:], standalone_mode=False)
+    print(*sys.modules)
+    """
+    return set(python(code, *args).stdout.splitlines()[-1].split())
+
+
+def test_light_commands_import_no_scikit_learn(model, tmp_path):
+    (tmp_path / "meka.jar").touch()
+    for args in [
+        ["predict", model, CLEAN],
+        ["explain", model, CLEAN],
+        ["info", model],
+        ["info", CLEAN],
+        ["meka", "install", "--uninstall", "--home", tmp_path],
+    ]:
+        assert "sklearn" not in modules_imported_by(*args), args
+
+
+def test_evaluate_imports_only_the_core_of_scikit_learn():
+    imported = modules_imported_by("evaluate", "--help")
+    assert "sklearn" in imported and not {"scipy.stats", "pandas", "pydantic"} & imported
+
+
+def test_each_command_is_listed_with_the_start_of_its_own_help():
+    for name, listed in main.commands.items():
+        command = main.get_command(click.Context(main), name)
+        assert (command.name, command.get_short_help_str(200)) == (name, listed.help)
+
+
+def test_the_help_of_info_gives_the_defaults_of_its_plot():
+    info, used = main.get_command(click.Context(main), "info"), inspect.signature(overview)
+    options = {option.name: option for option in info.params}
+    for name in ("p", "strategy", "b"):
+        assert f"default: {used.parameters[name].default}" in options[name].help
 
 
 def test_info():

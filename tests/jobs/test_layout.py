@@ -9,7 +9,7 @@ from helpers import ROOT
 
 import pyweka_ps
 from pyweka_ps._settings import COMMON
-from pyweka_ps.cli._declared import declarations
+from pyweka_ps.cli._train import train
 from pyweka_ps.meka._plugin import plugin_classes
 from pyweka_ps.methods import Method
 
@@ -47,10 +47,10 @@ def test_javas_packages_have_no_cycle():
 def test_the_command_line_and_meka_have_what_the_methods_declare():
     exported = [getattr(pyweka_ps, name) for name in pyweka_ps.__all__]
     methods = [each for each in exported if isinstance(each, type) and issubclass(each, Method)]
-    assert {method.short_name.lower() for method in methods} == set(declarations())
+    options = {option.name: option for option in train.params}
+    assert {method.short_name.lower() for method in methods} == set(options["method"].type.choices)
     for method in methods:
-        name, defaults = method.short_name.lower(), method().get_params()
-        settings = tuple(each for each in (*method.settings, *COMMON) if each.name in defaults)
-        assert vars(declarations()[name]) == {"settings": settings, "defaults": defaults}
-        assert {setting.name for setting in settings} == set(defaults)
+        name, parameters = method.short_name.lower(), method().get_params().keys()
+        assert parameters <= {setting.name for setting in (*method.settings, *COMMON)}
+        assert {setting.name for setting in method.settings} <= parameters <= options.keys()
         assert plugin_classes()[name] == f"meka.classifiers.multilabel.Py{method.short_name}"

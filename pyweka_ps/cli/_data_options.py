@@ -1,0 +1,46 @@
+"""The options that say how to read DATA."""
+
+import re
+from typing import Any
+
+import click
+
+from .._errors import InputError
+from ..data import ReadOptions
+from ._options import together
+
+data_options = together(
+    click.option("--labels", help="6 (first six columns), -6 (last six), NAME,NAME or FILE.xml."),
+    click.option("--tags", metavar="COLUMN", help="One column of tags such as work;home."),
+    click.option("--tag-separator", help="What stands between tags.  [default: ; or | or ,]"),
+    click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave a column out."),
+    click.option(
+        "--type",
+        "types",
+        metavar="COLUMN=TYPE",
+        multiple=True,
+        help="Read a column as numeric, nominal, string or date.",
+    ),
+    click.option(
+        "--no-header", is_flag=True, help="The columns have no names: call them 1, 2, ..."
+    ),
+    click.option("--separator", help="CSV: the field separator.  [default: detected]"),
+    click.option("--quote", help="CSV: the quote character, or none.  [default: detected]"),
+    click.option("--decimal", help="The decimal mark, . or ,  [default: detected]"),
+    click.option("--date-order", help="dmy, mdy or ymd, for 03/04/24.  [default: detected]"),
+    click.option("--encoding", help="Such as gbk, for a file that is not Unicode."),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet.  [default: the first]"),
+)
+
+
+def take_read_options(options: dict[str, Any]) -> ReadOptions:
+    """Removes the data options from ``options``."""
+    labels = options.pop("labels", None)
+    if labels is not None and re.fullmatch(r"[-+]?\d+", labels):
+        labels = int(labels)
+    types = options.pop("types", ())
+    if not all("=" in item for item in types):
+        raise InputError("--type takes COLUMN=TYPE, such as --type zip=nominal.")
+    options["header"] = not options.pop("no_header")
+    others = {key: options.pop(key) for key in vars(ReadOptions()) if key in options}
+    return ReadOptions(labels, types=dict(item.rsplit("=", 1) for item in types), **others)
