@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from pyweka_ps import Dataset
 from pyweka_ps._settings import generator, thread_count
-from pyweka_ps.cps import Lesson, _kernels, fit_mixture, fit_rule, learn_panel, scaled
+from pyweka_ps.cps import TrainingSet, _kernels, fit_experts, fit_mixture, fit_rule, scaled
 from pyweka_ps.data import read_examples, read_for_prediction
 from pyweka_ps.evaluation import accuracy
 from pyweka_ps.model import Opinion, _mixture
@@ -21,31 +21,31 @@ ROWS_AT_ONCE = 500
 Opinions = dict[str, Opinion]
 
 
-def opinions(train: Dataset, test: Dataset) -> tuple[Lesson, Opinions, list[Opinions]]:
+def opinions(train: Dataset, test: Dataset) -> tuple[TrainingSet, Opinions, list[Opinions]]:
     """The held-out opinions, and those of each batch of test rows."""
     examples = read_examples(train, None, None)
     data = scaled(examples)
-    lesson = Lesson.of(data, examples.Y, None, generator(0), thread_count(-1))
-    panel = learn_panel(lesson, lambda done, total: None)
-    held_out = {name: opinion for each in panel for name, opinion in each.held_out.items()}
+    training = TrainingSet.of(data, examples.Y, None, generator(0))
+    fitted = fit_experts(training, thread_count(-1), lambda done, total: None)
+    held_out = {name: opinion for each in fitted for name, opinion in each.held_out.items()}
     table = read_for_prediction(test.X, data.columns, "CPS")
     for encoder in data.encoders:
         table = encoder.encode(table)
     batches = []
     for start in range(0, table.n_rows, ROWS_AT_ONCE):
         rows = table.values[start : start + ROWS_AT_ONCE]
-        given = [one for each in panel for one in each.expert.opinions(rows, examples.Y.shape[1])]
+        given = [one for each in fitted for one in each.expert.opinions(rows, examples.Y.shape[1])]
         batches.append(dict(zip(held_out, given, strict=True)))
-    return lesson, held_out, batches
+    return training, held_out, batches
 
 
 def predictions(
-    lesson: Lesson, held_out: Opinions, batches: list[Opinions], *without: str, **fields: Any
+    training: TrainingSet, held_out: Opinions, batches: list[Opinions], *without: str, **fields: Any
 ) -> tuple[Any, Any]:
     """The predicted labels, and their probabilities."""
     names = [name for name in held_out if name not in without]
-    mixture = fit_mixture(lesson, [held_out[name] for name in names])
-    rule = fit_rule(lesson, mixture, [held_out[name] for name in names], "accuracy")
+    mixture = fit_mixture(training, [held_out[name] for name in names])
+    rule = fit_rule(training, mixture, [held_out[name] for name in names], "accuracy")
     scores = [replace(mixture, **fields).weigh([each[name] for name in names]) for each in batches]
     return np.vstack([rule.decide(each) for each in scores]), np.vstack([s.labels for s in scores])
 

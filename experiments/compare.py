@@ -132,7 +132,7 @@ def rakel_seeds() -> None:
         known = np.unique([member.labels for member in folds[0].model.members_])
         mean = np.mean([fold.metrics["accuracy"] for fold in folds])
         rows.append([seed, f"{1 - counts[known].sum() / counts.sum():.1%}", f"{100 * mean:.2f}"])
-    header = "Seed", "True labels that no member knows", "Accuracy"
+    header = "Seed", "True labels in no member's subset", "Accuracy"
     print_table("RAkEL on Medical with the published parameters", header, rows)
 
 

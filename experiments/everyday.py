@@ -85,7 +85,9 @@ def in_meka(folder: Path) -> Row:
 
 def everyday(folder: Path) -> None:
     rows = [*reading(folder), *predicting(folder), splitting(), in_meka(folder)]
-    print_table("Everyday work", ("Work", "Ours", "Beside", "That", "Ratio"), rows)
+    print_table(
+        "Everyday work", ("Work", "Ours", "Baseline", "Baseline's time and memory", "Ratio"), rows
+    )
 
 
 def work_of(job: str, argument: Any) -> Callable[[], Any]:

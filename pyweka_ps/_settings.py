@@ -9,14 +9,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._errors import InputError
 
 if TYPE_CHECKING:
     from numpy.random import RandomState
+    from weka.classifiers import Classifier
 
 Seed: TypeAlias = "int | RandomState | None"
+LearnerLike: TypeAlias = "str | Classifier"  # A Weka command line, or the classifier itself.
+Candidates: TypeAlias = list[dict[str, Any]]  # Sets of keyword arguments to try.
 
 SMO = "weka.classifiers.functions.SMO"
 LEARNED_THRESHOLDS = ("auto", "cardinality")

@@ -194,7 +194,7 @@ def _of_saved_model(
     method = load_model(path, allow=allow)
     method.n_jobs = options["n_jobs"] or -1
     model = method.model_
-    check_confidence(layout, model.recipe.method, hasattr(model.rule, "confidence"))
+    check_confidence(layout, model.recipe.method, model.rule.has_confidence)
     file = open_source(test, read_options)
     data = None if model.columns.named else by_position(model, file, needs_labels=True)
     if data is None or set(data.label_names) & set(model.label_names):

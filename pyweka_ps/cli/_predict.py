@@ -37,7 +37,7 @@ def predict(
     check_output(output)
     model = Model.load(model_file, allow=allow)
     layout = take_layout(options)
-    check_confidence(layout, model.recipe.method, hasattr(model.rule, "confidence"))
+    check_confidence(layout, model.recipe.method, model.rule.has_confidence)
 
     def parts() -> Iterator[Output]:
         for X, kept in parts_to_predict(model, source, take_read_options(options), keep):

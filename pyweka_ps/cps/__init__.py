@@ -1,8 +1,9 @@
-"""The steps of Calibrated Pruned Sets: scale, train experts, and weigh their held-out opinions."""
+"""Training Calibrated Pruned Sets: scale, fit the experts, and mix their held-out opinions."""
 
-from ._lesson import Learned, Lesson
-from ._panel import learn_panel
+from ._experts import fit_experts
+from ._mixture import fit_mixture
+from ._rule import fit_rule
 from ._scaling import scaled
-from ._weighing import fit_mixture, fit_rule
+from ._training_set import TrainingSet
 
-__all__ = ["Learned", "Lesson", "fit_mixture", "fit_rule", "learn_panel", "scaled"]
+__all__ = ["TrainingSet", "fit_experts", "fit_mixture", "fit_rule", "scaled"]

@@ -1,12 +1,10 @@
 """The kernel experts: Weka's SMO for the labels and for Pruned Sets, and ridge regressions."""
 
-from typing import Any
-
 import numpy as np
 from scipy import linalg, sparse
 
 from .. import bridge
-from .._table import Array
+from .._table import Array, Csr
 from ..learning import count_label_sets, pruned_sets
 from ..model import (
     Kernel,
@@ -18,7 +16,8 @@ from ..model import (
     emphasised,
     squared_lengths,
 )
-from ._lesson import Learned, Lesson, joined
+from ._fitting import FittedExpert, Workers, joined
+from ._training_set import TrainingSet
 
 _RELEVANCE_POWER = 0.35
 _SVM_GAMMA = 0.5
@@ -29,34 +28,41 @@ _RIDGES = {"Wide ridge": (1.0, 0.5), "Narrow ridge": (2.5, 0.3)}  # Gamma and pe
 _ROWS_AT_ONCE = 256
 
 
-def learn_svms(lesson: Lesson) -> Learned:
-    """Relevance comes from the labels, so each fold has kernel values of its own."""
-    lesson = lesson.judged()
-    folds, n_labels = lesson.folds(), lesson.Y.shape[1]
-    every = np.arange(len(lesson.Y))
-    has_sets = all(_p_for(lesson.Y[rows]) for rows, _ in [*folds, (every, None)])
-    unit = bool(lesson.counted.any())
+def fit_svms(training: TrainingSet, workers: Workers) -> FittedExpert:
+    """An SVM for each label, and Pruned Sets. They learn from the validation rows alone.
+
+    The features' weights come from the labels, so each fold has kernel values of its own.
+    """
+    training = training.validation()
+    folds, n_labels = training.folds(), training.Y.shape[1]
+    every = np.arange(len(training.Y))
+    has_sets = all(_p_for(training.Y[rows]) for rows, _ in [*folds, (every, None)])
+    unit = bool(training.counted.any())
     opinions = []
     for rows, held_out in [*folds, (every, every[:0])]:
-        emphasis = _relevance(lesson, rows)
-        points = emphasised(lesson.features, emphasis, unit)
+        emphasis = _relevance(training, rows)
+        points = emphasised(training.features, emphasis, unit)
         gram = _rbf(_distances(points), _SVM_GAMMA)
-        smo = bridge.GramSmo(gram, lesson.weights)
-        heads: list[Any] = [_label_svms(smo, lesson, rows)]
+        smo = bridge.GramSmo(gram, training.weights)
+        heads: list[Linear | Pairs] = [_label_svms(smo, training, rows, workers.jobs)]
         if has_sets:
-            heads.append(_pruned_sets(smo, lesson, rows))
+            heads.append(_pruned_sets(smo, training, rows, workers.jobs))
         for start in range(0, len(held_out), _ROWS_AT_ONCE):
             values = gram[held_out[start : start + _ROWS_AT_ONCE]]
             opinions.append([head.opinions(values, n_labels)[0] for head in heads])
-        lesson.advance(1 / (len(folds) + 1))
+        workers.advance(1 / (len(folds) + 1))
     expert = Kernel(Matrix.of(points), emphasis, unit, np.full(len(heads), _SVM_GAMMA), (*heads,))
     by_head = map(joined, zip(*opinions, strict=True))
-    return Learned(expert, dict(zip(("Label SVMs", "Pruned Sets"), by_head, strict=False)))
+    return FittedExpert(expert, dict(zip(("Label SVMs", "Pruned Sets"), by_head, strict=False)))
 
 
-def _relevance(lesson: Lesson, rows: Array) -> Array:
-    """A weight for each feature, which grows with the share of the labels' variance it explains."""
-    X, Y = lesson.features[rows], sparse.csr_matrix(lesson.Y[rows], dtype=float)
+def _relevance(training: TrainingSet, rows: Array) -> Array:
+    """A weight for each feature, which grows with how much of the labels' variance it explains.
+
+    For a feature x it is (sum over labels y of cov(x, y)^2 / var(x)) ^ _RELEVANCE_POWER, scaled so
+    that the weighted features keep their total variance.
+    """
+    X, Y = training.features[rows], sparse.csr_matrix(training.Y[rows], dtype=float)
     means, rates = (np.asarray(each.mean(axis=0)).ravel() for each in (X, Y))
     variances = np.maximum(np.asarray(X.power(2).mean(axis=0)).ravel() - means**2, 0)
     # Squared covariances, summed over labels. Expanding the square keeps the product sparse.
@@ -67,8 +73,8 @@ def _relevance(lesson: Lesson, rows: Array) -> Array:
     return emphasis * np.sqrt(before / after) if after > 1e-12 else np.ones(len(emphasis))
 
 
-def _distances(points: Any) -> Array:
-    """Squared, between all rows."""
+def _distances(points: Csr) -> Array:
+    """The squared distances between all rows."""
     common = common_columns(points)
     dense, rest = (points[:, each].astype(np.float32) for each in (common, ~common))
     dense, by_feature = dense.toarray(), rest.T.tocsr()
@@ -87,12 +93,12 @@ def _rbf(distances: Array, gamma: float, dtype: type = np.float32) -> Array:
     return np.exp(values, out=values)
 
 
-def _label_svms(smo: bridge.GramSmo, lesson: Lesson, rows: Array) -> Linear:
-    Y = lesson.Y[rows]
-    weights, biases = np.zeros(lesson.Y.T.shape), np.where(Y[0], 1.0, -1.0)
+def _label_svms(smo: bridge.GramSmo, training: TrainingSet, rows: Array, jobs: int) -> Linear:
+    Y = training.Y[rows]
+    weights, biases = np.zeros(training.Y.T.shape), np.where(Y[0], 1.0, -1.0)
     varying = np.flatnonzero(Y.any(axis=0) & ~Y.all(axis=0))
     problems = [(rows, Y[:, label].astype(int), 2) for label in varying]
-    answers = smo.train(problems, _LABEL_C, _TOLERANCE, lesson.jobs)
+    answers = smo.train(problems, _LABEL_C, _TOLERANCE, jobs)
     for label, (multipliers, pair_biases) in zip(varying, answers, strict=True):
         weights[label, rows] = multipliers[:, 0] - multipliers[:, 1]
         biases[label] = pair_biases[1, 0]
@@ -106,11 +112,11 @@ def _p_for(Y: Array) -> int:
     return int(p) if (counts > p).sum() > 1 else 0
 
 
-def _pruned_sets(smo: bridge.GramSmo, lesson: Lesson, rows: Array) -> Pairs:
-    problem = pruned_sets(lesson.Y[rows], _p_for(lesson.Y[rows]), "A", 2).on(rows)
+def _pruned_sets(smo: bridge.GramSmo, training: TrainingSet, rows: Array, jobs: int) -> Pairs:
+    problem = pruned_sets(training.Y[rows], _p_for(training.Y[rows]), "A", 2).on(rows)
     n_classes = len(problem.table)
     ((multipliers, biases),) = smo.train(
-        [(problem.rows, problem.classes, n_classes)], _PAIR_C, _TOLERANCE, lesson.jobs
+        [(problem.rows, problem.classes, n_classes)], _PAIR_C, _TOLERANCE, jobs
     )
     first, second = np.triu_indices(n_classes, 1)
     pair_of = np.zeros((n_classes, n_classes), dtype=int)
@@ -119,26 +125,32 @@ def _pruned_sets(smo: bridge.GramSmo, lesson: Lesson, rows: Array) -> Pairs:
     own = problem.classes[example]
     signed = multipliers[example, opponent] * np.sign(opponent - own)
     places = pair_of[own, opponent], problem.rows[example]
-    weights = sparse.csr_matrix((signed, places), (len(first), len(lesson.Y)))
-    shares = lesson.shares(problem.classes, problem.rows, n_classes)
+    weights = sparse.csr_matrix((signed, places), (len(first), len(training.Y)))
+    shares = training.shares(problem.classes, problem.rows, n_classes)
     return Pairs(Linear(Matrix.of(weights), biases[first, second]), Matrix.of(shares))
 
 
-def learn_ridges(lesson: Lesson) -> Learned:
-    """One factorisation serves all labels, and gives each row's leave-one-out value exactly."""
-    lesson = lesson.judged()
-    distances, targets = _distances(lesson.features), 2.0 * lesson.Y
+def fit_ridges(training: TrainingSet, workers: Workers) -> FittedExpert:
+    """Kernel ridge regressions. One factorisation serves all labels.
+
+    With A = K + 1 + diag(penalty / row weight) and the targets t, the weights are a = inv(A) t.
+    Row i's leave-one-out value is exactly t_i - a_i / inv(A)_ii (Rifkin and Lippert 2007).
+    """
+    training = training.validation()
+    distances, targets = _distances(training.features), 2.0 * training.Y
     heads, held_out = [], {}
     for name, (gamma, penalty) in _RIDGES.items():
         system = _rbf(distances, gamma, np.float64)
         system += 1  # For a bias.
-        system[np.diag_indices(len(system))] += penalty / lesson.weights.clip(0.01, 100)
+        system[np.diag_indices(len(system))] += penalty / training.weights.clip(0.01, 100)
         factor = linalg.cholesky(system.T, overwrite_a=True, check_finite=False)
         inverse = linalg.lapack.dtrtri(factor, overwrite_c=True)[0]
         weights = inverse @ (inverse.T @ targets)
         diagonal = np.einsum("ij,ij->i", inverse, inverse)[:, np.newaxis]
         heads.append(Linear(Matrix.of(weights.T), weights.sum(axis=0) - 1))
         held_out[name] = Opinion(targets - 1 - weights / diagonal)
-        lesson.advance(1 / len(_RIDGES))
-    gammas, even = np.array([gamma for gamma, _ in _RIDGES.values()]), np.ones(len(lesson.terms))
-    return Learned(Kernel(Matrix.of(lesson.features), even, False, gammas, (*heads,)), held_out)
+        workers.advance(1 / len(_RIDGES))
+    gammas, even = np.array([gamma for gamma, _ in _RIDGES.values()]), np.ones(len(training.terms))
+    return FittedExpert(
+        Kernel(Matrix.of(training.features), even, False, gammas, (*heads,)), held_out
+    )

@@ -6,7 +6,6 @@ Its primal solvers draw no random numbers. The dual ones share one generator bet
 import warnings
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -14,26 +13,27 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from .._table import Array
+from .._table import Array, Csr
 from ..model import LOGITS_PER_MARGIN, Linear, Matrix, with_values
-from ._lesson import Learned, Lesson, joined
+from ._fitting import FittedExpert, Workers, joined
+from ._training_set import TrainingSet
 
 _PLAIN_C, _WORDS_C, _SVM_C = 10, 3, 0.25
 _TOLERANCE = 0.01
 _MOST_WEIGHTS = 60_000  # For one label. The rest are next to 0.
 
-Solve = Callable[[Any, Array, Array], tuple[Array, float]]
+Solve = Callable[[Csr, Array, Array], tuple[Array, float]]
 
 
-def learn_logistic(lesson: Lesson) -> Learned:
-    return _cross_fitted(lesson, "Logistic", partial(_logistic, lesson.counted))
+def fit_logistic(training: TrainingSet, workers: Workers) -> FittedExpert:
+    return _cross_fitted(training, workers, "Logistic", partial(_logistic, training.counted))
 
 
-def learn_linear_svms(lesson: Lesson) -> Learned:
-    return _cross_fitted(lesson, "Linear SVMs", _svm)
+def fit_linear_svms(training: TrainingSet, workers: Workers) -> FittedExpert:
+    return _cross_fitted(training, workers, "Linear SVMs", _svm)
 
 
-def _logistic(counted: Array, X: Any, y: Array, weights: Array) -> tuple[Array, float]:
+def _logistic(counted: Array, X: Csr, y: Array, weights: Array) -> tuple[Array, float]:
     """Words are first scaled by their naive Bayes log ratios, after Wang and Manning (2012)."""
     ratios, c = np.ones(X.shape[1]), _WORDS_C if counted.any() else _PLAIN_C
     if counted.any():
@@ -45,32 +45,33 @@ def _logistic(counted: Array, X: Any, y: Array, weights: Array) -> tuple[Array, 
     return solver.coef_[0] * ratios / LOGITS_PER_MARGIN, solver.intercept_[0] / LOGITS_PER_MARGIN
 
 
-def _svm(X: Any, y: Array, weights: Array) -> tuple[Array, float]:
+def _svm(X: Csr, y: Array, weights: Array) -> tuple[Array, float]:
     solver = LinearSVC(C=_SVM_C, dual=False, tol=_TOLERANCE, random_state=0).fit(X, y, weights)
     return solver.coef_[0], solver.intercept_[0]
 
 
-def _cross_fitted(lesson: Lesson, name: str, solve: Solve) -> Learned:
-    folds, n_labels = lesson.folds(), lesson.Y.shape[1]
+def _cross_fitted(training: TrainingSet, workers: Workers, name: str, solve: Solve) -> FittedExpert:
+    folds, n_labels = training.folds(), training.Y.shape[1]
 
-    def learn(rows: Array) -> Linear:
-        one_label = partial(_one_label, solve, lesson.features[rows], lesson.weights[rows])
+    def fit(rows: Array) -> Linear:
+        one_label = partial(_one_label, solve, training.features[rows], training.weights[rows])
         weights, biases = [], []
-        for row, bias in lesson.on_threads(one_label, lesson.Y[rows].T):
+        for row, bias in workers.map(one_label, training.Y[rows].T):
             weights.append(row)
             biases.append(bias)
-            lesson.advance(1 / n_labels / (len(folds) + 1))
+            workers.advance(1 / n_labels / (len(folds) + 1))
         return Linear(Matrix.of(sparse.vstack(weights)), np.array(biases))
 
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # It is judged as it is.
+        # A solver that stops early still gives usable margins.
+        warnings.simplefilter("ignore", ConvergenceWarning)
         held_out = [
-            learn(rows).opinions(lesson.features[others], n_labels)[0] for rows, others in folds
+            fit(rows).opinions(training.features[others], n_labels)[0] for rows, others in folds
         ]
-        return Learned(learn(np.arange(len(lesson.Y))), {name: joined(held_out)})
+        return FittedExpert(fit(np.arange(len(training.Y))), {name: joined(held_out)})
 
 
-def _one_label(solve: Solve, X: Any, row_weights: Array, y: Array) -> tuple[Any, float]:
+def _one_label(solve: Solve, X: Csr, row_weights: Array, y: Array) -> tuple[Csr, float]:
     if y.all() or not y.any() or not X.nnz:
         odds = (y.sum() + 0.5) / ((~y).sum() + 0.5)
         return sparse.csr_matrix((1, X.shape[1])), np.log(odds) / LOGITS_PER_MARGIN

@@ -1,12 +1,11 @@
 """Choosing each column's role and scale, from the training rows alone."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from .._table import Array, Table
+from .._table import Array, Csr, Table
 from ..data import Columns, Examples
 from ..learning import encoded, without_row_numbers
 from ..model import AMOUNT, CATEGORY, NUMBER, TERM, Encoder, Scaling, TextEncoder, damped
@@ -25,7 +24,7 @@ _PLAIN_PER_TEXT = 10  # A text or a bag weighs at least as much as so many plain
 class Scaled:
     columns: Columns
     encoders: tuple[Encoder, ...]
-    features: Any  # A CSR matrix whose rows are about 1 from their mean.
+    features: Csr  # Its rows are about 1 from their mean.
     counted: Array  # Which features are amounts or the terms of a free text.
     terms: Array  # Which are such terms.
 
@@ -80,7 +79,7 @@ def _roles(table: Table, is_term: Array) -> Array:
     return roles
 
 
-def _are_measured(cells: Any) -> Array:
+def _are_measured(cells: sparse.csc_matrix) -> Array:
     """Which columns hold neither flags nor small counts."""
     sizes = abs(np.nan_to_num(cells.data)).clip(max=_HUGE)
     column = np.repeat(np.arange(cells.shape[1]), np.diff(cells.indptr))

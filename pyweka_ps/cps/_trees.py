@@ -1,16 +1,20 @@
 """Experts made of trees, for the thresholds and interactions that kernels blur."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 from sklearn.tree import DecisionTreeRegressor, ExtraTreeRegressor
 
-from .._table import Array
+from .._table import Array, Csr
 from ..model import LOGITS_PER_MARGIN, Matrix, Opinion, Trees
-from ._lesson import FOLDS, Learned, Lesson
+from ._fitting import FittedExpert, Workers
+from ._training_set import FOLDS, TrainingSet
+
+if TYPE_CHECKING:
+    from sklearn.tree._tree import Tree
 
 _MOST_CELLS = 50_000_000
 _MOST_FEATURES = 5000
@@ -25,65 +29,71 @@ _STEP = 0.5
 _DOUBT = 4  # A step of two standard errors is halved.
 
 
-def learn_forest(lesson: Lesson) -> Learned:
+def fit_forest(training: TrainingSet, workers: Workers) -> FittedExpert:
     """Extremely randomised trees over all labels, which vote for whole sets."""
-    n_rows, n_labels = lesson.Y.shape
-    features, X = _dense(lesson, ~lesson.terms)
+    n_rows, n_labels = training.Y.shape
+    features, X = _dense(training, ~training.terms)
     n_trees = _FOREST_ROUNDS * FOLDS
 
-    def grow(number: int) -> tuple[Array, Any, Array, Any]:
-        """A tree, its leaves' shares, the judged rows that it did not see, and their shares."""
-        fold_of = np.random.default_rng([lesson.seed, number // FOLDS]).permutation(n_rows) % FOLDS
+    def grow(number: int) -> tuple[Array, Csr, Array, sparse.coo_matrix]:
+        """A tree, its leaves' shares, the validation rows that it did not see, and their shares."""
+        fold_of = (
+            np.random.default_rng([training.seed, number // FOLDS]).permutation(n_rows) % FOLDS
+        )
         is_seen = (fold_of != number % FOLDS) | (n_rows == 1)
-        random = np.random.RandomState([lesson.seed, number])
-        outputs = lesson.Y.astype(float)
+        random = np.random.RandomState([training.seed, number])
+        outputs = training.Y.astype(float)
         if n_labels > _MOST_OUTPUTS:  # Random projections, after Joly, Geurts and Wehenkel (2014).
             outputs = outputs @ random.randn(n_labels, _MOST_OUTPUTS)
         least = 1 + n_rows // _ROWS_PER_LEAF_ROW
         grower = ExtraTreeRegressor(
             max_features="sqrt", min_samples_leaf=least, random_state=random
         )
-        tree = grower.fit(X, outputs, lesson.weights * is_seen, check_input=False).tree_
+        tree = grower.fit(X, outputs, training.weights * is_seen, check_input=False).tree_
         leaves, seen = tree.apply(X), np.flatnonzero(is_seen)
-        shares = lesson.shares(leaves[seen], seen, tree.node_count)
-        unseen = np.flatnonzero(fold_of[: lesson.n_judged] == number % FOLDS)
+        shares = training.shares(leaves[seen], seen, tree.node_count)
+        unseen = np.flatnonzero(fold_of[: training.n_validation] == number % FOLDS)
         return _nodes(tree), shares / n_trees, unseen, shares[leaves[unseen]].tocoo()
 
     trees = []
-    held_out = np.zeros((lesson.n_judged, lesson.targets.shape[1]))
-    for nodes, shares, unseen, votes in lesson.on_threads(grow, range(n_trees)):
+    held_out = np.zeros((training.n_validation, training.targets.shape[1]))
+    for nodes, shares, unseen, votes in workers.map(grow, range(n_trees)):
         trees.append((nodes, shares))
         held_out[unseen[votes.row], votes.col] += votes.data / _FOREST_ROUNDS
-        lesson.advance(1 / n_trees)
+        workers.advance(1 / n_trees)
     opinion = Opinion.of_shares(held_out, n_labels)
-    return Learned(_joined(trees, features, votes=True), {"Forest": opinion})
+    return FittedExpert(_joined(trees, features, votes=True), {"Forest": opinion})
 
 
-def learn_boosting(lesson: Lesson) -> Learned:
+def fit_boosting(training: TrainingSet, workers: Workers) -> FittedExpert:
     """Each fold has its own sequence of trees, and a new row gets their mean."""
-    features, X = _dense(lesson, ~lesson.counted)
-    folds = lesson.folds()
-    boosters = [_Booster(lesson, X, rows, number) for number, (rows, _) in enumerate(folds)]
-    rounds = min(max(_ROUNDS_PER_LABEL * lesson.Y.shape[1], _FEWEST_ROUNDS), _MOST_ROUNDS)
+    features, X = _dense(training, ~training.counted)
+    folds = training.folds()
+    boosters = [_Booster(training, X, rows, number) for number, (rows, _) in enumerate(folds)]
+    rounds = min(max(_ROUNDS_PER_LABEL * training.Y.shape[1], _FEWEST_ROUNDS), _MOST_ROUNDS)
     trees = []
     for _ in range(rounds):
-        for nodes, steps in lesson.on_threads(_Booster.grow, boosters):
+        for nodes, steps in workers.map(_Booster.grow, boosters):
             trees.append((nodes, sparse.csr_matrix(steps / LOGITS_PER_MARGIN / len(folds))))
-        lesson.advance(1 / rounds)
+        workers.advance(1 / rounds)
     held_out = np.vstack([b.log_odds[rows] for b, (_, rows) in zip(boosters, folds, strict=True)])
     opinion = Opinion(held_out / LOGITS_PER_MARGIN)
-    return Learned(_joined(trees, features, votes=False), {"Boosted trees": opinion})
+    return FittedExpert(_joined(trees, features, votes=False), {"Boosted trees": opinion})
 
 
 class _Booster:
-    """Each tree is grown for one label's errors. All labels take Newton steps in its leaves."""
+    """Each tree is grown for one label's errors. All labels take Newton steps in its leaves.
 
-    def __init__(self, lesson: Lesson, X: Array, rows: Array, number: int) -> None:
+    With a leaf's summed errors g and curvatures h, Newton's step is g / h. It is shrunk by
+    z^2 / (z^2 + _DOUBT), where z^2 = g^2 / h is the square of its size in standard errors.
+    """
+
+    def __init__(self, training: TrainingSet, X: Array, rows: Array, number: int) -> None:
         self._X, self._rows = X, rows
-        self._Y, self._weights = lesson.Y[rows], lesson.weights[rows]
-        self._random = np.random.RandomState([lesson.seed, number, 0])
+        self._Y, self._weights = training.Y[rows], training.weights[rows]
+        self._random = np.random.RandomState([training.seed, number, 0])
         self._start = logit((self._weights @ self._Y + 0.5) / (self._weights.sum() + 1))
-        self.log_odds = np.zeros(lesson.Y.shape, dtype=np.float32)
+        self.log_odds = np.zeros(training.Y.shape, dtype=np.float32)
 
     def grow(self) -> tuple[Array, Array]:
         """The next tree, and what each of its nodes adds to the log odds."""
@@ -110,19 +120,19 @@ class _Booster:
         return _nodes(tree), steps
 
 
-def _dense(lesson: Lesson, usable: Array) -> tuple[Array, Array]:
+def _dense(training: TrainingSet, usable: Array) -> tuple[Array, Array]:
     """The usable features that are most often filled, and their values."""
-    filled = lesson.features.getnnz(axis=0) * usable
-    most = min(np.count_nonzero(filled), _MOST_FEATURES, _MOST_CELLS // len(lesson.Y))
+    filled = training.features.getnnz(axis=0) * usable
+    most = min(np.count_nonzero(filled), _MOST_FEATURES, _MOST_CELLS // len(training.Y))
     features = np.sort(np.argsort(-filled, kind="stable")[: max(most, 1)])
-    return features, lesson.features[:, features].astype(np.float32).toarray(order="F")
+    return features, training.features[:, features].astype(np.float32).toarray(order="F")
 
 
-def _nodes(tree: Any) -> Array:
+def _nodes(tree: "Tree") -> Array:
     return np.c_[tree.feature, tree.threshold, tree.children_left, tree.children_right]
 
 
-def _joined(trees: Sequence[tuple[Array, Any]], features: Array, votes: bool) -> Trees:
+def _joined(trees: Sequence[tuple[Array, Csr]], features: Array, votes: bool) -> Trees:
     nodes, values = zip(*trees, strict=True)
     sizes = np.array([len(each) for each in nodes])
     roots = sizes.cumsum() - sizes

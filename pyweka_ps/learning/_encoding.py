@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from .._table import Table
+from .._table import Csr, Table
 from ..data import Examples, are_iso_dates, recode
 from ..model import DateEncoder, Encoder, TextEncoder, Vocabulary, count_terms, texts_of
 from ._identifiers import without_identifiers
@@ -78,7 +77,7 @@ def _fit_text(
     return encoder, encoder.joined(table, features)
 
 
-def _fit_vocabulary(column: int, unit: str, texts: list[str], most: int) -> tuple[Vocabulary, Any]:
+def _fit_vocabulary(column: int, unit: str, texts: list[str], most: int) -> tuple[Vocabulary, Csr]:
     """Keeps the terms that most rows have. A run of letters needs two rows."""
     places: dict[str, int] = {"": 0}  # So that even a column of blanks has a feature.
     counts = count_terms(texts, unit, places, grow=True)

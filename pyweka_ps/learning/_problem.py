@@ -2,12 +2,15 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from .._errors import InputError
 from .._table import Array
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
 class Pruning(NamedTuple):
@@ -42,16 +45,16 @@ class Problem:
     classes: Array
     table: Array
     labels: Array
-    sample: Any = None
+    sample: Array | None = None
     pruning: Pruning | None = None
-    parents: Any = None  # In a chain: the labels that it gets as its first features.
+    parents: Array | None = None  # In a chain: the labels that it gets as its first features.
 
     def __post_init__(self) -> None:
         for name, dtype in (("rows", int), ("classes", int), ("table", bool), ("labels", int)):
             object.__setattr__(self, name, np.asarray(getattr(self, name), dtype=dtype))
 
     @staticmethod
-    def of_label_sets(Y: Array, labels: Any = None) -> "Problem":
+    def of_label_sets(Y: Array, labels: "ArrayLike | None" = None) -> "Problem":
         """Each distinct combination of some labels, by default of all, is a class."""
         labels = np.arange(Y.shape[1])[slice(None) if labels is None else np.asarray(labels)]
         found = count_label_sets(Y[:, labels])

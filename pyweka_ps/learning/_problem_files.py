@@ -1,7 +1,6 @@
 """A method's single-label problems as ARFF files."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from ._problem import Problem
 
 def write_problems(
     problems: list[Problem], examples: Examples, relation: str, path: Path
-) -> list[dict[str, Any]]:
+) -> list[dict[str, object]]:
     """Returns each file's name, its size and what pruning did."""
     numbered = [path.with_stem(f"{path.stem}-{n + 1}") for n in range(len(problems))]
     targets = numbered if len(problems) > 1 else [path]

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from .. import bridge
 from .._errors import InputError, UnusableSettingError
-from .._settings import generator, thread_count
+from .._settings import LearnerLike, Seed, generator, thread_count
 from .._table import Array, Header
 from ..data import Examples
 from ..model import Encoder, Link, Vote, WekaMember
@@ -26,7 +25,9 @@ def _member(problem: Problem, trained: bridge.Trained, features: Header) -> Weka
 
 
 class Trainer:
-    def __init__(self, examples: Examples, learner: Any, engine: str, n_jobs: int | None) -> None:
+    def __init__(
+        self, examples: Examples, learner: LearnerLike, engine: str, n_jobs: int | None
+    ) -> None:
         self.examples = examples
         self.Y = examples.Y
         self._command = bridge.command_line(learner)
@@ -67,7 +68,8 @@ class Trainer:
             trained = self._learner.train(*work)
         else:
             labels = [label.name for label in self.examples.columns.labels], self.Y
-            trained = self._learner.train_links(*work, labels, [p.parents for p in problems])
+            parents = [problem.parents for problem in problems if problem.parents is not None]
+            trained = self._learner.train_links(*work, labels, parents)
         examples, encoders = self.encoding
         features = examples.table.header if encoders else examples.columns.features
         return [_member(*each, features) for each in zip(problems, trained, strict=True)]
@@ -85,10 +87,11 @@ class Trainer:
         self, vote: Vote, members: Sequence[WekaMember], problems: Sequence[Problem]
     ) -> tuple[Array, Array] | None:
         """The rows that some member did not draw, and their scores from such members."""
-        if any(problem.sample is None for problem in problems):
+        samples = [problem.sample for problem in problems if problem.sample is not None]
+        if len(samples) < len(problems):
             return None
         rows = np.arange(len(self.Y))
-        out_of_bag = [np.delete(rows, problem.sample) for problem in problems]
+        out_of_bag = [np.delete(rows, sample) for sample in samples]
         voted_on = np.unique(np.concatenate(out_of_bag))
         if not len(voted_on):
             return None
@@ -99,7 +102,7 @@ class Trainer:
         vote: Vote,
         members: Sequence[WekaMember],
         problems_on: Callable[[Array], list[Problem]],
-        random_state: Any,
+        random_state: Seed,
     ) -> tuple[Array, Array]:
         """All rows, and their scores from members that did not learn from them."""
         rows = np.arange(len(self.Y))

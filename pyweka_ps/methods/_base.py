@@ -3,21 +3,34 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from .. import bridge
 from .._errors import InputError
 from .._files import PathLike
 from .._migrations import register_moved_classes, upgrade_unpickled
-from .._settings import COMMON, LEARNED_THRESHOLDS, SMO, Setting, generator
+from .._settings import (
+    COMMON,
+    LEARNED_THRESHOLDS,
+    SMO,
+    Candidates,
+    LearnerLike,
+    Seed,
+    Setting,
+    generator,
+)
 from .._table import Array
-from ..data import read_examples
+from ..data import MatrixLike, Rows, read_examples
 from ..learning import Problem, Trainer, learn_threshold
 from ..model import Model, Recipe, Vote, engine_of, threshold_rule
 from ._classifier import MultiLabelClassifier
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 M = TypeVar("M", bound="Method")
 
@@ -53,12 +66,12 @@ class Method(MultiLabelClassifier):
     tunes_threshold: ClassVar[bool] = False
     version: ClassVar[str] = "1"
 
-    learner: Any = SMO
+    learner: LearnerLike = SMO
     engine: str = "fast"
     n_jobs: int | None = -1
-    random_state: Any = 0
+    random_state: Seed = 0
 
-    def __init_subclass__(cls, **options: Any) -> None:
+    def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
         if cls.__module__.startswith(f"{_PACKAGE}."):
             cls.__module__ = _PACKAGE  # Pickles hold this name, so it must not be a private one.
@@ -71,7 +84,7 @@ class Method(MultiLabelClassifier):
         """The single-label problems for a boolean Y of shape (n_rows, n_labels)."""
         raise NotImplementedError
 
-    def tuning_grid(self, n_labels: int) -> list[dict[str, Any]]:
+    def tuning_grid(self, n_labels: int) -> Candidates:
         """The parameters that ``TunedCV`` tries, from cheap to dear."""
         return []
 
@@ -82,14 +95,17 @@ class Method(MultiLabelClassifier):
     def check_label_count(self, n_labels: int) -> None:
         """Refuse parameters that cannot work with so many labels. A study asks before it starts."""
 
-    def fit(self: M, X: Any, y: Any = None, sample_weight: Any = None) -> M:
+    def fit(
+        self: M, X: Rows, y: "MatrixLike | None" = None, sample_weight: "ArrayLike | None" = None
+    ) -> M:
         """Train the model.
 
         Parameters
         ----------
         X : array, sparse matrix, DataFrame, Dataset or Instances of shape (n_rows, n_features)
-            NaN is a missing value. Categorical columns are nominal. A list of texts will do too.
-        y : array, sparse matrix or DataFrame of shape (n_rows, n_labels)
+            A DataFrame may be of pandas or Polars. An Arrow table, a list of dicts or a list of
+            texts will do too. Columns are read as a file's are. NaN and None are missing.
+        y : array, sparse matrix, DataFrame or list of dicts, of shape (n_rows, n_labels)
             0 and 1. Rows with NaN are left out. Optional when X holds the labels.
         sample_weight : array of shape (n_rows,), optional
             Weka's row weights. Rows of weight 0 are left out.
@@ -145,11 +161,11 @@ class Method(MultiLabelClassifier):
             raise AttributeError(f"{type(self).__name__} has no threshold.")
         return rule.setting
 
-    def predict_proba(self, X: Any) -> Array:
+    def predict_proba(self, X: Rows) -> Array:
         """Scores from 0 to 1, of shape (n_rows, n_labels). They are votes, not probabilities."""
         return self.model_.predict_proba(X, self.n_jobs)
 
-    def predict(self, X: Any) -> Array:
+    def predict(self, X: Rows) -> Array:
         """The predicted labels: 0 and 1, of shape (n_rows, n_labels)."""
         return self.model_.predict(X, self.n_jobs)
 
@@ -157,10 +173,10 @@ class Method(MultiLabelClassifier):
         """Write a model file for ``load_model``."""
         whole_model(self).save(path)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return super().__getstate__() | ({"_model": self.model_} if "_model" in vars(self) else {})
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: dict[str, object]) -> None:
         super().__setstate__(state)
         upgrade_unpickled(self)
 
@@ -171,7 +187,9 @@ def check_settings(method: Method) -> None:
             setting.check(getattr(method, setting.name))
 
 
-def trainer_for(method: Method, X: Any, y: Any, sample_weight: Any) -> Trainer:
+def trainer_for(
+    method: Method, X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | None"
+) -> Trainer:
     return Trainer(read_examples(X, y, sample_weight), method.learner, method.engine, method.n_jobs)
 
 
@@ -184,7 +202,7 @@ def problems_on(method: Method, Y: Array, rows: Array) -> list[Problem]:
     return [each.on(rows) for each in method.make_problems(Y[rows], generator(method.random_state))]
 
 
-def own_predictions(estimator: Any) -> list[str]:
+def own_predictions(estimator: object) -> list[str]:
     """The ways of predicting in which a user's subclass departs from its model."""
     return [
         name
@@ -193,7 +211,7 @@ def own_predictions(estimator: Any) -> list[str]:
     ]
 
 
-def whole_model(estimator: Any) -> Model:
+def whole_model(estimator: BaseEstimator) -> Model:
     """The model, if it gives all the estimator's answers and so can stand for it in a file."""
     model = estimator.model_
     for each in (estimator, getattr(estimator, "best_estimator_", estimator)):

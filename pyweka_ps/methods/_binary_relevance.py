@@ -1,10 +1,8 @@
 """The binary method (BM)."""
 
-from typing import Any
-
 import numpy as np
 
-from .._settings import SMO
+from .._settings import SMO, LearnerLike, Seed
 from .._table import Array
 from ..learning import Problem, one_label
 from ..model import SoftVote
@@ -37,10 +35,10 @@ class BinaryRelevance(Method):
         self,
         threshold: float | str = 0.5,
         *,
-        learner: Any = SMO,
+        learner: LearnerLike = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.threshold = threshold
         self.learner = learner

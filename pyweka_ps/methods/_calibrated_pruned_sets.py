@@ -1,7 +1,8 @@
 """Calibrated Pruned Sets (CPS). It is this project's own, and not from the papers."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import cast
 
 import numpy as np
 import sklearn
@@ -9,10 +10,11 @@ from threadpoolctl import threadpool_limits
 
 from .._errors import InputError
 from .._progress import progress_bar
-from .._settings import OBJECTIVE, Count, generator, thread_count
+from .._settings import OBJECTIVE, Count, Seed, generator, thread_count
 from .._table import Array
+from ..data import Rows
 from ..learning import Problem, Trainer
-from ..model import Model
+from ..model import BestExpected, Model, SetScores
 from ._base import Method
 
 
@@ -46,7 +48,7 @@ class CalibratedPrunedSets(Method):
     version = f"1, scikit-learn {sklearn.__version__}"  # Its trees and LIBLINEAR learn here.
 
     def __init__(
-        self, objective: str = "accuracy", *, n_jobs: int | None = -1, random_state: Any = 0
+        self, objective: str = "accuracy", *, n_jobs: int | None = -1, random_state: Seed = 0
     ) -> None:
         self.objective = objective
         self.n_jobs = n_jobs
@@ -54,20 +56,18 @@ class CalibratedPrunedSets(Method):
 
     def _learn(self, trainer: Trainer) -> Model:
         # Late, since the other methods need none of the learners that it imports.
-        from ..cps import Lesson, fit_mixture, fit_rule, learn_panel, scaled
+        from ..cps import TrainingSet, fit_experts, fit_mixture, fit_rule, scaled
 
         examples, random = trainer.examples, generator(self.random_state)
         # One BLAS thread, since its last bits depend on how many there are.
         with threadpool_limits(1), progress_bar("Learning", or_lines=True) as show:
             data = scaled(examples)
-            lesson = Lesson.of(
-                data, examples.Y, examples.weights, random, thread_count(self.n_jobs)
-            )
-            panel = learn_panel(lesson, show)
-            opinions = [opinion for each in panel for opinion in each.held_out.values()]
-            mixture = fit_mixture(lesson, opinions)
-            rule = fit_rule(lesson, mixture, opinions, self.objective)
-        experts = tuple(each.expert for each in panel)
+            training = TrainingSet.of(data, examples.Y, examples.weights, random)
+            fitted = fit_experts(training, thread_count(self.n_jobs), show)
+            opinions = [opinion for each in fitted for opinion in each.held_out.values()]
+            mixture = fit_mixture(training, opinions)
+            rule = fit_rule(training, mixture, opinions, self.objective)
+        experts = tuple(each.expert for each in fitted)
         return Model(data.columns, data.encoders, experts, mixture, rule, self._recipe())
 
     def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
@@ -76,15 +76,17 @@ class CalibratedPrunedSets(Method):
     @property
     def model_(self) -> Model:
         """The fitted model, with the objective that is set now."""
-        model: Any = super().model_
+        model = super().model_
         OBJECTIVE.check(self.objective)
-        return replace(model, rule=replace(model.rule, objective=self.objective))
+        return replace(
+            model, rule=replace(cast(BestExpected, model.rule), objective=self.objective)
+        )
 
-    def predict_proba(self, X: Any) -> Array:
+    def predict_proba(self, X: Rows) -> Array:
         """Each label's probability, of shape (n_rows, n_labels)."""
         return super().predict_proba(X)
 
-    def predict_sets(self, X: Any, k: int = 5) -> tuple[Array, Array]:
+    def predict_sets(self, X: Rows, k: int = 5) -> tuple[Array, Array]:
         """Each row's k likeliest label sets, from the likeliest. They may be new ones.
 
         Returns
@@ -94,15 +96,15 @@ class CalibratedPrunedSets(Method):
         probabilities : array of shape (n_rows, k)
         """
         Count("k", least=1).check(k)
-        batches: Any = self.model_.batches(X, self.n_jobs)
+        batches = cast(Iterator[SetScores], self.model_.batches(X, self.n_jobs))
         sets, chances = zip(*(scores.likeliest(int(k)) for scores in batches), strict=True)
         return np.concatenate(sets).astype(int), np.concatenate(chances)
 
-    def confidence(self, X: Any) -> Array:
+    def confidence(self, X: Rows) -> Array:
         """The score that each row's prediction is expected to get, from 0 to 1.
 
         That is the objective's; 1 less the loss for "hamming_loss", and the row's own F1 for
         "f1_micro" and "f1_macro".
         """
-        model: Any = self.model_
+        model = self.model_
         return np.concatenate([model.rule.confidence(s) for s in model.batches(X, self.n_jobs)])

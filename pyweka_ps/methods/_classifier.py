@@ -1,16 +1,20 @@
 """scikit-learn's habits, for the methods and for what wraps them."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from .. import bridge
 from .._progress import progress_bar
 from .._settings import Count
-from ..data import Columns, in_label_order, labelled_rows
+from ..data import Columns, MatrixLike, Rows, as_array, in_label_order, labelled_rows
 from ..model import Explanation, explanations
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
 def _is_weka_object(value: object) -> bool:
@@ -27,7 +31,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         if columns.named:
             self.feature_names_in_ = np.array([c.name for c in columns.features], dtype=object)
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def score(self, X: Rows, y: MatrixLike, sample_weight: "ArrayLike | None" = None) -> float:
         """The share of rows predicted exactly, as everywhere in scikit-learn.
 
         The paper's accuracy is ``pyweka_ps.evaluation.accuracy``.
@@ -35,7 +39,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         from sklearn.metrics import accuracy_score
 
         check_is_fitted(self)
-        if np.ndim(y) == 1:
+        if as_array(y).ndim == 1:
             return super().score(X, y, sample_weight)
         truth = in_label_order(y, self.label_names_)
         rows = labelled_rows(truth, "the test data")
@@ -43,7 +47,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         predicted = self.predict(X)[rows]
         return float(accuracy_score(truth[rows] == 1, predicted == 1, sample_weight=weights))
 
-    def explain(self, X: Any, top: int = 5) -> list[dict[str, Explanation]]:
+    def explain(self, X: Rows, top: int = 5) -> list[dict[str, Explanation]]:
         """For each row and each tag predicted for it, what speaks most for and against that tag.
 
         An effect is a sampled Shapley value: what a word or a feature adds to the tag's score, on
@@ -56,11 +60,11 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
             ``column``, ``value`` and ``effect``.
         """
         Count("top", least=1).check(top)
-        method: Any = getattr(self, "best_estimator_", self)
+        method: BaseEstimator = getattr(self, "best_estimator_", self)
         with progress_bar("Explaining", or_lines=True) as show:
             return list(explanations(self.model_, X, int(top), method.n_jobs, show))
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
         tags.target_tags.multi_output = tags.classifier_tags.multi_label = True
@@ -69,13 +73,13 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     # A python-weka-wrapper3 Classifier cannot be copied, pickled or shown; its command line can.
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return {
             name: bridge.command_line(value) if _is_weka_object(value) else value
             for name, value in super().__getstate__().items()
         }
 
-    def __sklearn_clone__(self) -> Any:
+    def __sklearn_clone__(self) -> BaseEstimator:
         spelled = object.__new__(type(self))
         spelled.__dict__.update(MultiLabelClassifier.__getstate__(self))
         return BaseEstimator.__sklearn_clone__(spelled)

@@ -1,10 +1,8 @@
 """Classifier chains (CC)."""
 
-from typing import Any
-
 import numpy as np
 
-from .._settings import SMO, Choice
+from .._settings import SMO, Choice, LearnerLike, Seed
 from .._table import Array
 from ..learning import Problem, chain
 from ..model import Chains
@@ -40,10 +38,10 @@ class ClassifierChain(Method):
         self,
         order: str = "columns",
         *,
-        learner: Any = SMO,
+        learner: LearnerLike = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.order = order
         self.learner = learner

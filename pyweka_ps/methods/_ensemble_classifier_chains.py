@@ -1,11 +1,10 @@
 """Ensembles of classifier chains (ECC)."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from .._settings import MAX_SAMPLES, MEMBERS, SMO, check_members
+from .._settings import MAX_SAMPLES, MEMBERS, SMO, LearnerLike, Seed, check_members
 from .._table import Array
 from ..learning import Problem, chain, draw_sample
 from ..model import Chains
@@ -47,10 +46,10 @@ class EnsembleClassifierChains(Method):
         max_samples: float = 0.67,
         threshold: float | str = "auto",
         *,
-        learner: Any = SMO,
+        learner: LearnerLike = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.n_estimators = n_estimators
         self.max_samples = max_samples

@@ -1,12 +1,20 @@
 """Ensembles of Pruned Sets (EPS)."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from .._errors import UnusableSettingError, warn
-from .._settings import MAX_SAMPLES, MEMBERS, PRUNING, SMO, check_members
+from .._settings import (
+    MAX_SAMPLES,
+    MEMBERS,
+    PRUNING,
+    SMO,
+    Candidates,
+    LearnerLike,
+    Seed,
+    check_members,
+)
 from .._table import Array
 from ..learning import Problem, draw_sample, pruned_sets
 from ..model import VoteShare
@@ -70,10 +78,10 @@ class EnsemblePrunedSets(Method):
         max_samples: float = 0.632,
         threshold: float | str = "auto",
         *,
-        learner: Any = SMO,
+        learner: LearnerLike = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.p = p
         self.strategy = strategy
@@ -105,7 +113,7 @@ class EnsemblePrunedSets(Method):
             warn(f"Left out {left_out} of {self.n_estimators} members. In their samples, {refusal}")
         return problems
 
-    def tuning_grid(self, n_labels: int) -> list[dict[str, Any]]:
+    def tuning_grid(self, n_labels: int) -> Candidates:
         return self.tuning_stand_in().tuning_grid(n_labels)
 
     def tuning_stand_in(self) -> Method:

@@ -3,14 +3,13 @@
 from functools import lru_cache
 from itertools import combinations
 from math import comb
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from .._errors import UnusableSettingError
-from .._settings import PRUNING, SCORES_FROM, SMO, Count
+from .._settings import PRUNING, SCORES_FROM, SMO, Candidates, Count, LearnerLike, Seed
 from .._table import Array
 from ..learning import Problem, pruned_sets
 from ._label_set_method import LabelSetMethod
@@ -64,10 +63,10 @@ class LabelClustering(LabelSetMethod):
         b: int = 2,
         *,
         scores_from: str = "winner",
-        learner: Any = SMO,
+        learner: LearnerLike = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.min_size = min_size
         self.max_cluster_size = max_cluster_size
@@ -93,7 +92,7 @@ class LabelClustering(LabelSetMethod):
             raise self._explosion(len(Y), f"{size:,} rows in {len(problem.table):,} classes")
         return [problem]
 
-    def tuning_grid(self, n_labels: int) -> list[dict[str, Any]]:
+    def tuning_grid(self, n_labels: int) -> Candidates:
         pruning = PrunedSets().tuning_grid(n_labels)
         return [{"min_size": size} | each for each in pruning for size in (4, 3, 2)]
 

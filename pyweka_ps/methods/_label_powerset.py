@@ -1,10 +1,8 @@
 """The combination method (CM)."""
 
-from typing import Any
-
 import numpy as np
 
-from .._settings import SCORES_FROM, SMO
+from .._settings import SCORES_FROM, SMO, LearnerLike, Seed
 from .._table import Array
 from ..learning import Problem
 from ._label_set_method import LabelSetMethod
@@ -36,10 +34,10 @@ class LabelPowerset(LabelSetMethod):
         self,
         *,
         scores_from: str = "winner",
-        learner: Any = SMO,
+        learner: LearnerLike = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.scores_from = scores_from
         self.learner = learner

@@ -1,11 +1,9 @@
 """The ranking method (RM)."""
 
-from typing import Any
-
 import numpy as np
 
 from .._errors import UnusableSettingError
-from .._settings import SMO
+from .._settings import SMO, LearnerLike, Seed
 from .._table import Array
 from ..learning import Problem
 from ..model import SoftVote
@@ -40,10 +38,10 @@ class LabelRanking(Method):
         self,
         threshold: float | str = "auto",
         *,
-        learner: Any = SMO,
+        learner: LearnerLike = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.threshold = threshold
         self.learner = learner

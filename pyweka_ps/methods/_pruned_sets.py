@@ -1,10 +1,8 @@
 """Pruned Sets (PS)."""
 
-from typing import Any
-
 import numpy as np
 
-from .._settings import PRUNING, SCORES_FROM, SMO
+from .._settings import PRUNING, SCORES_FROM, SMO, Candidates, LearnerLike, Seed
 from .._table import Array
 from ..learning import Problem, pruned_sets
 from ._label_set_method import LabelSetMethod
@@ -49,10 +47,10 @@ class PrunedSets(LabelSetMethod):
         b: int = 2,
         *,
         scores_from: str = "winner",
-        learner: Any = SMO,
+        learner: LearnerLike = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.p = p
         self.strategy = strategy
@@ -66,5 +64,5 @@ class PrunedSets(LabelSetMethod):
     def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         return [pruned_sets(Y, self.p, self.strategy, self.b)]
 
-    def tuning_grid(self, n_labels: int) -> list[dict[str, Any]]:
+    def tuning_grid(self, n_labels: int) -> Candidates:
         return [{"p": p, "strategy": s, "b": b} for p in _P_VALUES for s, b in _STRATEGIES]

@@ -1,12 +1,11 @@
 """Random k-labelsets (RAkEL)."""
 
 from math import comb
-from typing import Any
 
 import numpy as np
 
 from .._errors import UnusableSettingError
-from .._settings import MEMBERS, SMO, Choice, Count, check_members
+from .._settings import MEMBERS, SMO, Candidates, Choice, Count, LearnerLike, Seed, check_members
 from .._table import Array
 from ..learning import Problem
 from ._base import Method
@@ -57,10 +56,10 @@ class RAkEL(Method):
         sampling: str = "balanced",
         threshold: float | str = "auto",
         *,
-        learner: Any = SMO,
+        learner: LearnerLike = SMO,
         engine: str = "fast",
         n_jobs: int | None = -1,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.k = k
         self.n_estimators = n_estimators
@@ -86,7 +85,7 @@ class RAkEL(Method):
         subsets = draw_subsets(n_labels, k, self.n_estimators, self.sampling == "balanced", random)
         return [Problem.of_label_sets(Y, labels) for labels in subsets]
 
-    def tuning_grid(self, n_labels: int) -> list[dict[str, Any]]:
+    def tuning_grid(self, n_labels: int) -> Candidates:
         step = 2 if n_labels > _FEW_LABELS else 1
         return [{"k": k} for k in range(min(2, n_labels), n_labels + 1, step)]
 

@@ -1,7 +1,6 @@
 """The methods by their short names, as commands, studies and model files give them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from .._errors import InputError, did_you_mean
 from .._files import PathLike
@@ -11,7 +10,7 @@ from ..model import Model, Recipe
 from ._base import BY_SHORT_NAME, Method, check_settings
 
 
-def make_method(name: str, settings: Mapping[str, Any]) -> Method:
+def make_method(name: str, settings: Mapping[str, object]) -> Method:
     """An estimator whose settings have been checked. They may be given as text."""
     if name not in BY_SHORT_NAME:
         raise InputError(f"there is no method '{name}'. Choose from {', '.join(BY_SHORT_NAME)}.")

@@ -37,8 +37,8 @@ from ._members import WekaMember as WekaMember, class_names as class_names
 from ._mixture import (
     MOST_LOG_ODDS as MOST_LOG_ODDS,
     Mixture as Mixture,
-    label_clues as label_clues,
-    set_clues as set_clues,
+    label_features as label_features,
+    set_features as set_features,
 )
 from ._model import Model, Recipe as Recipe
 from ._objective import BestExpected as BestExpected
@@ -64,6 +64,7 @@ from ._scaling import (
     Scaling as Scaling,
     damped as damped,
 )
+from ._set_scores import SetScores as SetScores
 from ._text import (
     TextEncoder as TextEncoder,
     Vocabulary as Vocabulary,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from .. import bridge
 from .._table import Array, Header
 from ._members import WekaMember
 from ._votes import SoftVote
+
+if TYPE_CHECKING:
+    from jpype import JObject
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,7 @@ class Link(WekaMember, tag="link"):
 
     parents: Array = field(kw_only=True)
 
-    def _java_header(self) -> Any:
+    def _java_header(self) -> "JObject":
         return bridge.header_after_labels(self._header, self._label_names, self.parents)
 
     def placed(self, features: Header, n_labels: int) -> WekaMember:

@@ -1,14 +1,15 @@
 """Members that give opinions about scaled rows, for a mixture to weigh."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.special import logit
 
-from .._table import Array
+from .._table import Array, Csr, Values
 from ._matrix import Matrix, product
 from ._parts import Member
 
@@ -28,7 +29,7 @@ class Opinion(NamedTuple):
 
 
 class Expert(Member):
-    def opinions(self, inputs: Any, n_labels: int) -> list[Opinion]:
+    def opinions(self, inputs: Values, n_labels: int) -> list[Opinion]:
         raise NotImplementedError
 
     @property
@@ -47,18 +48,18 @@ class Linear(Expert, tag="linear"):
     def engine(self) -> str:
         return "liblinear"
 
-    def placed(self, features: Any, n_labels: int) -> "Linear":
+    def placed(self, features: Sized, n_labels: int) -> "Linear":
         self.weights.check(len(self.biases), len(features))
         return self
 
     @cached_property
-    def _by_input(self) -> Any:
+    def _by_input(self) -> Csr:
         return self.weights.rows.T.tocsr()
 
-    def sums(self, inputs: Any) -> Array:
+    def sums(self, inputs: Values) -> Array:
         return product(inputs, self._by_input) + self.biases
 
-    def opinions(self, inputs: Any, n_labels: int) -> list[Opinion]:
+    def opinions(self, inputs: Values, n_labels: int) -> list[Opinion]:
         return [Opinion(self.sums(inputs))]
 
 
@@ -83,7 +84,7 @@ class Trees(Expert, tag="trees"):
     def cells_per_row(self) -> int:
         return len(self.roots) + len(self.features)
 
-    def placed(self, features: Any, n_labels: int) -> "Trees":
+    def placed(self, features: Sized, n_labels: int) -> "Trees":
         inner = np.flatnonzero(self.lower >= 0)
         children = np.c_[self.lower, self.higher][inner].T
         leads_down = ((children > inner) & (children < self.values.rows.shape[0])).all()
@@ -91,8 +92,8 @@ class Trees(Expert, tag="trees"):
             raise ValueError("a tree does not fit its model")
         return self
 
-    def opinions(self, inputs: Any, n_labels: int) -> list[Opinion]:
-        cells, n_trees = inputs[:, self.features].toarray(), len(self.roots)
+    def opinions(self, inputs: Values, n_labels: int) -> list[Opinion]:
+        cells, n_trees = sparse.csr_matrix(inputs)[:, self.features].toarray(), len(self.roots)
         nodes = np.tile(self.roots, len(cells))
         moving = np.arange(len(nodes))
         while len(moving := moving[self.lower[nodes[moving]] >= 0]):

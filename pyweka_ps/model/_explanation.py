@@ -7,12 +7,13 @@ part's effect is the mean change in the tag's score when that part comes back.
 from collections.abc import Iterator
 from itertools import permutations
 from math import factorial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from .._progress import Show
 from .._table import Array, Table
+from ..data import Rows
 from ._mixture import Mixture
 from ._model import Model
 from ._row_parts import RowParts
@@ -43,7 +44,7 @@ class Explanation(NamedTuple):
 
 
 def explanations(
-    model: Model, X: Any, top: int, n_jobs: int | None, show: Show
+    model: Model, X: Rows, top: int, n_jobs: int | None, show: Show
 ) -> Iterator[dict[str, Explanation]]:
     """For each row, its predicted tags from the likeliest."""
     table = model.read(X)

@@ -11,7 +11,7 @@ import numpy as np
 
 from .. import bridge
 from .._errors import InputError
-from .._migrations import upgraded_manifest
+from .._migrations import Json, upgraded_manifest
 from .._table import Column, Header
 from .._version import __version__
 from ..data import Columns
@@ -73,7 +73,7 @@ class _Writer:
         # A bare ZipInfo has a fixed date, so equal models give equal files.
         self._archive.writestr(zipfile.ZipInfo(name), data, self._compression, compresslevel=1)
 
-    def columns(self, columns: Columns) -> dict[str, Any]:
+    def columns(self, columns: Columns) -> dict[str, object]:
         return {
             "features": [column._asdict() for column in columns.features],
             "features_are_named": columns.named,
@@ -82,7 +82,7 @@ class _Writer:
             "binary_classes": self.stored(columns.binary_classes),
         }
 
-    def stored(self, value: Any) -> Any:
+    def stored(self, value: object) -> object:
         """The value as JSON, with its bulk moved to entries of their own."""
         if isinstance(value, Part):
             return {"tag": value.tag} | {k: self.stored(v) for k, v in value.stored().items()}
@@ -105,7 +105,7 @@ class _Writer:
         return name
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     """NumPy's numbers as Python's. A RandomState has been used up, so it is stored as None."""
     return value.item() if isinstance(value, np.generic) else None
 
@@ -130,7 +130,7 @@ class _Reader:
         self._archive = archive
         self._allow = allow
 
-    def encoding(self, manifest: dict[str, Any]) -> tuple[Columns, tuple[Encoder, ...]]:
+    def encoding(self, manifest: Json) -> tuple[Columns, tuple[Encoder, ...]]:
         columns = Columns(
             _header(manifest["features"]),
             _header(manifest["labels"]),
@@ -160,7 +160,7 @@ class _Reader:
             "recipe": recipe | {"settings": dict(manifest["settings"])},
         }
 
-    def manifest(self) -> dict[str, Any]:
+    def manifest(self) -> Json:
         manifest = json.loads(self._entry(_MANIFEST, _MAX_MANIFEST_BYTES))
         if manifest["format"] != FORMAT:
             raise ValueError("another format")
@@ -199,5 +199,5 @@ def _too_new(what: str) -> InputError:
     )
 
 
-def _header(columns: list[dict[str, Any]]) -> Header:
+def _header(columns: list[Json]) -> Header:
     return tuple(Column(**column)._replace(values=tuple(column["values"])) for column in columns)

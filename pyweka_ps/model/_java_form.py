@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -33,12 +32,12 @@ def java_bytes(model: Model, labels: Header) -> bytes:
     return b"".join([struct.pack(">i", FORMAT_VERSION), *_pieces(fields)])
 
 
-def _header(header: Header) -> dict[str, Any]:
+def _header(header: Header) -> dict[str, object]:
     kinds, counts, texts = bridge.flat_header(header)
     return {"kinds": np.array(kinds), "counts": np.array(counts), "texts": tuple(texts)}
 
 
-def _pieces(value: Any) -> Iterator[bytes]:
+def _pieces(value: object) -> Iterator[bytes]:
     if isinstance(value, Part | dict):
         tag, fields = (value.tag, value.stored()) if isinstance(value, Part) else ("", value)
         yield b"p" + text(tag) + struct.pack(">i", len(fields))

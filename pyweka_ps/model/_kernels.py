@@ -1,12 +1,12 @@
 """Experts that compare a row with the training rows."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from .._table import Array
+from .._table import Array, Csr, Values
 from ._experts import Expert, Linear, Opinion
 from ._matrix import Matrix, product, squared_lengths, unit_rows, with_values
 
@@ -15,12 +15,12 @@ _MOST_LOG_ODDS = 50
 _ROWS_PER_ENTRY = 16
 
 
-def emphasised(features: Any, emphasis: Array, unit: bool) -> Any:
+def emphasised(features: Csr, emphasis: Array, unit: bool) -> Csr:
     weighed = with_values(features, features.data * emphasis[features.indices])
     return unit_rows(weighed) if unit else weighed
 
 
-def common_columns(features: Any) -> Array:
+def common_columns(features: Csr) -> Array:
     """Those that are filled often enough to be multiplied faster as dense ones."""
     return features.getnnz(axis=0) * _ROWS_PER_ENTRY > features.shape[0]
 
@@ -36,12 +36,12 @@ class Pairs(Expert, tag="pairs"):
     def cells_per_row(self) -> int:
         return self.shares.shape[0] ** 2
 
-    def placed(self, features: Any, n_labels: int) -> "Pairs":
+    def placed(self, features: Sized, n_labels: int) -> "Pairs":
         n_classes = self.shares.rows.shape[0]
         self.machines.weights.check(n_classes * (n_classes - 1) // 2, len(features))
         return self
 
-    def opinions(self, inputs: Any, n_labels: int) -> list[Opinion]:
+    def opinions(self, inputs: Values, n_labels: int) -> list[Opinion]:
         odds = np.exp(
             (_SHARPNESS * self.machines.sums(inputs)).clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)
         )
@@ -72,20 +72,20 @@ class Kernel(Expert, tag="kernel"):
     def cells_per_row(self) -> int:
         return self.points.shape[0] + sum(head.cells_per_row for head in self.heads)
 
-    def placed(self, features: Any, n_labels: int) -> "Kernel":
+    def placed(self, features: Sized, n_labels: int) -> "Kernel":
         self.points.check(None, len(features))
         for head in self.heads:
             head.placed(range(self.points.shape[0]), n_labels)
         return self
 
     @cached_property
-    def _by_feature(self) -> tuple[Array, Array, Any, Array]:
+    def _by_feature(self) -> tuple[Array, Array, Csr, Array]:
         points = self.points.rows
         common = common_columns(points)
         dense, rest = points[:, common].T.toarray(order="C"), points[:, ~common].T.tocsr()
         return common, dense, rest, squared_lengths(points)
 
-    def opinions(self, inputs: Any, n_labels: int) -> list[Opinion]:
+    def opinions(self, inputs: Values, n_labels: int) -> list[Opinion]:
         rows = emphasised(inputs, self.emphasis, self.unit)
         common, dense, rest, lengths = self._by_feature
         dots = product(rows[:, common], dense) + product(rows[:, ~common], rest)

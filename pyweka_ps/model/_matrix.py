@@ -6,12 +6,11 @@ on the size of the batch.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from .._table import Array
+from .._table import Array, Csr, Values
 from ._parts import Part
 
 
@@ -25,7 +24,7 @@ class Matrix(Part, tag="matrix"):
     width: int
 
     @staticmethod
-    def of(matrix: Any) -> "Matrix":
+    def of(matrix: Values) -> "Matrix":
         rows = sparse.csr_matrix(matrix, dtype=np.float32).sorted_indices()
         return Matrix(rows.indptr, rows.indices, rows.data, rows.shape[1])
 
@@ -34,7 +33,7 @@ class Matrix(Part, tag="matrix"):
         return len(self.starts) - 1, self.width
 
     @cached_property
-    def rows(self) -> Any:
+    def rows(self) -> Csr:
         stored = self.values.astype(float), self.columns.copy(), self.starts.copy()
         rows = sparse.csr_matrix(stored, self.shape)
         rows.check_format()  # SciPy's products trust the indices, and these may be from a file.
@@ -45,22 +44,22 @@ class Matrix(Part, tag="matrix"):
             raise ValueError("a matrix does not fit its model")
 
 
-def product(left: Any, right: Any) -> Array:
+def product(left: Values, right: Values) -> Array:
     """A dense product of which one factor is sparse. Its rows are contiguous, so they sum alike."""
     result = left @ right
-    return result.toarray() if sparse.issparse(result) else np.ascontiguousarray(result)
+    return np.ascontiguousarray(result) if isinstance(result, np.ndarray) else result.toarray()
 
 
-def with_values(matrix: Any, values: Array) -> Any:
+def with_values(matrix: Csr, values: Array) -> Csr:
     """A CSR matrix with other values in the same places."""
     return sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
-def squared_lengths(matrix: Any) -> Array:
+def squared_lengths(matrix: Csr) -> Array:
     return with_values(matrix, matrix.data**2) @ np.ones(matrix.shape[1])
 
 
-def unit_rows(matrix: Any) -> Any:
+def unit_rows(matrix: Csr) -> Csr:
     """A CSR matrix with its rows scaled to length 1."""
     lengths = np.sqrt(squared_lengths(matrix))
     divisors = np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr))

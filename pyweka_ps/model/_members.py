@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 from .. import bridge
 from .._table import Array, Header
 from ._parts import Member
+
+if TYPE_CHECKING:
+    from jpype import JObject
+    from weka.classifiers import Classifier
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +35,13 @@ class WekaMember(Member, tag="weka"):
     _label_names: Sequence[str] = field(default=(), repr=False, metadata={"stored": False})
 
     @property
-    def classifier(self) -> Any:
+    def classifier(self) -> "Classifier":
         """A copy as a python-weka-wrapper3 ``Classifier``, with classes such as work+home."""
         numbers = [str(number) for number in range(self.n_classes)]
         names = self._label_names and class_names(self.table, self.labels, self._label_names)
         return self._trained.as_classifier(self._java_header(), names or numbers)
 
-    def _java_header(self) -> Any:
+    def _java_header(self) -> "JObject":
         return bridge.java_header(self._header)
 
     def named(self, label_names: Sequence[str]) -> "WekaMember":

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -18,7 +17,7 @@ _BENDS = (-1, -0.5, 0, 0.5)
 _UNVOTED_SHARE = 0.001
 
 
-def label_clues(opinions: Sequence[Opinion], base_margins: Array) -> list[Array]:
+def label_features(opinions: Sequence[Opinion], base_margins: Array) -> list[Array]:
     """Each is of shape (n_rows, n_labels). The experts' margins come first."""
     margins = [opinion.margins for opinion in opinions]
     mean = np.add.reduce(margins) / len(margins)
@@ -27,7 +26,7 @@ def label_clues(opinions: Sequence[Opinion], base_margins: Array) -> list[Array]
     return [*margins, *(np.broadcast_to(each, mean.shape) for each in context), *bends]
 
 
-def set_clues(opinions: Sequence[Opinion], counts: Array) -> list[Array]:
+def set_features(opinions: Sequence[Opinion], counts: Array) -> list[Array]:
     """Each is of shape (n_rows, n_sets). The sets' counts come last."""
     floor = _UNVOTED_SHARE * counts / counts.sum()
     votes = [np.log(each.votes + floor) for each in opinions if each.votes is not None]
@@ -41,24 +40,26 @@ class Mixture(Combiner, tag="mixture"):
     sets: Matrix
     counts: Array
     base_margins: Array
-    label_weights: Array  # A row for the known sets and one for free labels; a column a clue.
+    label_weights: Array  # A row for the known sets and one for free labels; a column a feature.
     biases: Array  # The same rows; a column a label.
     set_weights: Array
     free_share: float
 
-    def combine(self, members: Sequence[Expert], table: Table, n_labels: int, jobs: int) -> Any:
+    def combine(
+        self, members: Sequence[Expert], table: Table, n_labels: int, jobs: int
+    ) -> SetScores:
         return self.weigh([each for m in members for each in m.opinions(table.values, n_labels)])
 
     def weigh(self, opinions: Sequence[Opinion]) -> SetScores:
-        clues = label_clues(opinions, self.base_margins)
+        features = label_features(opinions, self.base_margins)
         known, free = (
-            _weighed(weights, clues) + biases
+            _weighed(weights, features) + biases
             for weights, biases in zip(self.label_weights, self.biases, strict=True)
         )
-        merits = product(known, self.sets.rows.T)
-        merits += _weighed(self.set_weights, set_clues(opinions, self.counts))
+        logits = product(known, self.sets.rows.T)
+        logits += _weighed(self.set_weights, set_features(opinions, self.counts))
         chances = expit(free.clip(-MOST_LOG_ODDS, MOST_LOG_ODDS))
-        known = softmax(merits, axis=1) * (1 - self.free_share)
+        known = softmax(logits, axis=1) * (1 - self.free_share)
         return SetScores.of(self.sets.rows, known, chances, self.free_share)
 
     def cells_per_row(self, members: Sequence[Expert]) -> int:
@@ -66,8 +67,8 @@ class Mixture(Combiner, tag="mixture"):
         return n_sets + n_labels * len(NODES) + max(member.cells_per_row for member in members)
 
 
-def _weighed(weights: Array, clues: Sequence[Array]) -> Array:
-    total = np.zeros(clues[0].shape)
-    for weight, clue in zip(weights, clues, strict=True):
-        total += weight * clue
+def _weighed(weights: Array, features: Sequence[Array]) -> Array:
+    total = np.zeros(features[0].shape)
+    for weight, feature in zip(weights, features, strict=True):
+        total += weight * feature
     return total

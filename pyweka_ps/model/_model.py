@@ -13,7 +13,7 @@ from .._errors import naming
 from .._files import PathLike, atomic_write, note_input
 from .._settings import thread_count
 from .._table import Array, Table
-from ..data import Answers, Columns, read_for_prediction
+from ..data import Answers, Columns, Rows, read_for_prediction
 from ._file import read_model, write_model
 from ._parts import Combiner, Encoder, Member, Rule, Scores
 
@@ -64,22 +64,22 @@ class Model:
     def label_names(self) -> list[str]:
         return [label.name for label in self.columns.labels]
 
-    def predict(self, X: Any, n_jobs: int | None = -1) -> Array:
+    def predict(self, X: Rows, n_jobs: int | None = -1) -> Array:
         """0 and 1, of shape (n_rows, n_labels)."""
         chosen = np.concatenate([self.rule.decide(each) for each in self.batches(X, n_jobs)])
         return self.columns.as_given(chosen)
 
-    def predict_proba(self, X: Any, n_jobs: int | None = -1) -> Array:
+    def predict_proba(self, X: Rows, n_jobs: int | None = -1) -> Array:
         """Scores from 0 to 1, of shape (n_rows, n_labels)."""
         scores = np.concatenate([each.labels for each in self.batches(X, n_jobs)])
         return self.columns.by_class(scores)
 
-    def answers(self, X: Any, n_jobs: int | None = -1, confidence: bool = False) -> Answers:
+    def answers(self, X: Rows, n_jobs: int | None = -1, confidence: bool = False) -> Answers:
         """The labels, their scores and, if the rule has one, the confidence, in one pass."""
         return self.answers_for(self.read(X), n_jobs, confidence)
 
     def answers_for(self, table: Table, n_jobs: int | None, confidence: bool = False) -> Answers:
-        rule: Any = self.rule
+        rule = self.rule
         return Answers.joined(
             [
                 Answers(
@@ -89,11 +89,11 @@ class Model:
             ]
         )
 
-    def read(self, X: Any) -> Table:
+    def read(self, X: Rows) -> Table:
         """X in this model's columns."""
         return read_for_prediction(X, self.columns, self.recipe.estimator)
 
-    def batches(self, X: Any, n_jobs: int | None = -1) -> Iterator[Scores]:
+    def batches(self, X: Rows, n_jobs: int | None = -1) -> Iterator[Scores]:
         return self.scores_for(self.read(X), n_jobs)
 
     def scores_for(self, table: Table, n_jobs: int | None) -> Iterator[Scores]:

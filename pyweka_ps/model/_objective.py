@@ -1,13 +1,13 @@
 """The rule that predicts the label set with the best expected score."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
 
 from .._table import Array
-from ._parts import Rule
+from ._parts import Rule, Scores
 from ._rules import best_first
 from ._set_scores import NODES, WEIGHTS, SetScores
 
@@ -18,6 +18,8 @@ _KNOWN_CANDIDATES = 10
 class BestExpected(Rule, tag="best_expected"):
     """It holds what every objective needs, so that changing the objective needs no new fit."""
 
+    has_confidence: ClassVar[bool] = True
+
     objective: str
     most_labels: int  # No larger set is tried.
     micro_threshold: float
@@ -26,7 +28,8 @@ class BestExpected(Rule, tag="best_expected"):
     nodes: Array = field(default_factory=lambda: NODES)
     weights: Array = field(default_factory=lambda: WEIGHTS)
 
-    def decide(self, scores: Any) -> Array:
+    def decide(self, scores: Scores) -> Array:
+        assert isinstance(scores, SetScores)
         if self.objective == "exact_match":
             return scores.likeliest(1)[0][:, 0]
         if self.objective in ("accuracy", "f1_example"):
@@ -34,8 +37,8 @@ class BestExpected(Rule, tag="best_expected"):
         thresholds = {"f1_micro": self.micro_threshold, "f1_macro": self.macro_thresholds}
         return scores.labels > thresholds.get(self.objective, 0.5)
 
-    def confidence(self, scores: SetScores) -> Array:
-        """The score that each prediction is expected to get, with 1 for the best."""
+    def confidence(self, scores: Scores) -> Array:
+        assert isinstance(scores, SetScores)
         if self.objective == "exact_match":
             return scores.likeliest(1)[1][:, 0]
         if self.objective in ("accuracy", "f1_example"):
@@ -58,6 +61,6 @@ class BestExpected(Rule, tag="best_expected"):
         known = best_first(scores.known)[:, :_KNOWN_CANDIDATES]
         picks = np.hstack([np.arange(tops.shape[0]).reshape(n_rows, -1), tops.shape[0] + known])
         every = sparse.vstack([tops, scores.sets], format="csr")
-        merits = scores.expected(every[picks.ravel()], f1=self.objective == "f1_example")
-        best = np.arange(n_rows), merits.argmax(axis=1)
-        return every[picks[best]].toarray() > 0, np.minimum(merits[best], 1)
+        expected = scores.expected(every[picks.ravel()], f1=self.objective == "f1_example")
+        best = np.arange(n_rows), expected.argmax(axis=1)
+        return every[picks[best]].toarray() > 0, np.minimum(expected[best], 1)

@@ -32,7 +32,7 @@ class Part:
                 frozen.flags.writeable = False
                 object.__setattr__(self, field.name, frozen)
 
-    def stored(self) -> dict[str, Any]:
+    def stored(self) -> dict[str, object]:
         if not self.tag:
             raise InputError(
                 f"{type(self).__name__} is not a part that pyweka_ps.model has, so no file can "
@@ -42,7 +42,7 @@ class Part:
         return {name.lstrip("_"): getattr(self, name) for name in kept}
 
     @classmethod
-    def from_stored(cls, values: dict[str, Any]) -> "Part":
+    def from_stored(cls, values: dict[str, object]) -> "Part":
         names = {field.name.lstrip("_"): field.name for field in fields(cls)}
         return cls(**{names[name]: value for name, value in values.items()})
 
@@ -95,5 +95,11 @@ class Combiner(Part):
 class Rule(Part):
     """Chooses each row's labels from that row's scores alone."""
 
+    has_confidence: ClassVar[bool] = False
+
     def decide(self, scores: Scores) -> Array:
+        raise NotImplementedError
+
+    def confidence(self, scores: Scores) -> Array:
+        """The score that each prediction is expected to get, with 1 for the best."""
         raise NotImplementedError

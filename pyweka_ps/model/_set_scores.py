@@ -1,12 +1,11 @@
 """A probability for every label set, and what follows from it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from .._table import Array
+from .._table import Array, Csr
 from ._matrix import product
 from ._parts import Scores
 from ._rules import best_first
@@ -20,13 +19,13 @@ NODES, WEIGHTS = (_NODES + 1) / 2, _WEIGHTS / 2  # For integrals from 0 to 1.
 class SetScores(Scores):
     """P(set) = known[set] + free_share * P(set, if labels were independent with chances free)."""
 
-    sets: Any  # The known sets: a CSR matrix of shape (n_sets, n_labels).
+    sets: Csr  # The known sets, of shape (n_sets, n_labels).
     known: Array  # Of shape (n_rows, n_sets). Each row sums to 1 - free_share.
     free: Array  # Of shape (n_rows, n_labels), strictly between 0 and 1.
     free_share: float
 
     @staticmethod
-    def of(sets: Any, known: Array, free: Array, free_share: float) -> "SetScores":
+    def of(sets: Csr, known: Array, free: Array, free_share: float) -> "SetScores":
         labels = product(known, sets) + free_share * free
         return SetScores(np.minimum(labels, 1), sets, known, free, free_share)
 
@@ -49,7 +48,7 @@ class SetScores(Scores):
         rows, order = np.arange(n_rows)[:, np.newaxis], best_first(chances)[:, :count]
         return np.hstack([known_sets, free_sets])[rows, order], chances[rows, order]
 
-    def expected(self, candidates: Any, f1: bool) -> Array:
+    def expected(self, candidates: Csr, f1: bool) -> Array:
         """The expected Jaccard index, or F1, of each row's candidates, as (n_rows, n_candidates).
 
         ``candidates`` is a CSR matrix with as many sets for each row, one row's after another's.
@@ -60,7 +59,7 @@ class SetScores(Scores):
         free = self._expected_free(apart, sizes, f1)
         return self._expected_known(apart, sizes, f1) + self.free_share * free
 
-    def _expected_known(self, apart: Any, sizes: Array, f1: bool) -> Array:
+    def _expected_known(self, apart: Csr, sizes: Array, f1: bool) -> Array:
         best = best_first(self.known)[:, :_SETS_SUMMED]
         chances = np.take_along_axis(self.known, best, axis=1)
         chances *= (1 - self.free_share) / chances.sum(axis=1, keepdims=True)
@@ -68,12 +67,12 @@ class SetScores(Scores):
         true_sizes = np.diff(truths.indptr)
         shared = (apart @ _by_block(truths, len(best)).T).sorted_indices().tocoo()
         total = sizes.ravel()[shared.row] + true_sizes[shared.col]
-        merit = 2 * shared.data / total if f1 else shared.data / (total - shared.data)
-        sums = np.bincount(shared.row, merit * chances.ravel()[shared.col], sizes.size)
+        score = 2 * shared.data / total if f1 else shared.data / (total - shared.data)
+        sums = np.bincount(shared.row, score * chances.ravel()[shared.col], sizes.size)
         empty = (chances * (true_sizes.reshape(best.shape) == 0)).sum(axis=1, keepdims=True)
         return np.where(sizes == 0, empty, sums.reshape(sizes.shape))
 
-    def _expected_free(self, apart: Any, sizes: Array, f1: bool) -> Array:
+    def _expected_free(self, apart: Csr, sizes: Array, f1: bool) -> Array:
         """1/n is the integral of t**(n-1), and E[t**n] is a product over independent labels."""
         free = self.free[:, :, np.newaxis]
         factors = 1 - free * (1 - NODES)
@@ -91,7 +90,7 @@ class SetScores(Scores):
         return np.where(sizes == 0, empty, (integrand * WEIGHTS).sum(axis=2))
 
 
-def _by_block(sets: Any, n_rows: int) -> Any:
+def _by_block(sets: Csr, n_rows: int) -> Csr:
     """Each row's sets get columns of their own, so that one product serves all rows."""
     n_sets, n_labels = sets.shape
     row = np.repeat(np.arange(n_sets) // (n_sets // n_rows), np.diff(sets.indptr))

@@ -2,16 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from .._table import Array, Column, Header, Table
+from .._table import Array, Column, Csr, Header, Table
 from ._matrix import unit_rows, with_values
 from ._parts import Encoder, Part
 
@@ -52,17 +51,21 @@ def _letter_runs(chunk: str) -> list[str]:
     return [padded[i : i + size] for size in _LETTER_RUNS for i in range(len(padded) - size + 1)]
 
 
-def count_terms(texts: Sequence[str], unit: str, places: dict[str, int], grow: bool) -> Any:
+def count_terms(texts: Sequence[str], unit: str, places: dict[str, int], grow: bool) -> Csr:
     """How often each folded text has each term. With ``grow``, new terms get new places."""
     if unit == "letters":  # Cut each distinct word only once.
         chunks: dict[str, int] = {}
         in_texts = _counts(map(_CHUNK.findall, texts), chunks, grow=True)
         return (in_texts @ _counts(map(_letter_runs, chunks), places, grow)).sorted_indices()
-    cuts: dict[str, Any] = {"words": _WORD.findall, "phrases": _words_and_pairs, "value": _whole}
+    cuts: dict[str, Callable[[str], list[str]]] = {
+        "words": _WORD.findall,
+        "phrases": _words_and_pairs,
+        "value": _whole,
+    }
     return _counts(map(cuts[unit], texts), places, grow)
 
 
-def _counts(rows: Iterable[list[str]], places: dict[str, int], grow: bool) -> Any:
+def _counts(rows: Iterable[list[str]], places: dict[str, int], grow: bool) -> Csr:
     found: list[int] = []
     starts = [0]
     for terms in rows:
@@ -95,11 +98,11 @@ class Vocabulary(Part, tag="vocabulary"):
     def _places(self) -> dict[str, int]:
         return {term: place for place, term in enumerate(self.terms)}
 
-    def weigh(self, counts: Any) -> Any:
+    def weigh(self, counts: Csr) -> Csr:
         weights = (1 + np.log(counts.data)) * self.rarities[counts.indices]
         return unit_rows(with_values(counts, weights))
 
-    def encode(self, texts: Sequence[str]) -> Any:
+    def encode(self, texts: Sequence[str]) -> Csr:
         return self.weigh(count_terms(texts, self.unit, self._places, grow=False))
 
 
@@ -125,7 +128,7 @@ class TextEncoder(Encoder, tag="text"):
         }
         return self.joined(table, [each.encode(texts[each.column]) for each in self.vocabularies])
 
-    def joined(self, table: Table, terms: Sequence[Any]) -> Table:
+    def joined(self, table: Table, terms: Sequence[Csr]) -> Table:
         others = table.select(
             [n for n, column in enumerate(table.header) if column.kind != "string"]
         )

@@ -24,7 +24,7 @@ from twins import twin_answers
 from pyweka_ps import CalibratedPrunedSets, EnsemblePrunedSets, PywekaError, _progress, load_model
 from pyweka_ps._settings import OBJECTIVE
 from pyweka_ps.bridge import GramSmo
-from pyweka_ps.cps import _lesson, _weighing
+from pyweka_ps.cps import _likelihood, _training_set
 from pyweka_ps.evaluation import accuracy, measures
 
 
@@ -174,7 +174,7 @@ def test_row_weights_shift_the_probabilities():
     ],
 )
 def test_past_the_size_of_kernels_linear_models_learn_from_all_rows(make, tags, monkeypatch):
-    monkeypatch.setattr(_lesson, "MOST_JUDGED", 100)
+    monkeypatch.setattr(_training_set, "MOST_VALIDATION_ROWS", 100)
     X, Y = make(500)
     model = CalibratedPrunedSets().fit(X[:400], Y[:400])
     assert [member.tag for member in model.members_] == tags.split()
@@ -184,8 +184,8 @@ def test_past_the_size_of_kernels_linear_models_learn_from_all_rows(make, tags, 
 
 
 def test_memory_grows_with_neither_rows_squared_nor_rows_times_sets(monkeypatch):
-    monkeypatch.setattr(_lesson, "MOST_JUDGED", 200)
-    monkeypatch.setattr(_lesson, "_MOST_SETS", 50)
+    monkeypatch.setattr(_training_set, "MOST_VALIDATION_ROWS", 200)
+    monkeypatch.setattr(_training_set, "_MOST_SETS", 50)
     random = np.random.RandomState(0)
     X, Y = random.rand(6000, 2), random.rand(6000, 14) < 0.5
     tracemalloc.start()
@@ -215,11 +215,11 @@ def test_smo_on_shared_kernel_values_agrees_with_libsvm():
 def test_the_likelihoods_gradient_is_its_slope():
     random = np.random.RandomState(0)
     sets = np.array([[1, 0], [1, 1], [0, 1]])
-    likelihood = _weighing._Likelihood(
+    likelihood = _likelihood.Likelihood(
         *(random.randn(2, 4, 2), random.randn(2, 4, 3), sparse.csr_matrix(sets)),
         *(np.r_[sets, [[0, 0]]], random.rand(4), ([0, 1], [0, 1]), ([2], [2])),
     )
-    at = _weighing.Weights(*(random.standard_normal(s) for s in ((2, 2), (2, 2), 2, ())))
+    at = _likelihood.Weights(*(random.standard_normal(s) for s in ((2, 2), (2, 2), 2, ())))
     slopes = approx_fprime(at.flat(), lambda flat: likelihood.loss(at.like(flat))[0], 1e-3)
     np.testing.assert_allclose(likelihood.loss(at)[1].flat(), slopes, atol=0.005)
 

@@ -48,8 +48,8 @@ final class BestExpected implements Rule {
     Stream<int[]> known =
         Arrays.stream(scores.ranking).limit(KNOWN_CANDIDATES).mapToObj(set -> scores.sets[set]);
     int[][] candidates = Stream.concat(tops, known).toArray(int[][]::new);
-    double[] merits =
+    double[] expected =
         scores.expected(candidates, f1, part.doubles("nodes"), part.doubles("weights"));
-    return candidates[Utils.maxIndex(merits)];
+    return candidates[Utils.maxIndex(expected)];
   }
 }

@@ -31,56 +31,57 @@ final class Mixture implements Combiner {
     for (Expert expert : experts) {
       opinions.addAll(expert.opinions(row.values, sets.width));
     }
-    List<double[]> clues = labelClues(opinions);
+    List<double[]> features = labelFeatures(opinions);
     double[][] weights = part.list("label_weights", double[][].class);
     double[][] biases = part.list("biases", double[][].class);
-    double[] merits = sets.times(weighed(biases[0], weights[0], clues));
-    merits = weighed(merits, part.doubles("set_weights"), setClues(opinions));
-    double best = Arrays.stream(merits).max().getAsDouble();
-    double[] odds = Arrays.stream(merits).map(merit -> Math.exp(merit - best)).toArray();
+    double[] logits = sets.times(weighed(biases[0], weights[0], features));
+    logits = weighed(logits, part.doubles("set_weights"), setFeatures(opinions));
+    double best = Arrays.stream(logits).max().getAsDouble();
+    double[] odds = Arrays.stream(logits).map(logit -> Math.exp(logit - best)).toArray();
     double freeShare = part.number("free_share");
     double factor = (1 - freeShare) / Arrays.stream(odds).sum();
     double[] known = Arrays.stream(odds).map(each -> each * factor).toArray();
-    double[] free = weighed(biases[1], weights[1], clues);
+    double[] free = weighed(biases[1], weights[1], features);
     Arrays.setAll(free, l -> 1 / (1 + Math.exp(-Scaling.clipped(free[l], MOST_LOG_ODDS))));
     return new SetScores(labelsOfSets, known, free, freeShare);
   }
 
-  private List<double[]> labelClues(List<Opinion> opinions) {
-    List<double[]> clues = new ArrayList<>();
-    opinions.forEach(opinion -> clues.add(opinion.margins));
+  private List<double[]> labelFeatures(List<Opinion> opinions) {
+    List<double[]> features = new ArrayList<>();
+    opinions.forEach(opinion -> features.add(opinion.margins));
     double[] mean = new double[sets.width];
-    Arrays.setAll(mean, l -> clues.stream().mapToDouble(each -> each[l]).sum() / clues.size());
+    Arrays.setAll(
+        mean, l -> features.stream().mapToDouble(each -> each[l]).sum() / features.size());
     double top = Arrays.stream(mean).max().getAsDouble();
-    clues.add(Arrays.stream(mean).map(each -> 1).toArray());
-    clues.add(part.doubles("base_margins"));
-    clues.add(Arrays.stream(mean).map(each -> top).toArray());
+    features.add(Arrays.stream(mean).map(each -> 1).toArray());
+    features.add(part.doubles("base_margins"));
+    features.add(Arrays.stream(mean).map(each -> top).toArray());
     for (double bend : BENDS) {
-      clues.add(Arrays.stream(mean).map(each -> Math.max(each - bend, 0)).toArray());
+      features.add(Arrays.stream(mean).map(each -> Math.max(each - bend, 0)).toArray());
     }
-    return clues;
+    return features;
   }
 
-  private List<double[]> setClues(List<Opinion> opinions) {
+  private List<double[]> setFeatures(List<Opinion> opinions) {
     double[] counts = part.doubles("counts");
     double floor = UNVOTED_SHARE / Arrays.stream(counts).sum();
-    List<double[]> clues = new ArrayList<>();
+    List<double[]> features = new ArrayList<>();
     for (Opinion opinion : opinions) {
       if (opinion.votes != null) {
         double[] logs = new double[counts.length];
         Arrays.setAll(logs, set -> Math.log(opinion.votes[set] + floor * counts[set]));
-        clues.add(logs);
+        features.add(logs);
       }
     }
-    clues.add(Arrays.stream(counts).map(Math::log).toArray());
-    return clues;
+    features.add(Arrays.stream(counts).map(Math::log).toArray());
+    return features;
   }
 
-  private static double[] weighed(double[] start, double[] weights, List<double[]> clues) {
+  private static double[] weighed(double[] start, double[] weights, List<double[]> features) {
     double[] totals = start.clone();
-    for (int clue = 0; clue < weights.length; clue++) {
+    for (int feature = 0; feature < weights.length; feature++) {
       for (int i = 0; i < totals.length; i++) {
-        totals[i] += weights[clue] * clues.get(clue)[i];
+        totals[i] += weights[feature] * features.get(feature)[i];
       }
     }
     return totals;

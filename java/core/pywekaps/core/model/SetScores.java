@@ -49,8 +49,8 @@ final class SetScores extends Scores {
 
   /** Each candidate's expected Jaccard index, or F1. The last two arguments integrate over 0..1. */
   double[] expected(int[][] candidates, boolean f1, double[] nodes, double[] weights) {
-    double[] merits = new double[candidates.length];
-    Arrays.setAll(merits, c -> expectedKnown(candidates[c], f1));
+    double[] expected = new double[candidates.length];
+    Arrays.setAll(expected, c -> expectedKnown(candidates[c], f1));
     double empty = Arrays.stream(free).reduce(1, (product, chance) -> product * (1 - chance));
     for (int n = 0; n < nodes.length; n++) {
       double t = nodes[n];
@@ -64,10 +64,10 @@ final class SetScores extends Scores {
           hits += f1 ? 2 * free[label] / (1 - free[label] * (1 - t)) : free[label] / t;
         }
         double integrand = candidates[c].length == 0 ? empty : Math.exp(exponent) * hits;
-        merits[c] += freeShare * weights[n] * integrand;
+        expected[c] += freeShare * weights[n] * integrand;
       }
     }
-    return merits;
+    return expected;
   }
 
   private double expectedKnown(int[] candidate, boolean f1) {

@@ -1,0 +1,26 @@
+"""Fitting the rule that turns the mixture's probabilities into labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._table import Array
+from ..model import BestExpected, Mixture, Opinion
+from ._training_set import TrainingSet
+
+_LEAST_THRESHOLD = 0.05  # Below it, the best F1 of a hopeless label comes from always giving it.
+
+
+def fit_rule(
+    training: TrainingSet, mixture: Mixture, opinions: Sequence[Opinion], objective: str
+) -> BestExpected:
+    chances = mixture.weigh(opinions).labels
+    by_label = np.array([_f1_threshold(each) for each in chances.T])
+    most_labels = int(training.Y.sum(axis=1).max())
+    return BestExpected(objective, most_labels, _f1_threshold(chances.ravel()), by_label)
+
+
+def _f1_threshold(chances: Array) -> float:
+    """Half the best F1 that these probabilities promise (Lipton, Elkan and Naryanaswamy 2014)."""
+    hits = np.sort(chances)[::-1].cumsum()
+    return max(float((hits / (np.arange(len(hits)) + 1 + hits[-1])).max()), _LEAST_THRESHOLD)
