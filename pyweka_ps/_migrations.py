@@ -7,6 +7,7 @@ is in Java, in FirstFormat.java.
 import inspect
 import pkgutil
 import sys
+from dataclasses import replace
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -37,7 +38,19 @@ def upgraded_manifest(manifest: Json) -> Json:
     """A model file's JSON document, in the present format."""
     if manifest["format_version"] < 2:
         manifest = _with_parts(manifest)
+    if manifest["format_version"] < 3:
+        manifest = _with_units(manifest)
     return manifest
+
+
+def _with_units(manifest: Json) -> Json:
+    """Before format 3 no unit was stored, and a DataFrame's ? could be one of a column's values."""
+    features = [column | {"unit": None} for column in manifest["features"]]
+    for encoder in manifest["encoders"]:
+        for vocabulary in encoder.get("vocabularies", ()):
+            if vocabulary["unit"] == "value" and "?" in vocabulary["terms"]:
+                features[vocabulary["column"]]["values"] = ["?"]
+    return manifest | {"features": features}
 
 
 def _with_parts(manifest: Json) -> Json:
@@ -101,6 +114,8 @@ def upgrade_unpickled(method: "Method") -> None:
     state = method.__dict__
     if "_schema" in state:  # Format 1 kept the model's parts as attributes.
         columns, members = state.pop("_schema"), tuple(state.pop("members_"))
+        features = tuple(column._replace(unit=None) for column in columns.features)
+        columns = replace(columns, features=features)
         rule = threshold_rule(state.pop("threshold_"), method.keeps_top_label)
         method._model = Model(columns, (), members, method.combiner, rule, method._recipe())
 

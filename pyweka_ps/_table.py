@@ -16,14 +16,18 @@ UNKNOWN = frozenset({"?", "na", "n/a", "#n/a", "nan", "null", "<na>", "\\n"})  #
 
 
 class Column(NamedTuple):
-    """A nominal or string cell is an index into ``values``; a date counts milliseconds."""
+    """How a column is read. Training decides it, and the model stores it.
+
+    A nominal or string cell is an index into ``values``, and a date counts milliseconds.
+    """
 
     name: str
     kind: Kind = "numeric"
     values: tuple[str, ...] = ()
-    date_format: str = "yyyy-MM-dd'T'HH:mm:ss"
+    date_format: str = "yyyy-MM-dd'T'HH:mm:ss"  # As Java spells it. It gives the order of dates.
     position: int = -1  # In the file that it came from.
     decimal: str = ""  # That file's decimal mark, if it was a sheet that showed one.
+    unit: str | None = ""  # Such as "kg". None in a model whose file is too old to tell.
 
 
 Header = tuple[Column, ...]

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from .._errors import InputError, listed, warn
-from .._table import Values
-from ..data import Dataset, Layout, ReadOptions, Source, open_in_parts, open_source, with_header
+from .._table import Header, Values
+from ..data import Layout, ReadOptions, Source, open_in_parts, open_source, with_header
 from ..model import Model
 from ._options import together
 
@@ -49,7 +49,7 @@ def parts_to_predict(
     model: Model, path: str, read_options: ReadOptions, keep: Sequence[str]
 ) -> Iterator[tuple[Values, Kept]]:
     """As ``rows_to_predict``, for one part of the file at a time."""
-    if not model.columns.named:  # The file's own types count, and a part could show others.
+    if not model.columns.named:  # Its columns are known only once the file is open.
         yield rows_to_predict(model, open_for(model, path, read_options), keep)
         return
     for source in open_in_parts(path, read_options, model.columns.features):
@@ -58,27 +58,16 @@ def parts_to_predict(
 
 def rows_to_predict(model: Model, source: Source, keep: Sequence[str]) -> tuple[Values, Kept]:
     """The file's features, and its columns to keep."""
-    header = model.columns.features
-    if model.columns.named:
-        table = source.features(header)
-        X = with_header(table.values, table.header)
-    else:
-        X = by_position(model, source, needs_labels=False).X
+    table = source.features(features_in(source, model))
     if source.empty_lines and not keep:
         warn(
             f"Empty rows get no prediction: lines {listed(source.empty_lines)}. To tell which "
             "answer is whose, copy an id through with --keep."
         )
-    return X, source.typed(keep)
+    return with_header(table.values, table.header), source.typed(keep)
 
 
-def by_position(model: Model, source: Source, needs_labels: bool) -> Dataset:
-    """The data set for a model whose features have no names."""
-    data, n_features = source.dataset(needs_labels), len(model.columns.features)
-    if data.X.shape[1] != n_features:
-        raise InputError(
-            f"{source.path}: the model has {n_features} columns with no names, and this file has "
-            f"{data.X.shape[1]}: {listed(data.feature_names, 8)}. Give it just the model's, in "
-            "their order; --ignore leaves one out."
-        )
-    return data
+def features_in(source: Source, model: Model) -> Header:
+    """The model's columns, under the names that they have in the file."""
+    header = model.columns.features
+    return header if model.columns.named else source.by_position(header)

@@ -1,7 +1,7 @@
 """pyweka-ps evaluate"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from scipy.special import expit
 from .._errors import InputError, warn
 from .._files import check_output
 from .._progress import progress_bar
-from .._table import Array
+from .._table import Array, Header
 from ..data import (
     Answers,
     Layout,
@@ -28,7 +28,8 @@ from ..data import (
 )
 from ..evaluation import Folds, Outcome, Protocol, TunedCV, doubts, outcome_of_fitted
 from ..methods import Method, load_model
-from ._answers import Kept, by_position, check_confidence, layout_options, take_layout
+from ..model import Model
+from ._answers import Kept, check_confidence, features_in, layout_options, take_layout
 from ._data_options import data_options, take_read_options
 from ._evaluation_report import ORDERS, print_result, summary
 from ._method_options import learning_options, make_estimator, suggest_cps
@@ -196,21 +197,24 @@ def _of_saved_model(
     model = method.model_
     check_confidence(layout, model.recipe.method, model.rule.has_confidence)
     file = open_source(test, read_options)
-    data = None if model.columns.named else by_position(model, file, needs_labels=True)
-    if data is None or set(data.label_names) & set(model.label_names):
-        named = file.test_set(
-            data.X.header if data else model.columns.features, model.columns.labels
-        )
-        data = replace(named, X=data.X) if data else named
-    elif data.Y.shape[1] != len(model.label_names):
-        raise InputError(
-            f"{test} has {data.Y.shape[1]} labels, and the model has {len(model.label_names)} of "
-            "other names. Give it the model's labels."
-        )
+    data = file.test_set(features_in(file, model), _labels_in(file, model))
     kept, folds = file.typed(keep), Folds.of_test_set(data)
     n_unknown = len(folds.test.label_names) - len(model.label_names)
     outcome = outcome_of_fitted(method, folds.test, layout.confidence, n_unknown=n_unknown)
     return _Run(model.recipe.method or model.recipe.estimator, file, kept, folds, [outcome])
+
+
+def _labels_in(file: Source, model: Model) -> Header:
+    """A model of bare arrays has its labels by position too, unless the file has their names."""
+    labels = model.columns.labels
+    if model.columns.named or set(names := file.label_names()) & set(model.label_names):
+        return labels
+    if len(names) != len(labels):
+        raise InputError(
+            f"{file.path} has {len(names)} labels, and the model has {len(labels)} of other "
+            "names. Give it the model's labels."
+        )
+    return tuple(label._replace(name=name) for label, name in zip(labels, names, strict=True))
 
 
 def _picked(kept: Kept, rows: Array) -> Kept:

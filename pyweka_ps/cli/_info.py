@@ -8,6 +8,7 @@ import click
 from .._errors import InputError, listed
 from .._files import atomic_write, check_output
 from .._settings import PRUNING
+from .._table import Column
 from ..data import Dataset, is_model_file, labelled, open_source
 from ._data_options import data_options, take_read_options
 from ._options import allow_option, json_option, setting_option, together
@@ -78,9 +79,13 @@ def _describe_model(path: str, allow: tuple[str, ...], as_json: bool) -> None:
     if not model.columns.named:
         click.echo("Columns:   they have no names, and count by position")
     for kind in dict.fromkeys(column.kind for column in features if model.columns.named):
-        names = listed((column.name for column in features if column.kind == kind), _MOST_NAMES)
+        names = listed((_with_unit(c) for c in features if c.kind == kind), _MOST_NAMES)
         click.echo(one_line(f"{f'{kind.title()}:':11}{names}"))
     click.echo(one_line(f"Labels:    {listed(model.label_names, _MOST_NAMES)}"))
+
+
+def _with_unit(column: Column) -> str:
+    return f"{column.name} ({column.unit})" if column.unit else column.name
 
 
 def _print_facts(data: Dataset) -> None:

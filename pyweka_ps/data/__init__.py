@@ -20,6 +20,7 @@ from ._inputs import (
     read_examples as read_examples,
     read_for_prediction as read_for_prediction,
     with_columns as with_columns,
+    with_iso_dates_read as with_iso_dates_read,
 )
 from ._instances import from_instances
 from ._labels import label_value as label_value, on_value as on_value, split_table as split_table
@@ -27,9 +28,9 @@ from ._names import label_order as label_order
 from ._options import ReadOptions as ReadOptions
 from ._types import MatrixLike as MatrixLike, Rows as Rows
 from .columns import (
-    are_iso_dates as are_iso_dates,
     cell_text as cell_text,
-    recode as recode,
+    repeats_short_values as repeats_short_values,
+    share_words as share_words,
     tag_cells as tag_cells,
 )
 from .formats import is_model_file as is_model_file, read_text as read_text

@@ -2,16 +2,22 @@
 
 import sys
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
 
 from .._errors import InputError, warn
-from .._table import Array, Column, Header, Table
-from ._arrays import as_array, column_names, header_of, plain, with_header
-from ._frames import is_frame, make_frame
-from .columns import holds_text, read_objects
+from .._table import Array, Header, Table
+from ._arrays import as_array, column_names, plain, with_header
+from ._features import read_features
+from ._frames import as_frame, is_pandas_frame, make_frame
+from ._in_memory import numbered_names, table_of_cells, table_with_columns
+from ._types import MatrixLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from numpy.typing import ArrayLike
 
 _MOST_WIDE_LABEL_CELLS = 10_000_000
 
@@ -42,41 +48,30 @@ class Dataset:
         for field in ("X", "Y", "weights"):
             values = getattr(self, field)
             if sparse.issparse(values) and (field == "Y" or values.format != "csr"):
-                object.__setattr__(
-                    self, field, as_array(values) if field == "Y" else values.tocsr()
-                )
+                values = as_array(values) if field == "Y" else values.tocsr()
             elif isinstance(values, list | tuple):
-                object.__setattr__(
-                    self, field, np.asarray(values, object if holds_text(values) else None)
-                )
-        if np.ndim(self.X) == 1 and holds_text(self.X):
+                is_matrix = not (table_with_columns(values) or table_of_cells(values))
+                values = np.asarray(values, None if is_matrix else object)
+            object.__setattr__(self, field, values)
+        if table_with_columns(self.X) is None and np.ndim(self.X) == 1 and table_of_cells(self.X):
             object.__setattr__(self, "X", np.asarray(self.X, object)[:, np.newaxis])
 
     @property
     def feature_names(self) -> list[str]:
-        return column_names(self.X) or [f"x{number}" for number in range(self.X.shape[1])]
+        return column_names(self.X) or numbered_names(self.X.shape[1])
 
     @property
     def label_names(self) -> list[str]:
         return column_names(self.Y) or [f"label{number}" for number in range(self.Y.shape[1])]
 
-    def take(self, rows: Any) -> "Dataset":
+    def take(self, rows: "ArrayLike | slice") -> "Dataset":
         """The data set of some rows."""
-        X, Y, weights = (
-            None if each is None else getattr(each, "iloc", each)[rows]
-            for each in (self.X, self.Y, self.weights)
-        )
-        return replace(self, X=X, Y=Y, weights=weights)
+        weights = None if self.weights is None else _rows_of(self.weights, rows)
+        return replace(self, X=_rows_of(self.X, rows), Y=_rows_of(self.Y, rows), weights=weights)
 
-    def to_frame(self, labels: bool = True) -> Any:
+    def to_frame(self, labels: bool = True) -> "pd.DataFrame":
         """A pandas DataFrame with texts, categories and dates as such, and then the labels."""
-        if is_frame(self.X):
-            frame = self.X.copy()
-        elif holds_text(self.X):
-            frame = make_frame(Table(*read_objects(self.X)))
-        else:
-            header = header_of(self.X) or tuple(map(Column, self.feature_names))
-            frame = make_frame(Table(plain(self.X), header))
+        frame = self.X.copy() if is_pandas_frame(self.X) else make_frame(read_features(self.X)[0])
         if not labels:
             return frame
         Y = type(frame)(as_array(self.Y), index=frame.index, columns=self.label_names)
@@ -93,8 +88,8 @@ class Dataset:
             sets.update(row.tobytes() for row in np.packbits(on, axis=1))
         return {
             "rows": self.X.shape[0],
-            "features": self.X.shape[1],
-            "labels": self.Y.shape[1],
+            "features": len(self.feature_names),
+            "labels": len(self.label_names),
             "label_names": self.label_names,
             "label_counts": counts.tolist(),
             "cardinality": int(counts.sum()) / max(len(rows), 1),
@@ -104,8 +99,16 @@ class Dataset:
         }
 
     def __repr__(self) -> str:
-        rows, features = self.X.shape
-        return f"<Dataset {self.name}: {rows} rows, {features} features, {self.Y.shape[1]} labels>"
+        sizes = f"{len(self.feature_names)} features, {len(self.label_names)} labels"
+        return f"<Dataset {self.name}: {self.X.shape[0]} rows, {sizes}>"
+
+
+def _rows_of(values: Any, rows: "ArrayLike | slice") -> Any:
+    if hasattr(values, "iloc"):
+        return values.iloc[rows]
+    if (frame := as_frame(values)) is not None:
+        return frame[np.arange(len(frame))[rows].tolist()].to_native()  # type: ignore[index]
+    return values[rows]
 
 
 def label_type(shape: tuple[int, ...], has_gaps: bool) -> type:
@@ -130,18 +133,19 @@ def features_of(data: Dataset) -> Table:
     return Table(plain(data.X), data.X.header)
 
 
-def has_all_labels(Y: Any) -> Array:
+def has_all_labels(Y: MatrixLike) -> Array:
     Y = as_array(Y)
     return ~np.isnan(Y.sum(axis=1)) if Y.dtype.kind == "f" else np.ones(len(Y), dtype=bool)
 
 
-def labelled_rows(Y: Any, source: str) -> Array:
+def labelled_rows(Y: MatrixLike, source: str) -> Array:
     """The rows whose labels are all known. Warns with the count of the others."""
-    rows = np.flatnonzero(has_all_labels(Y))
+    is_known = has_all_labels(Y)
+    rows, n_rows = np.flatnonzero(is_known), len(is_known)
     if not len(rows):
         raise InputError(f"{source} has no row with all its labels known. Use labelled data.")
-    if len(rows) < len(Y):
-        warn(f"Left out {len(Y) - len(rows)} of {len(Y)} rows of {source}: labels are missing.")
+    if len(rows) < n_rows:
+        warn(f"Left out {n_rows - len(rows)} of {n_rows} rows of {source}: labels are missing.")
     return rows
 
 

@@ -1,87 +1,105 @@
-"""Between tables and pandas DataFrames. Only making one imports pandas."""
+"""DataFrames of pandas and Polars, and Arrow tables. narwhals is imported only once one is met."""
 
 import sys
-from typing import Any
+from collections import Counter
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
 from scipy import sparse
 
 from .._errors import InputError, SetupError, listed
-from .._table import Array, Column, Header, Table
+from .._table import Array, Column, Table
+from .columns import RawColumn, column_of_array, column_of_categories, is_missing
+
+if TYPE_CHECKING:
+    import narwhals as nw
+    import pandas as pd
 
 
-def is_frame(value: Any) -> bool:
+def is_pandas_frame(value: object) -> "TypeGuard[pd.DataFrame]":
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(value, pandas.DataFrame)
 
 
-def frame_names(frame: Any) -> list[str] | None:
-    names = list(frame.columns)
-    if not all(isinstance(name, str) for name in names):
+def as_frame(value: object) -> "nw.DataFrame[Any] | None":
+    """The value as one kind of frame, whichever library made it. None if it is no frame."""
+    # Asked of the class, since a lazy frame would work out its columns.
+    if not (hasattr(type(value), "columns") or hasattr(type(value), "column_names")):
         return None
-    if twice := frame.columns[frame.columns.duplicated()].tolist():
-        raise InputError(f"More than one column is named {listed(twice)}. Rename one.")
-    return names
+    import narwhals as nw
+
+    arrow = sys.modules.get("pyarrow")
+    if arrow and isinstance(value, arrow.RecordBatch):
+        value = arrow.Table.from_batches([value])
+    if is_pandas_frame(value) and not all(isinstance(name, str) for name in value.columns):
+        value = value.set_axis(range(value.shape[1]), axis=1)
+    if is_pandas_frame(value) or (arrow and isinstance(value, arrow.Table)):
+        names = Counter(value.columns if is_pandas_frame(value) else value.column_names)
+        if twice := [name for name, count in names.items() if count > 1]:
+            raise InputError(f"More than one column is named {listed(twice)}. Rename one.")
+    frame = nw.from_native(value, pass_through=True)
+    if isinstance(frame, nw.LazyFrame):
+        raise InputError("This is a lazy frame, which holds no rows yet. Collect it first.")
+    return frame if isinstance(frame, nw.DataFrame) else None
 
 
-def read_frame(frame: Any) -> tuple[Any, Header]:
-    pandas = sys.modules["pandas"]
-    names = frame_names(frame) or [f"x{number}" for number in range(frame.shape[1])]
-    if names and all(
-        isinstance(dtype, pandas.SparseDtype) and dtype.fill_value == 0 for dtype in frame.dtypes
-    ):
-        return frame.sparse.to_coo(), tuple(map(Column, names))
-    values = np.empty(frame.shape)
-    header = []
-    for index, name in enumerate(names):
-        cells = _plainly_typed(frame.iloc[:, index].infer_objects(), pandas)
-        if cells.dtype.kind == "M":
-            header.append(Column(name, "date"))
-            since = cells - pandas.Timestamp(0, tz=cells.dt.tz)
-            values[:, index] = since / pandas.Timedelta(milliseconds=1)
-        elif cells.dtype.kind == "m":
-            header.append(Column(name))
-            values[:, index] = cells / pandas.Timedelta(milliseconds=1)
-        elif cells.dtype.kind == "O":
-            is_nominal = isinstance(cells.dtype, pandas.CategoricalDtype)
-            coded = (cells if is_nominal else cells.astype("string").astype("category")).cat
-            texts = tuple(map(str, coded.categories))
-            header.append(Column(name, "nominal" if is_nominal else "string", texts))
-            values[:, index] = np.where(coded.codes < 0, np.nan, coded.codes)
-        else:
-            header.append(Column(name))
-            values[:, index] = cells.to_numpy(dtype=float, na_value=np.nan)
-    return values, tuple(header)
+def sparse_table(value: object) -> Table | None:
+    """A pandas DataFrame whose columns are all sparse, as a table that is sparse too."""
+    if not (is_pandas_frame(value) and value.shape[1]):
+        return None
+    kind = sys.modules["pandas"].SparseDtype
+    if not all(isinstance(dtype, kind) and dtype.fill_value == 0 for dtype in value.dtypes):
+        return None
+    header = tuple(Column(str(name)) for name in value.columns)
+    return Table(sparse.csr_matrix(value.sparse.to_coo(), dtype=float), header)
 
 
-def _plainly_typed(cells: Any, pandas: Any) -> Any:
-    """pandas holds days, periods and flags with gaps as objects, but they are no texts."""
-    if isinstance(cells.dtype, pandas.PeriodDtype):
-        return cells.dt.to_timestamp()
-    held = pandas.api.types.infer_dtype(cells) if cells.dtype == object else ""
-    if held in ("date", "datetime"):
-        return pandas.to_datetime(cells, utc=True)
-    return cells.astype("boolean") if held == "boolean" else cells
+def array_of(series: "nw.Series[Any]") -> Array:
+    """In NumPy's own type for the values, if it has one. A missing number is NaN."""
+    import narwhals as nw
+
+    dtype = series.dtype
+    is_plain = dtype.is_integer() or dtype.is_float() or dtype in (nw.Datetime, nw.Duration)
+    if is_plain or (dtype == nw.Boolean and not series.null_count()):
+        return series.to_numpy()
+    return np.fromiter(series.to_list(), object, len(series))
 
 
-def make_frame(table: Table) -> Any:
+def column_of_series(name: str, series: "nw.Series[Any]") -> RawColumn:
+    import narwhals as nw
+
+    if series.dtype not in (nw.Categorical, nw.Enum):
+        return column_of_array(name, array_of(series))
+    cells = series.to_list()
+    # Polars and Arrow list unordered categories as they met them. In pandas the user lists them.
+    declared = getattr(getattr(series.to_native(), "dtype", None), "categories", None)
+    if series.implementation.is_pandas() and declared is not None:
+        order = list(declared)
+    elif nw.is_ordered_categorical(series):
+        order = series.cat.get_categories().to_list()
+    else:
+        order = sorted({cell for cell in cells if not is_missing(cell)})
+    return column_of_categories(name, cells, order)
+
+
+def make_frame(table: Table) -> "pd.DataFrame":
     try:
         import pandas
     except ImportError:
         raise SetupError("A DataFrame needs pandas. Run: pip install pandas") from None
 
-    def series(column: Column, cells: Array) -> Any:
+    def series(column: Column, cells: Array) -> object:
         if column.kind == "date":
-            return pandas.to_datetime(cells, unit="ms")
+            return (cells * 1000).round().astype("datetime64[us]")
         if column.kind == "numeric":
             return pandas.arrays.SparseArray(cells, fill_value=0.0) if is_sparse else cells
-        coded = pandas.Categorical.from_codes(
-            np.nan_to_num(cells, nan=-1).astype(int), column.values
-        )
+        codes = np.nan_to_num(cells, nan=-1).astype(int)
+        coded = pandas.Categorical.from_codes(codes, column.values)
         return coded if column.kind == "nominal" else np.asarray(coded, dtype=object)
 
     is_sparse = sparse.issparse(table.values)
-    columns = (
-        (c.toarray()[0] for c in sparse.csr_matrix(table.values.T)) if is_sparse else table.values.T
-    )
+    if is_sparse:
+        columns = (column.toarray()[0] for column in sparse.csr_matrix(table.values.T))
+    else:
+        columns = (column for column in table.values.T)
     return pandas.DataFrame(dict(zip(table.names, map(series, table.header, columns), strict=True)))

@@ -1,22 +1,26 @@
 """What users pass as X, Y and sample_weight, checked and brought to one form."""
 
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
 
 from .. import bridge
 from .._errors import InputError, warn
-from .._table import Array, Column, Header, Table
-from ._arrays import column_names, header_of, plain
+from .._table import Array, Header, Table
+from ._arrays import as_array, column_names, header_of
 from ._dataset import Dataset, labelled_rows, make_dataset
-from ._frames import frame_names, is_frame, read_frame
+from ._features import features_as_trained, read_features
+from ._in_memory import table_with_columns
 from ._instances import from_instances, relation_hint
 from ._labels import binary_column
 from ._names import label_order
-from .columns import holds_text, match_by_name, read_objects, recode
+from ._types import MatrixLike, Rows
+from .columns import are_iso_dates, recode
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+    from weka.core.dataset import Instances
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,16 +54,16 @@ class Examples:
     columns: Columns
 
 
-def read_examples(X: Any, y: Any, sample_weight: Any) -> Examples:
+def read_examples(X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | None") -> Examples:
     """The rows that can be learned from: those with all their labels and some weight."""
     if bridge.is_instances(X):
-        X = from_instances(X, None if y is None or relation_hint(X.relationname) else 0)
+        X = _data_of_instances(X, has_y=y is not None)
     if isinstance(X, Dataset):
         sample_weight = X.weights if sample_weight is None else sample_weight
         X, y = X.X, X.Y if y is None else y
     if y is None:
         raise InputError("This estimator requires y to be passed, but the target y is None.")
-    table, named = _read_features(X)
+    table, named = read_features(X)
     Y, labels, dtype, binary_classes = _read_labels(y)
     if len(Y) != table.n_rows:
         raise InputError(f"X has {table.n_rows} rows and Y has {len(Y)}. Give each row its labels.")
@@ -79,111 +83,56 @@ def read_examples(X: Any, y: Any, sample_weight: Any) -> Examples:
     )
 
 
+def _data_of_instances(instances: "Instances", has_y: bool) -> Dataset:
+    has_labels = not has_y or relation_hint(instances.relationname)
+    return from_instances(instances, None if has_labels else 0)
+
+
+def with_iso_dates_read(examples: Examples) -> Examples:
+    """Some writers of ARFF have no type for dates, and declare them as strings."""
+    table, columns = examples.table, examples.columns
+    features = tuple(
+        trained._replace(kind="date")
+        if own.kind == "string" and are_iso_dates(own.values)
+        else trained
+        for own, trained in zip(table.header, columns.features, strict=True)
+    )
+    if features == columns.features:
+        return examples
+    return replace(
+        examples, table=recode(table, features), columns=replace(columns, features=features)
+    )
+
+
 def with_columns(data: Dataset) -> Dataset:
     """A data set of arrays or DataFrames, as the loaders would give it."""
     if header_of(data.X) is not None and header_of(data.Y) is not None:
         return data
-    table, (Y, labels, _, _) = _read_features(data.X)[0], _read_labels(data.Y)
+    table, (Y, labels, _, _) = read_features(data.X)[0], _read_labels(data.Y)
     if len(Y) != table.n_rows:
         raise InputError(f"X has {table.n_rows} rows and Y has {len(Y)}. Give each row its labels.")
     return make_dataset(data.name, table, Y, labels, _read_weights(data.weights, len(Y)))
 
 
-def read_for_prediction(X: Any, columns: Columns, estimator_name: str) -> Table:
+def read_for_prediction(X: Rows, columns: Columns, estimator_name: str) -> Table:
     if bridge.is_instances(X):
         X = from_instances(X, 0)
     X = X.X if isinstance(X, Dataset) else X
-    table, named = _read_features(X, columns.features)
-    if named and columns.named:
-        return match_by_name(table, columns.features)
-    if len(table.header) != len(columns.features):
-        raise InputError(
-            f"X has {len(table.header)} features, but {estimator_name} is expecting "
-            f"{len(columns.features)} features as input."
-        )
-    if named or is_frame(X) or holds_text(X, columns.features):
-        return recode(table, columns.features)
-    _check_codes(table, columns.features)
-    if column := next(filter(_values_look_like_indices, columns.features), None):
-        warn(f"Column '{column.name}' is nominal, so a bare array holds indices of its values.")
-    return Table(table.values, columns.features)
+    return features_as_trained(X, columns.features, columns.named, estimator_name)
 
 
-def _values_look_like_indices(column: Column) -> bool:
-    """Whether its values are numbers, but not the very indices that stand for them."""
-    if not (column.values and column.values[0][:1].isdecimal()):
-        return False
-    return column.values != tuple(map(str, range(len(column.values))))
-
-
-def in_label_order(y: Any, names: list[str]) -> Array:
+def in_label_order(y: MatrixLike, names: list[str]) -> Array:
     """y as an array, by name if it has names."""
     return _read_labels(y)[0][:, label_order(column_names(y), names)]
 
 
-@lru_cache(maxsize=1)
-def _numbered(width: int) -> Header:
-    return tuple(Column(f"x{number}") for number in range(width))
-
-
-def _read_features(X: Any, like: Header = ()) -> tuple[Table, bool]:
-    header = header_of(X)
-    named = header is not None
-    if is_frame(X):
-        named = frame_names(X) is not None
-        X, header = read_frame(X)
-    elif header is None and holds_text(X, like):
-        X, header = read_objects(X, like)
-    values = _as_floats(X, is_loaded=header_of(X) is not None)
-    if sparse.issparse(values) and not (values.has_canonical_format and values.data.all()):
-        values = values.copy()
-        values.sum_duplicates()
-        values.eliminate_zeros()
-    table = Table(values, header or _numbered(values.shape[1]))
-    stored = values.data if sparse.issparse(values) else values.ravel()
-    if np.isinf(stored).any():
-        entry = np.isinf(stored).argmax()
-        column = values.indices[entry] if sparse.issparse(values) else entry % values.shape[1]
-        raise InputError(
-            f"Column '{table.names[column]}' holds infinity. Make it finite, or missing."
-        )
-    _check_codes(table, table.header)
-    return table, named
-
-
-def _as_floats(X: Any, is_loaded: bool) -> Any:
-    if is_loaded and X.dtype == np.float64 and len(X.shape) == 2 and min(X.shape):
-        return plain(X) if sparse.issparse(X) else np.ascontiguousarray(X)
-    from sklearn.utils import check_array  # Late: predicting a file's rows needs no scikit-learn.
-
-    return plain(
-        check_array(X, accept_sparse="csr", dtype=np.float64, order="C", ensure_all_finite=False)
-    )
-
-
-def _check_codes(table: Table, header: Header) -> None:
-    """A nominal or string cell must be an index into its column's values."""
-    coded = [index for index, column in enumerate(header) if column.kind in ("nominal", "string")]
-    if not coded:
-        return
-    cells = sparse.coo_matrix(table.select(coded).values)
-    limits = np.array([len(header[index].values) for index in coded])[cells.col]
-    wrong = (cells.data < 0) | (cells.data >= limits) | (cells.data % 1 > 0)
-    if wrong.any():
-        column = header[coded[cells.col[wrong][0]]]
-        raise InputError(
-            f"Column '{column.name}' is {column.kind}, and {cells.data[wrong][0]:g} is not the "
-            "index of one of its values. Pass a loaded data set's X or a DataFrame."
-        )
-
-
-def _read_labels(y: Any) -> tuple[Array, Header, str, Array | None]:
+def _read_labels(y: MatrixLike) -> tuple[Array, Header, str, Array | None]:
     header = header_of(y)
-    if is_frame(y):
-        header = tuple(map(binary_column, frame_names(y) or ())) or None
-        y = y.to_numpy(dtype=float, na_value=np.nan) if y.isna().any(axis=None) else y.to_numpy()
+    if in_memory := table_with_columns(y):
+        header = tuple(map(binary_column, in_memory.names)) if in_memory.named else None
+        y = in_memory.values()
     try:
-        Y = np.asarray(y.toarray() if sparse.issparse(y) else y)
+        Y = as_array(y)
     except ValueError:
         raise InputError(
             "Y's rows differ in length. Turn lists of labels into columns of 0 and 1 with "
@@ -222,7 +171,7 @@ def _read_binary(y: Array) -> tuple[Array, Header, str, Array]:
     return Y, (binary_column("label0"),), "int64", classes
 
 
-def _read_weights(sample_weight: Any, n_rows: int) -> Array | None:
+def _read_weights(sample_weight: "ArrayLike | None", n_rows: int) -> Array | None:
     if sample_weight is None:
         return None
     weights = np.asarray(sample_weight, dtype=float)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from .. import bridge
 from .._errors import InputError, naming, warn
@@ -10,9 +10,12 @@ from ._dataset import Dataset
 from ._labels import HOW_TO_NAME_LABELS, split_table
 from ._options import Labels
 
+if TYPE_CHECKING:
+    from weka.core.dataset import Instances
+
 
 def from_instances(
-    instances: Any, labels: Labels | None = None, *, ignore: str | Sequence[str] = ()
+    instances: "Instances", labels: Labels | None = None, *, ignore: str | Sequence[str] = ()
 ) -> Dataset:
     """Convert python-weka-wrapper3's ``Instances``. The other arguments are ``load_arff``'s."""
     table, weights, relation = bridge.read_instances(instances.jobject)

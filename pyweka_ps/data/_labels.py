@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,6 +17,8 @@ from ._dataset import Dataset, label_type, make_dataset
 from ._names import find_columns, split_names
 from ._options import Labels
 from .columns import number_text
+
+Tag = TypeVar("Tag", str, int)
 
 MAX_LABEL_CELLS = 500_000_000
 _LABELS_AT_ONCE = 100  # Bounds what a sparse file's labels take as floats.
@@ -96,7 +98,7 @@ def feature_columns(
     return features
 
 
-def tag_matrix(rows: Sequence[Collection[Any] | None], tags: Sequence[Any]) -> tuple[Array, Header]:
+def tag_matrix(rows: Sequence[Collection[Tag] | None], tags: Sequence[Tag]) -> tuple[Array, Header]:
     """A label for each tag. None is a row whose tags are unknown."""
     _check_label_cells(len(rows), len(tags))
     place = {tag: number for number, tag in enumerate(tags)}

@@ -1,5 +1,6 @@
 """Finding columns by their names."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,15 +9,19 @@ from .._table import Header
 
 
 def same_names(wanted: Sequence[str], names: Sequence[str]) -> dict[str, int]:
-    """Where the wanted names stand. Letter case counts only where it tells two apart."""
+    """Where the wanted names stand. Case and outer spaces count only where they tell two apart."""
     position = {name: index for index, name in enumerate(names)}
     found = {name: position[name] for name in wanted if name in position}
     if absent := {name for name in wanted if name not in found}:
-        spare = {name: str(name).casefold() for name in position if name not in found}
-        counts = Counter([*spare.values(), *(str(name).casefold() for name in absent)])
+        spare = {name: _plain(name) for name in position if name not in found}
+        counts = Counter([*spare.values(), *(_plain(name) for name in absent)])
         twin = {key: position[name] for name, key in spare.items() if counts[key] == 2}
-        found |= {name: twin[key] for name in absent if (key := str(name).casefold()) in twin}
+        found |= {name: twin[key] for name in absent if (key := _plain(name)) in twin}
     return found
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", str(name)).strip().casefold()
 
 
 def places_of(header: Header, names: Sequence[str]) -> list[int]:

@@ -49,7 +49,11 @@ class ForeignRows:
         if form == "texts":
             return self._texts(table)
         X = with_header(table.values, table.header)
-        return X if form == "ours" else Dataset("", X, np.empty((0, 0))).to_frame(labels=False)
+        if form == "ours":
+            return X
+        # scikit-learn's vectorisers take an empty text, and no missing one.
+        blanks = {column.name: "" for column in table.header if column.kind == "string"}
+        return Dataset("", X, np.empty((0, 0))).to_frame(labels=False).fillna(blanks)
 
     def _texts(self, table: Table) -> list[str]:
         if [column.kind for column in table.header] != ["string"]:

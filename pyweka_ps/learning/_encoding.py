@@ -1,17 +1,16 @@
 """Choosing and fitting the encoders of text and dates, on the training rows alone."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from .._table import Csr, Table
-from ..data import Examples, are_iso_dates, recode
+from ..data import Examples, repeats_short_values, with_iso_dates_read
 from ..model import DateEncoder, Encoder, TextEncoder, Vocabulary, count_terms, texts_of
 from ._identifiers import without_identifiers
 
-MOST_WORDS = {"words": 3000}  # In Weka each pair of classes has its own weights, so terms are dear.
-_WORDS_IN_A_CATEGORY = 3
+MOST_WORDS = {"words": 3000}  # Few, since each pair of classes has a weight for every term.
 
 
 def encoded(
@@ -22,7 +21,7 @@ def encoded(
     ``most_terms`` names the units that text is cut into, each with the most terms to keep.
     """
     encoders: list[Encoder] = []
-    examples = _with_dates_parsed(examples) if "string" in kinds else examples
+    examples = with_iso_dates_read(examples) if "string" in kinds else examples
     if "string" in kinds and (texts := _texts_by_column(examples.table)):
         examples, dropped = without_identifiers(examples, texts)
         texts = {name: cells for name, cells in texts.items() if name not in dropped}
@@ -40,35 +39,12 @@ def _texts_by_column(table: Table) -> dict[str, list[str]]:
     return {c.name: texts_of(table, n) for n, c in enumerate(table.header) if c.kind == "string"}
 
 
-def _with_dates_parsed(examples: Examples) -> Examples:
-    """pandas leaves a file's dates as text unless it is told otherwise."""
-    table, columns = examples.table, examples.columns
-    dated = [c.kind == "string" and are_iso_dates(c.values) for c in table.header]
-    if not any(dated):
-        return examples
-    features = tuple(
-        column._replace(kind="date") if is_date else column
-        for column, is_date in zip(columns.features, dated, strict=True)
-    )
-    return replace(
-        examples, table=recode(table, features), columns=replace(columns, features=features)
-    )
-
-
-def _is_category(cells: Sequence[str]) -> bool:
-    """pandas holds categories as text unless it is told otherwise."""
-    distinct = set(cells)
-    is_short = sum(len(cell.split()) for cell in distinct) <= _WORDS_IN_A_CATEGORY * len(distinct)
-    # Length tells the sentences of scripts that have no spaces.
-    return is_short and 4 * len(distinct) <= len(cells) and max(map(len, distinct)) <= 40
-
-
 def _fit_text(
     table: Table, texts: Mapping[str, list[str]], most_terms: Mapping[str, int]
 ) -> tuple[TextEncoder, Table]:
     vocabularies, features = [], []
     for name, cells in texts.items():
-        units = {"value": max(most_terms.values())} if _is_category(cells) else most_terms
+        units = {"value": max(most_terms.values())} if repeats_short_values(cells) else most_terms
         for unit, most in units.items():
             vocabulary, counts = _fit_vocabulary(table.names.index(name), unit, cells, most)
             vocabularies.append(vocabulary)

@@ -1,14 +1,13 @@
 """Leaving out the columns that only name a row."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from .._errors import listed, warn
-from ..data import Examples
+from ..data import Examples, share_words
 
 _CODE = re.compile(r"(?!.*://)[!-~]{1,40}(?: [!-~]{1,20})?")
 _ID_NAME = re.compile(r"(?:^|[\W_])(?i:id|uuid|guid|key)$|[a-z]I[Dd]$")
@@ -60,12 +59,6 @@ def _is_code(name: str, cells: Sequence[str]) -> bool:
         return False
     numbered = sum(any(map(str.isdigit, cell)) for cell in given) >= most
     one_length = len(given) >= _ROWS_TO_SHOW_A_FORM and len(set(map(len, given))) == 1
-    return bool(_ID_NAME.search(name)) or ((numbered or one_length) and not _share_words(given))
-
-
-def _share_words(cells: Sequence[str]) -> bool:
-    """As iPhone 12, iPhone 13, Galaxy S9 and Galaxy S10 do. A word that all have tells nothing."""
-    words = [set(_WORD.findall(cell)) for cell in cells]
-    counts = Counter(word for each in words for word in each)
-    telling = {word for word, count in counts.items() if 2 < count < _NEARLY_ALL * len(cells)}
-    return 2 * sum(not telling.isdisjoint(each) for each in words) > len(cells)
+    if _ID_NAME.search(name):
+        return True
+    return (numbered or one_length) and not share_words([_WORD.findall(cell) for cell in given])

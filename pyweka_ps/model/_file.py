@@ -18,7 +18,7 @@ from ..data import Columns
 from ._parts import Combiner, Encoder, Member, Part, Rule
 
 FORMAT = "pyweka-ps model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _MANIFEST = "model.json"
 _MAX_ENTRY_BYTES = 2**31 - 16
 _MAX_MANIFEST_BYTES = 512 << 20

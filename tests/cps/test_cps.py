@@ -107,6 +107,7 @@ def test_no_label_set_repeats():
     assert accuracy(Y[80:], model.predict(X[80:])) > 0.8
 
 
+@pytest.mark.filterwarnings("ignore:Column 'sender' holds")
 @pytest.mark.parametrize("n_rows", [1, 2, 4, 20])
 def test_very_few_rows(n_rows):
     X, Y = messages(30)

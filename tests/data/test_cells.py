@@ -66,12 +66,13 @@ def test_offsets_count(column, typed):
 
 
 def test_day_and_month_that_could_be_swapped(column, write):
-    with pytest.warns(
-        PywekaWarning, match="line 3: '03/04/2024'.* day first.*month first.*--date-order"
+    with pytest.raises(
+        PywekaError, match=r"line 3: '03/04/2024'.* day first or month first.*--date-order"
     ):
-        assert column(["01/01/2024", "03/04/2024"])[1][1] == milliseconds(2024, 4, 3)
+        column(["01/01/2024", "03/04/2024"])
+    assert column(["01/01/2024", "03/03/2024"])[1][1] == milliseconds(2024, 3, 3)
     assert column(["03/04/2024"], date_order="MDY")[1] == [milliseconds(2024, 3, 4)]
-    with pytest.warns(PywekaWarning, match="year first"):
+    with pytest.raises(PywekaError, match="year first"):
         column(["24-03-15", "23-11-30"])
     assert column(["24-03-15"], date_order="ymd")[1] == [milliseconds(2024, 3, 15)]
     beside = load_csv(write("a,from,to\n1,03/04/2024,03/15/2024"), 1)

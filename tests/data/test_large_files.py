@@ -8,7 +8,7 @@ from helpers import cli, python
 from hypothesis import given, settings, strategies as st
 
 from pyweka_ps import PywekaError, load_csv
-from pyweka_ps.data.columns import _guessing
+from pyweka_ps.data.columns import _parsed_cells
 from pyweka_ps.data.formats import _bulk_csv, _csv
 from pyweka_ps.data.loading import _streaming
 
@@ -89,7 +89,7 @@ def test_whole_columns_are_read_as_their_cells_are(tmp_path_factory, kinds, sepa
     quick = outcome(path, **options)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_csv, "read_in_bulk", lambda *_: None)
-        patch.setattr(_guessing, "as_numbers", lambda cells: cells)
+        patch.setattr(_parsed_cells, "as_numbers", lambda cells: cells)
         assert quick == outcome(path, **options)
 
 
@@ -144,18 +144,19 @@ class TestPredictingInParts:
         assert sorted(each.name for each in path.parent.iterdir()) == ["data.csv", "m", "train.csv"]
 
     @pytest.mark.parametrize(
-        ("early", "late"),
+        ("early", "late", "is_read"),
         [
-            ("1;01/02/2024;1;a", "1;02/14/2024;1;a"),
-            ("1;14/02/2024;1.250;a", "1;14/02/2024;9,5;a"),
-            ("1;14/02/2024;2 kg;a", "1;14/02/2024;2 lb;a"),
-            ("1;14/02/2024;1;a", "'a b';14/02/2024;1;a"),
-            ("1;14/02/2024;1;a", '"";"";"";""'),
+            ("1;01/02/2024;1;a", "1;02/14/2024;1;a", False),
+            ("1;14/02/2024;1.250;a", "1;14/02/2024;9,5;a", False),
+            ("1;14/02/2024;1;a", "1;14/02/2024;9,5;a", True),
+            ("1;14/02/2024;2 kg;a", "1;14/02/2024;2 lb;a", False),
+            ("1;14/02/2024;1;a", "'a b';14/02/2024;1;a", True),
+            ("1;14/02/2024;1;a", '"";"";"";""', True),
         ],
     )
-    def test_what_only_late_rows_tell_holds_for_all(self, early, late, predicted, write):
+    def test_what_only_late_rows_tell_holds_for_all(self, early, late, is_read, predicted, write):
         path = write("\n".join(["id;day;x;text", *[early] * 40, *[late] * 40]))
-        parts, whole = (predicted(path, n, "--scores", ok="lb" not in late) for n in (150, 1 << 20))
+        parts, whole = (predicted(path, n, "--scores", ok=is_read) for n in (150, 1 << 20))
         assert parts.output == whole.output
 
     def test_a_column_that_is_empty_in_a_part_keeps_its_place(self, write, tmp_path, monkeypatch):

@@ -136,7 +136,7 @@ def test_a_learner_that_takes_text_or_dates_gets_them_as_they_are():
     assert PrunedSets(learner=learner).fit(X, Y).model_.encoders == ()
     trees = PrunedSets(learner="REPTree").fit(X, Y)
     assert [encoder.tag for encoder in trees.model_.encoders] == ["text"]
-    assert "sender: value 'my boss'" in str(trees.members_[0].classifier)
+    assert "sender = my boss" in str(trees.members_[0].classifier)
 
 
 def test_a_file_of_text_from_the_command_line(tmp_path):
@@ -210,7 +210,7 @@ def test_dates_however_pandas_holds_them(held_as):
     [
         pd.DataFrame({"flag": [None, True, False, True] * 3}),
         pd.DataFrame({"text": ["the year", 2024, None, "so it is"] * 3}),
-        [[text, 1.0] for text in ["hello there", "0", "123", None] * 3],
+        [[text, 1.0] for text in ["hello there", "123", "so it is", None] * 3],
         ["hello there", "0", None, "so it is"] * 3,
     ],
     ids=["flags with gaps", "a number among texts", "rows", "texts"],

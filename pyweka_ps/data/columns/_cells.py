@@ -1,35 +1,66 @@
-"""A column's cells, before they are read."""
+"""A column's cells as its source gives them, before they are read."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from decimal import Decimal
 
-from ..._table import UNKNOWN
+import numpy as np
+
+from ..._table import UNKNOWN, Array, Kind
 
 ROWS_TO_SNIFF = 200
 BLANKS = frozenset({"", "?"})
 NOT_AVAILABLE = BLANKS | UNKNOWN | {"none", "-"}
+
 Cells = tuple[str, ...]
+
+_CONVERSIONS = {
+    "numeric": "convert the column to numbers",
+    "nominal": "make it a categorical column",
+    "date": "convert the column to dates",
+}
+
+
+class TypedNumber(str):
+    """The text of a cell that its source holds as a number, so that no decimal mark applies."""
+
+    def without_mark(self) -> str:
+        """1.234 as 1234e-3, which means the same under either mark."""
+        negative, digits, exponent = Decimal(self).as_tuple()
+        return f"{'-' if negative else ''}{''.join(map(str, digits))}e{exponent}"
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """Named columns of text, from whichever format."""
+class Origin:
+    """What holds for all the columns of one table."""
 
-    names: list[str]
-    columns: Sequence[Sequence[str]]  # Made tidy.
-    typed: Sequence[Sequence[str]]
-    lines: Sequence[int]
-    empty_lines: list[int]  # Between the rows.
-    header_line: int = 0  # 0 if the names come from no line.
+    lines: Sequence[int] = ()  # Each row's line in its file. A table in memory has none.
     separator: str = ""
-    decimal: str = ""  # If the format fixes it.
-    kinds: Mapping[str, str] = field(default_factory=dict)  # Those that the format fixes.
-    tags: str | None = None  # The column of tags, if the format has one.
+    has_typed_numbers: bool = False  # Whether a cell may be a TypedNumber.
 
-    def place(self, index: int, cell: str) -> str:
-        line = self.lines[self.columns[index].index(cell)]
-        return f"line {line}: '{shortened(cell)}' in column '{self.names[index]}'"
+
+@dataclass(frozen=True)
+class RawColumn:
+    """A column of a file, of a DataFrame or of Python objects. A missing cell is a blank."""
+
+    name: str
+    cells: Sequence[str]
+    origin: Origin = Origin()
+    position: int = -1
+    kind: Kind | None = None  # Set if the source or the user has declared it.
+
+    def place(self, cell: str) -> str:
+        """Where a cell first stands, for a message."""
+        row, lines = self.cells.index(cell), self.origin.lines
+        where = f"line {lines[row]}" if lines else f"row {row + 1}"
+        return f"{where}: '{shortened(cell)}' in column '{self.name}'"
+
+    def how_to_declare(self, kind: Kind) -> str:
+        """How a user gives this column a kind, for a message."""
+        if self.origin.lines:
+            return f"give --type '{self.name}={kind}' (in Python, types=)"
+        return _CONVERSIONS[kind]
 
 
 def shortened(cell: str) -> str:
@@ -45,6 +76,18 @@ def tidy(cells: Sequence[str]) -> Cells:
     return tuple(unicodedata.normalize("NFC", cell) for cell in stripped)
 
 
+def tidy_typed(cells: Sequence[str]) -> Cells:
+    """As ``tidy``, but a TypedNumber stays one."""
+    return tuple(
+        cell if isinstance(cell, TypedNumber) else tidied
+        for cell, tidied in zip(cells, tidy(cells), strict=True)
+    )
+
+
+def without_marks(cells: Sequence[str]) -> Cells:
+    return tuple(cell.without_mark() if isinstance(cell, TypedNumber) else cell for cell in cells)
+
+
 def present(cells: Sequence[str]) -> list[str]:
     """The distinct cells that hold something, in order."""
     return [cell for cell in dict.fromkeys(cells) if cell.lower() not in NOT_AVAILABLE]
@@ -52,3 +95,8 @@ def present(cells: Sequence[str]) -> list[str]:
 
 def spaces_in(cell: str) -> int:
     return cell.count(" ") + cell.count("\N{NO-BREAK SPACE}")
+
+
+def looked_up(cells: Sequence[str], value_of: Mapping[str, float]) -> Array:
+    """Each cell's value, or NaN if it has none."""
+    return np.array([value_of.get(cell, np.nan) for cell in cells], dtype=float)

@@ -1,106 +1,75 @@
-"""What a sheet's columns hold: numbers, categories, dates or text."""
+"""Deciding, from the training rows, how each column is read. The model keeps the answer."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
 
-import numpy as np
-
-from ..._errors import InputError, warn
-from ..._table import Column, Header, Table
+from ..._errors import warn
+from ..._table import Column, Header, Kind
 from .._options import ReadOptions
-from ._cells import BLANKS, Sheet, present, spaces_in
-from ._dates import (
-    PATTERNS,
-    choose_order,
-    holds_dates,
-    order_in,
-    possible_orders,
-    read_dates,
-    warn_of_dates_as_numbers,
-)
-from ._numbers import decimal_mark, holds_numbers, read_numbers, without_unit
-from ._parsed_cells import as_numbers
+from ._categories import categories_of
+from ._cells import RawColumn, present
+from ._dates import guess_order, holds_dates, warn_of_dates_as_numbers, with_order
+from ._numbers import decimal_mark, is_number
+from ._parsed_cells import holds_parsed
+from ._texts import holds_text
+from ._units import figures_in, holds_measures, place_of_a_unit, unit_of
 
-_KINDS = ("numeric", "nominal", "string", "date")
-_MOST_CATEGORIES = 20  # Beyond this, a column of mostly distinct values is text.
 _NESTED = re.compile(r"""\[[-+\d.e\s,]*\d[.\s]*\]|\{\s*["'][^"']*["']\s*:.*\}""", re.DOTALL)
 
 
-def read_features(
-    sheet: Sheet, wanted: Sequence[int], options: ReadOptions, like: Header = ()
-) -> Table:
-    """``like`` is a model's columns, one for each that is wanted, to read them as in training."""
-    chosen = set(wanted)
-    columns = [as_numbers(c) if n in chosen else c for n, c in enumerate(sheet.columns)]
-    sheet = replace(sheet, columns=columns)
-    trained = dict(zip(wanted, like, strict=False))
-    kinds = {i: trained[i].kind if like else _kind(sheet, i, options) for i in wanted}
-    numeric = [index for index in wanted if kinds[index] == "numeric"]
-    columns = list(columns)
-    for index in numeric:
-        columns[index] = without_unit(sheet, index, quietly=sheet.names[index] in options.types)
-    sheet = replace(sheet, columns=columns)
-    decimal = options.decimal or decimal_mark(sheet, numeric, like[0].decimal if like else "")
-    shown = [possible_orders(columns[index]) for index in wanted if kinds[index] == "date"]
-    hints = [orders[0] for orders in shown if len(orders) == 1]
-
-    values, header = np.empty((len(sheet.lines), len(wanted)), order="F"), []
-    for place, index in enumerate(wanted):
-        column = Column(sheet.names[index], kinds[index], position=index, decimal=decimal)
-        if column.kind == "numeric":
-            values[:, place] = read_numbers(sheet, index, decimal or ".")
-        elif column.kind == "date":
-            usual = order_in(trained[index].date_format) if like else None
-            order = (options.date_order or choose_order(sheet, index, [*hints, usual])).lower()
-            values[:, place] = read_dates(sheet, index, order)
-            column = column._replace(date_format=PATTERNS.get(order, column.date_format))
-        else:
-            column = column._replace(values=tuple(sorted(set(columns[index]) - BLANKS)))
-            if column.kind == "nominal":
-                warn_of_lookalikes(column.name, column.values)
-            code = {text: float(number) for number, text in enumerate(column.values)}
-            values[:, place] = [code.get(cell, np.nan) for cell in columns[index]]
-        header.append(column)
-    return Table(np.ascontiguousarray(values), tuple(header))
+def guess_header(columns: Sequence[RawColumn], options: ReadOptions) -> Header:
+    """Each column's kind, with its unit, decimal mark, order of dates or categories."""
+    kinds = [column.kind or _guess_kind(column) for column in columns]
+    date_columns = [c for c, kind in zip(columns, kinds, strict=True) if kind == "date"]
+    header, figures = [], []
+    for column, kind in zip(columns, kinds, strict=True):
+        guess = Column(column.name, kind, position=column.position)
+        if kind == "numeric":
+            unit = _guess_unit(column)
+            guess = guess._replace(unit=unit)
+            figures.append(figures_in(column, unit).column)
+        elif kind == "date":
+            guess = with_order(guess, options.date_order or guess_order(column, date_columns))
+        elif kind == "nominal":
+            guess = guess._replace(values=categories_of(column))
+        header.append(guess)
+    mark = options.decimal or decimal_mark(figures)
+    return tuple(guess._replace(decimal=mark) for guess in header)
 
 
-def warn_of_lookalikes(column: str, values: Sequence[str]) -> None:
-    first: dict[str, str] = {}
-    for value in values:
-        plain = unicodedata.normalize("NFKC", value).casefold().rstrip(".")
-        plain = re.sub(r"^(\d+)\.0$", r"\1", plain)
-        if first.setdefault(plain, value) != value:
-            warn(
-                f"Column '{column}' holds both '{first[plain]}' and '{value}', which count as "
-                "different values. If they are one, spell them alike."
-            )
-            return
-
-
-def _kind(sheet: Sheet, index: int, options: ReadOptions) -> Any:
-    name = sheet.names[index]
-    kind = options.types.get(name) or sheet.kinds.get(name) or _guess_kind(sheet, index)
-    if str(kind).lower() not in _KINDS:
-        raise InputError(f"the type of '{name}' is '{kind}'. Give {', '.join(_KINDS)}.")
-    return kind.lower()
-
-
-def _guess_kind(sheet: Sheet, index: int) -> str:
-    if holds_numbers(sheet, index):
-        warn_of_dates_as_numbers(sheet, index)
+def _guess_kind(column: RawColumn) -> Kind:
+    if _holds_numbers(column) or holds_measures(column):
+        warn_of_dates_as_numbers(column)
         return "numeric"
-    if holds_dates(sheet, index):
+    if holds_dates(column):
         return "date"
-    distinct = present(sheet.columns[index])
+    distinct = present(column.cells)
     if all(map(_NESTED.fullmatch, distinct)):
+        cure = "leave it out with --ignore" if column.origin.lines else "drop it"
         warn(
-            f"{sheet.place(index, distinct[0])} is a list of numbers or an object, but is read as "
-            "text. Give each of its values a column, or leave it out with --ignore."
+            f"{column.place(distinct[0])} is a list of numbers or an object, but is read as text. "
+            f"Give each of its values a column, or {cure}."
         )
-    mostly_distinct = 2 * len(distinct) > len(sheet.lines)
-    sentences = sum(map(spaces_in, distinct)) >= 3 * len(distinct)
-    is_text = mostly_distinct and (sentences or len(distinct) > _MOST_CATEGORIES)
-    return "string" if is_text else "nominal"
+    return "string" if holds_text(column.cells) else "nominal"
+
+
+def _holds_numbers(column: RawColumn) -> bool:
+    """A typo, or a unit on a few, still leaves a column numeric, so that it gets reported."""
+    if holds_parsed(column, "numeric"):
+        return True
+    cells = present(column.cells)
+    # Ledgers write 2.50- for a debit. A mark such as 2- is too short to be one.
+    bare = (cell.removesuffix("-") if len(cell) > 2 else cell for cell in cells)
+    n_numbers = sum(is_number(cell.strip("%$€£¥()' \u00a0")) for cell in bare)
+    return 2 * n_numbers > len(cells) or not cells
+
+
+def _guess_unit(column: RawColumn) -> str:
+    unit = unit_of(column)
+    if unit and column.kind is None:
+        warn(
+            f"{place_of_a_unit(column)} and those below it are read as numbers of '{unit}'. To "
+            f"silence this, {column.how_to_declare('numeric')}. For categories, "
+            f"{column.how_to_declare('nominal')}."
+        )
+    return unit

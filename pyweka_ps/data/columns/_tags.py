@@ -7,8 +7,8 @@ from collections.abc import Collection, Sequence
 from ..._errors import InputError, listed, warn
 from ..._table import UNKNOWN, Array
 from .._options import option, spelled_out
-from ._cells import NOT_AVAILABLE, Sheet, present, tidy
-from ._guessing import warn_of_lookalikes
+from ._categories import warn_of_lookalikes
+from ._cells import NOT_AVAILABLE, RawColumn, present, tidy
 from ._lists import is_bracketed, list_items
 from ._tag_separators import MARKS, split_tags, warn_of_joined_tags
 
@@ -18,22 +18,22 @@ _MEANT_AS_UNKNOWN = ("?", "n/a", "#n/a", "<na>", "\\n")
 
 
 def read_tags(
-    sheet: Sheet, index: int, separator: str | None, known: Collection[str] = ()
+    column: RawColumn, separator: str | None, known: Collection[str] = ()
 ) -> tuple[list[list[str] | None], list[str]]:
     """Each row's tags, or None where they are unknown, and the names of all tags.
 
     ``known`` is the tags of training, when these rows are to test on.
     """
-    cells = sheet.columns[index]
+    cells = column.cells
     given = [cell for cell in dict.fromkeys(cells) if cell and cell.lower() not in UNKNOWN]
-    lists = _lists(sheet, index, given, separator)
+    lists = _lists(column, given, separator)
     plain = [cell for cell in given if cell not in lists]
     mark = next(
         (mark for mark in MARKS if any(mark in cell for cell in plain if cell not in known)), ""
     )
     mark = spelled_out(separator) if separator else mark
     tags_of = {cell: split_tags(cell, mark or MARKS[0]) for cell in plain} | lists
-    _refuse_vectors(sheet, index, tags_of)
+    _refuse_vectors(column, tags_of)
     tags_of = {cell: [*filter(None, tags)] for cell, tags in tags_of.items()}
     mentioned = {tag for tags in tags_of.values() for tag in tags}
     # Among lists a tag has quotes, so a bare NA is none.
@@ -44,18 +44,18 @@ def read_tags(
             mentioned.add(cell)
         elif cell.lower() in UNKNOWN - {*_MEANT_AS_UNKNOWN} and not lists:
             warn(
-                f"{sheet.place(index, cell)} is read as unknown. If it is a tag, write "
+                f"{column.place(cell)} is read as unknown. If it is a tag, write "
                 f"'{cell}{mark or MARKS[0]}' in one row. To silence this, write ? for unknown."
             )
     names = sorted(mentioned - {"?"})
-    _warn_of_blank_words(sheet, index, names, tags_of)
-    _warn_of_cut_brackets(sheet, index, {cell: tags_of[cell] for cell in plain})
-    warn_of_lookalikes(sheet.names[index], names)
+    _warn_of_blank_words(column, names, tags_of)
+    _warn_of_cut_brackets(column, {cell: tags_of[cell] for cell in plain})
+    warn_of_lookalikes(column.name, names)
     if not separator:
         unquoted = {
             tag for cell in given if not re.match(""".['"]""", cell) for tag in tags_of[cell]
         }
-        warn_of_joined_tags(sheet.names[index], sorted(unquoted - set(known)), names, mark)
+        warn_of_joined_tags(column.name, sorted(unquoted - set(known)), names, mark)
     rows = [tags_of.get(cell, ["?"] if cell else []) for cell in cells]
     return [None if "?" in tags else tags for tags in rows], names
 
@@ -70,9 +70,7 @@ def tag_cells(Y: Array, names: Sequence[str], separator: str | None = None) -> l
     return [mark.join(tags) for tags in rows]
 
 
-def _lists(
-    sheet: Sheet, index: int, cells: list[str], separator: str | None
-) -> dict[str, list[str]]:
+def _lists(column: RawColumn, cells: list[str], separator: str | None) -> dict[str, list[str]]:
     filled = present(cells)
     if all(map(_ANGLED.fullmatch, filled)):
         return {cell: re.findall("<([^<>]+)>", cell) for cell in filled}
@@ -81,7 +79,7 @@ def _lists(
         try:
             items = list_items(cell, unquoted)
         except InputError as fault:
-            raise InputError(f"{sheet.place(index, cell)} {fault}") from None
+            raise InputError(f"{column.place(cell)} {fault}") from None
         if items is not None and separator:
             items = [
                 tag for item in items for tag in split_tags(item, spelled_out(separator)) or [""]
@@ -91,7 +89,7 @@ def _lists(
     return lists
 
 
-def _refuse_vectors(sheet: Sheet, index: int, tags_of: dict[str, list[str]]) -> None:
+def _refuse_vectors(column: RawColumn, tags_of: dict[str, list[str]]) -> None:
     """[1, 0, 0] is not the tags 0 and 1, and neither is 1 0 0 or 010."""
     rows = [[word for tag in tags for word in tag.split() or [""]] for tags in tags_of.values()]
     are_bits = all(re.fullmatch("[01]{3,}", cell) for cell in tags_of)
@@ -104,29 +102,29 @@ def _refuse_vectors(sheet: Sheet, index: int, tags_of: dict[str, list[str]]) -> 
     if is_even or any(len({*words} - {""}) < len(words) - words.count("") for words in rows):
         cell = max(tags_of, key=lambda cell: len(tags_of[cell]))
         raise InputError(
-            f"{sheet.place(index, cell)} is a vector with a value for each label, and not a list "
+            f"{column.place(cell)} is a vector with a value for each label, and not a list "
             "of tags. Give each label a column and name them with --labels, or list the names."
         )
 
 
 def _warn_of_blank_words(
-    sheet: Sheet, index: int, names: list[str], tags_of: dict[str, list[str]]
+    column: RawColumn, names: list[str], tags_of: dict[str, list[str]]
 ) -> None:
     words = [name for name in names if name.lower() in NOT_AVAILABLE - UNKNOWN]
     if words:
         cell = next(cell for cell, tags in tags_of.items() if words[0] in tags)
         warn(
-            f"{sheet.place(index, cell)} makes a tag of {listed(words)}. For a row with no tags, "
+            f"{column.place(cell)} makes a tag of {listed(words)}. For a row with no tags, "
             "leave the cell empty, and for unknown tags write ?."
         )
 
 
-def _warn_of_cut_brackets(sheet: Sheet, index: int, tags_of: dict[str, list[str]]) -> None:
+def _warn_of_cut_brackets(column: RawColumn, tags_of: dict[str, list[str]]) -> None:
     for cell, tags in tags_of.items():
         opens = [n for n, tag in enumerate(tags) if re.search(r"[(\[{][^)\]}]*$", tag)]
         if opens and any(re.search(r"[)\]}]", tag) for tag in tags[opens[0] + 1 :]):
             warn(
-                f"{sheet.place(index, cell)} is cut inside its brackets, into {listed(tags)}. Save "
+                f"{column.place(cell)} is cut inside its brackets, into {listed(tags)}. Save "
                 f"it as a JSON list, or give {option('tag_separator')}."
             )
             return

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..._table import Array
-from ..columns import NOT_AVAILABLE, ROWS_TO_SNIFF, Cells, NumberCells, Sheet, as_numbers, tidy
-from ._sheet import Row, find_table
+from ..columns import NOT_AVAILABLE, ROWS_TO_SNIFF, Cells, NumberCells, as_numbers, tidy
+from ._sheet import Row, Sheet, find_table
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _FEWEST_CHARACTERS = 500_000  # Below this, importing Arrow takes longer than it saves.
 _HEAD_LINES = 3 * ROWS_TO_SNIFF  # So that a title leaves enough rows.
@@ -19,7 +22,7 @@ _GAPS = sorted({spell(word) for word in NOT_AVAILABLE for spell in (str, str.upp
 def read_in_bulk(
     text: str, separator: str, has_header: bool, rows_of: Callable[[str], list[Row]], shift: int
 ) -> Sheet | None:
-    """The sheet, or None if it needs the careful reader: that one also words every fault."""
+    """The sheet, or None if it must be read cell by cell, which also names any fault."""
     if len(text) < _FEWEST_CHARACTERS or not "\t" <= separator <= "~" or separator == " ":
         return None
     text = text.rstrip("\n") if text.endswith("\n\n") else text
@@ -52,7 +55,7 @@ def read_in_bulk(
         elsewhere = [top.split("\n")[: body.skipped], *(c for c in columns if isinstance(c, tuple))]
         mark *= text.count(mark) > sum("".join(cells).count(mark) for cells in elsewhere)
 
-    def column(place: int, start: Sequence[str], finish: Callable[[Any], Cells]) -> Sequence[str]:
+    def column(place: int, start: Sequence[str], finish: Callable[[Cells], Cells]) -> Sequence[str]:
         if isinstance(cells := columns[place], tuple):
             return finish(cells)
         start = tuple(start[:ROWS_TO_SNIFF])
@@ -68,13 +71,13 @@ def read_in_bulk(
 
 @dataclass(frozen=True)
 class _Body:
-    data: Any
+    data: "pa.Buffer"
     skipped: int  # Lines above the rows.
     width: int
     separator: str
     decimal: str
 
-    def columns(self, numeric: Collection[int]) -> list[Any] | None:
+    def columns(self, numeric: Collection[int]) -> list[Array | Cells] | None:
         """Arrays for the numeric ones and texts for the others; None if a row does not fit."""
         try:
             table = self._table(numeric, range(self.width))
@@ -88,7 +91,7 @@ class _Body:
     def texts(self, place: int) -> Cells:
         return tuple(self._table((), [place]).column(0).to_pylist())
 
-    def _numbers(self, place: int, cells: Any) -> Array | Cells:
+    def _numbers(self, place: int, cells: "pa.ChunkedArray") -> Array | Cells:
         # Through its buffers, since Arrow's own conversion imports pandas.
         whole = cells.combine_chunks()
         valid, data = whole.buffers()
@@ -101,7 +104,7 @@ class _Body:
         is_plain = np.isfinite(values).sum() + whole.null_count == len(whole)  # Arrow takes inf.
         return values if is_plain else self.texts(place)
 
-    def _table(self, numeric: Collection[int], wanted: Sequence[int]) -> Any:
+    def _table(self, numeric: Collection[int], wanted: Sequence[int]) -> "pa.Table":
         from pyarrow import BufferReader, csv
 
         names = [str(place) for place in range(self.width)]
@@ -118,7 +121,7 @@ class _Body:
         return csv.read_csv(BufferReader(self.data), reading, parsing, converting)
 
 
-def _buffer(text: str) -> Any:
+def _buffer(text: str) -> "pa.Buffer":
     """Arrow's own memory: one of its threads that frees Python's can abort an exiting process."""
     from pyarrow import FixedSizeBufferWriter, allocate_buffer
 
@@ -133,7 +136,7 @@ def _is_number(cell: str) -> bool:
     return isinstance(as_numbers([cell.strip()]), NumberCells)
 
 
-def _has_empty_row(columns: list[Any]) -> bool:
+def _has_empty_row(columns: list[Array | Cells]) -> bool:
     gaps = np.logical_and.reduce([np.isnan(c) for c in columns if isinstance(c, np.ndarray)])
     texts = [cells for cells in columns if isinstance(cells, tuple)]
     rows = np.flatnonzero(gaps).tolist() if len(texts) < len(columns) else range(len(texts[0]))

@@ -10,9 +10,9 @@ from itertools import islice
 
 from ..._errors import InputError, warn
 from .._options import ReadOptions, spelled_out
-from ..columns import ROWS_TO_SNIFF, Sheet
+from ..columns import ROWS_TO_SNIFF
 from ._bulk_csv import read_in_bulk
-from ._sheet import Row, find_table
+from ._sheet import Row, Sheet, find_table
 
 _SEPARATORS = "\t;,|"
 _NO_QUOTE = "none"

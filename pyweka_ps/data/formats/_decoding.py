@@ -2,10 +2,10 @@
 
 import bz2
 import gzip
+import io
 import zlib
 from math import inf
 from pathlib import Path
-from typing import Any
 
 from charset_normalizer import CharsetMatch, from_bytes
 
@@ -57,7 +57,7 @@ def read_bytes(path: PathLike) -> bytes:
         raise too_large
     with path.open("rb") as file:
         magic = file.peek(4)[:4]
-        stream: Any = file
+        stream: io.BufferedIOBase = file
         if magic.startswith(b"\x1f\x8b"):
             stream = gzip.GzipFile(fileobj=file)
         elif magic.startswith(b"BZh") and magic[3:].isdigit():

@@ -4,7 +4,8 @@ import json
 import re
 
 from ..._errors import warn
-from ..columns import Sheet, tidy
+from ..columns import tidy
+from ._sheet import Sheet
 
 _LABEL = re.compile(r'"?__label__((?:(?!__label__)\S)+)\s*')
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ..._errors import warn
 from .._labels import label_value
-from ..columns import NOT_AVAILABLE, ROWS_TO_SNIFF, Sheet, is_date, is_number, present, spaces_in
-from ._sheet import IF_NO_HEADER, numbered, values_for_names
+from ..columns import NOT_AVAILABLE, ROWS_TO_SNIFF, is_date, is_number, present, spaces_in
+from ._sheet import IF_NO_HEADER, Sheet, numbered, values_for_names
 
 _NAME, _UNCLEAR, _VALUE = range(3)
 

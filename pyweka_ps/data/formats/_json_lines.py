@@ -1,13 +1,13 @@
 """JSON Lines, and a JSON list of the same objects."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from ..._errors import InputError
-from ..columns import Sheet, tidy
-from ._sheet import check_width
+from ..columns import TypedNumber, tidy, tidy_typed
+from ._sheet import Sheet, check_width
 
 
 class _Figure(float):
@@ -45,15 +45,15 @@ def read_json_lines(text: str) -> Sheet:
         raise InputError("two keys differ only in their spaces or accents. Spell them alike.")
     return Sheet(
         names,
-        [tidy(["?" if cell is None else _text(cell) for cell in cells]) for cells in values],
+        [tidy_typed(["?" if cell is None else _text(cell) for cell in cells]) for cells in values],
         [tuple("" if cell is None else _text(cell) for cell in cells) for cells in values],
         lines,
         [],
-        decimal="." * any(isinstance(cell, float) for cells in values for cell in cells),
+        has_typed_numbers=True,
     )
 
 
-def _records(text: str) -> Iterator[tuple[int, Any]]:
+def _records(text: str) -> Iterator[tuple[int, object]]:
     """Each value with its line. A value may take several lines."""
     text = re.sub(r"\A(\s*)\[(?=\s*\{)(.*)\]\s*\Z", r"\1 \2", text, flags=re.DOTALL)
     line, counted, end = 1, 0, 0
@@ -67,12 +67,12 @@ def _records(text: str) -> Iterator[tuple[int, Any]]:
         yield line, record
 
 
-def _holds_rows(items: list[Any]) -> bool:
+def _holds_rows(items: list[object]) -> bool:
     return len(items) > 1 and all(isinstance(item, dict | list) for item in items)
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     if isinstance(value, _Figure):
-        return value.typed
+        return TypedNumber(value.typed) if math.isfinite(value) else value.typed
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return _HALF_CHARACTER.sub("\ufffd", text)  # As texts cut inside an emoji have.

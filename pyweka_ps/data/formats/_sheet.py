@@ -2,17 +2,40 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ..._errors import InputError, listed, warn
+from ..._table import Kind
 from .._options import option
-from ..columns import ROWS_TO_SNIFF, Cells, Sheet, tidy
+from ..columns import ROWS_TO_SNIFF, Cells, Origin, RawColumn, tidy
 
 MAX_COLUMNS = 1_000_000
 IF_NO_HEADER = f"If the file has no header, give {option('header')}."
 _TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 
 Row = tuple[int, list[str]]  # The line that it starts on, and its cells as they were typed.
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Named columns of text, from whichever format."""
+
+    names: list[str]
+    columns: Sequence[Sequence[str]]  # Made tidy.
+    typed: Sequence[Sequence[str]]  # As they stand in the file.
+    lines: Sequence[int]
+    empty_lines: list[int]  # Between the rows.
+    header_line: int = 0  # 0 if the names come from no line.
+    separator: str = ""
+    has_typed_numbers: bool = False  # Whether the format tells numbers from text.
+    kinds: Mapping[str, Kind] = field(default_factory=dict)  # Those that the format fixes.
+    tags: str | None = None  # The column of tags, if the format has one.
+
+    def column(self, index: int) -> RawColumn:
+        name = self.names[index]
+        origin = Origin(self.lines, self.separator, self.has_typed_numbers)
+        return RawColumn(name, self.columns[index], origin, index, self.kinds.get(name))
 
 
 def numbered(width: int, first: int = 1) -> list[str]:

@@ -1,20 +1,21 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+import math
 import re
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ..._errors import InputError, listed, warn
 from .._options import ReadOptions, option
-from ..columns import Sheet
+from ..columns import TypedNumber, tidy_typed
 from ._decoding import MAX_BYTES
-from ._sheet import find_table
+from ._sheet import Sheet, find_table
 
 MAX_CELLS = 50_000_000
 _DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
@@ -35,8 +36,8 @@ def read_workbook(data: bytes, options: ReadOptions) -> Sheet:
             f"the workbook is damaged or locked ({fault}). Save it again, with no password."
         ) from None
     rows = [(line, [*map(_text, cells)]) for line, cells in enumerate(grid, start=1)]
-    has_fractions = any(isinstance(cell, float) and cell % 1 for cells in grid for cell in cells)
-    return replace(find_table(rows, options.header), decimal="." * has_fractions)
+    sheet = find_table(rows, options.header)
+    return replace(sheet, columns=[*map(tidy_typed, sheet.typed)], has_typed_numbers=True)
 
 
 def _check_cells(data: bytes) -> None:
@@ -70,7 +71,7 @@ def _check_reach(xml: bytes) -> None:
         )
 
 
-def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> list[list[Any]]:
+def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> Sequence[Sequence[object]]:
     if wanted is None:
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         names = [name for name in shown if book.get_sheet_by_name(name).height]
@@ -88,5 +89,6 @@ def _text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
+        text = repr(cell).removesuffix(".0")
+        return TypedNumber(text) if math.isfinite(cell) else text
     return cell.isoformat(" ") if isinstance(cell, datetime) else str(cell)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -43,7 +42,7 @@ def without_group(data: Dataset, column: str) -> tuple[Dataset, Array]:
     return replace(data, X=with_header(rest.values, rest.header)), groups
 
 
-def group_numbers(cells: Sequence[Any], lines: Sequence[int] = ()) -> Array:
+def group_numbers(cells: Sequence[object], lines: Sequence[int] = ()) -> Array:
     """By first appearance. Letter case and outer spaces do not tell two groups apart."""
     keys = [str(cell).strip().casefold() for cell in cells]
     for row, key in enumerate(keys):

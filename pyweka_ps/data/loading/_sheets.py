@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ..._errors import InputError, listed, warn
-from ..._table import UNKNOWN, Array, Header, Table
+from ..._table import UNKNOWN, Array, Header, Kind, Table
 from .._dataset import Dataset, make_dataset
 from .._labels import (
     HOW_TO_NAME_LABELS,
@@ -22,10 +21,23 @@ from .._labels import (
 )
 from .._names import find_columns, places_of
 from .._options import ReadOptions, option
-from ..columns import NOT_AVAILABLE, NumberCells, Sheet, read_features, read_tags, recode, unit_of
-from ..formats import IF_NO_HEADER, check_first_line, looks_like_a_row, numbered
+from ..columns import (
+    NOT_AVAILABLE,
+    NumberCells,
+    read_as_trained,
+    read_for_training,
+    read_tags,
+    under_header,
+)
+from ..formats import IF_NO_HEADER, Sheet, check_first_line, looks_like_a_row, numbered
 from ._source import Source, kept_places, label_places, xml_beside
 
+_KINDS: dict[str, Kind] = {
+    "numeric": "numeric",
+    "nominal": "nominal",
+    "string": "string",
+    "date": "date",
+}
 _OFF_OR_UNKNOWN = NOT_AVAILABLE - UNKNOWN
 _HOW_TO_NAME_TAGS = f"For one column of tags such as work;home, use {option('tags')}."
 
@@ -39,16 +51,36 @@ class SheetSource(Source):
 
     def _dataset(self, needs_labels: bool) -> Dataset:
         sheet, options = self.sheet, self.options
-        types = {
-            sheet.names[find_columns([name], sheet.names, "--type")[0]]: kind
-            for name, kind in options.types.items()
-        }
-        chosen = self._label_columns(needs_labels)
+        kinds, chosen = self._declared_kinds(), self._label_columns(needs_labels)
         check_first_line(sheet, chosen if isinstance(options.labels, Integral) else [])
         Y, header = self._labels(()) if self.lists_tags else _read_columns(sheet, chosen)
-        wanted = feature_columns(sheet.names, chosen, options.ignore)
-        features = read_features(sheet, wanted, replace(options, types=types))
-        return make_dataset(self.name, features, Y, header)
+        columns = [
+            replace(sheet.column(index), kind=kinds[index])
+            if index in kinds
+            else sheet.column(index)
+            for index in feature_columns(sheet.names, chosen, options.ignore)
+        ]
+        return make_dataset(self.name, read_for_training(columns, options), Y, header)
+
+    def _declared_kinds(self) -> dict[int, Kind]:
+        kinds = {}
+        for name, word in self.options.types.items():
+            (index,) = find_columns([name], self.sheet.names, "--type")
+            if str(word).lower() not in _KINDS:
+                raise InputError(f"the type of '{name}' is '{word}'. Give {', '.join(_KINDS)}.")
+            kinds[index] = _KINDS[word.lower()]
+        return kinds
+
+    def _feature_names(self) -> list[str]:
+        names, labels = self.sheet.names, self._label_columns(needs_labels=False)
+        check_first_line(self.sheet, labels if isinstance(self.options.labels, Integral) else [])
+        return [names[index] for index in feature_columns(names, labels, self.options.ignore)]
+
+    def _label_names(self) -> list[str]:
+        chosen = self._label_columns(needs_labels=True)
+        if self.lists_tags:
+            return [label.name for label in self._labels(())[1]]
+        return [self.sheet.names[index] for index in chosen]
 
     def _label_columns(self, needs_labels: bool) -> list[int]:
         labels, names = self.options.labels, self.sheet.names
@@ -80,21 +112,15 @@ class SheetSource(Source):
         return f" {IF_NO_HEADER}" if self.sheet.header_line and is_likely else ""
 
     def _features(self, header: Header) -> Table:
-        return recode(self._as_typed(header), header)
+        return under_header(self._read_as_trained(header), header)
 
-    def spelling(self, header: Header) -> list[Any]:
-        """All that was concluded from this sheet's cells in reading a model's columns."""
-        columns = self._as_typed(header).header
-        numbers = (self.sheet.columns[c.position] for c in columns if c.kind == "numeric")
-        units = [unit_of(cells) for cells in numbers]
-        return [
-            self.sheet.names,
-            columns[0].decimal or ".",
-            [c.date_format for c in columns],
-            units,
-        ]
+    def conventions(self, header: Header) -> list[object]:
+        """All that this sheet's own cells decide when a model's columns are read from it."""
+        columns = self._read_as_trained(header).header
+        by_column = [(column.date_format, column.unit) for column in columns]
+        return [self.sheet.names, columns[0].decimal or ".", by_column]
 
-    def _as_typed(self, header: Header) -> Table:
+    def _read_as_trained(self, header: Header) -> Table:
         sheet, names = self.sheet, [column.name for column in header]
         if not sheet.header_line and sheet.names == numbered(len(names)):
             places = list(range(len(names)))  # Just the model's columns, in its order.
@@ -105,13 +131,13 @@ class SheetSource(Source):
                 raise InputError(f"{fault}{self._header_hint(names[0])}") from None
         if sheet.header_line and all(c.name == str(c.position + 1) for c in header):
             warn(f"Took line {sheet.header_line} of {self.path} for names. {IF_NO_HEADER}")
-        return read_features(sheet, places, self.options, header)
+        return read_as_trained([*map(sheet.column, places)], header, self.options)
 
     def _labels(self, known: Header) -> tuple[Array, Header]:
         if self.lists_tags:
             names = {label.name for label in known}
             separator = self.options.tag_separator
-            return tag_matrix(*read_tags(self.sheet, self._tags_column(), separator, names))
+            return tag_matrix(*read_tags(self.sheet.column(self._tags_column()), separator, names))
         return _read_columns(self.sheet, label_places(known, self.sheet.names))[0], known
 
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
@@ -138,7 +164,7 @@ def _read_columns(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
                 )
             spellings.setdefault(cell, index)
         Y[:, place] = np.array([meaning[cell] for cell in cells], dtype=float)
-    check_minus_one(spellings, lambda cell: sheet.place(spellings[cell], cell))
+    check_minus_one(spellings, lambda cell: sheet.column(spellings[cell]).place(cell))
     unclear = {cell.lower() for cell in spellings} & _OFF_OR_UNKNOWN
     if unclear and (Y == 1).any() and not (Y == 0).any():
         raise InputError(

@@ -40,6 +40,22 @@ class Source:
         with naming(self.path):
             return self._features(header)
 
+    def by_position(self, header: Header) -> Header:
+        """The columns of a model that has no names, under the names of this file's features."""
+        with naming(self.path):
+            names = self._feature_names()
+            if len(names) != len(header):
+                raise InputError(
+                    f"the model has {len(header)} columns with no names, and this file has "
+                    f"{len(names)}: {listed(names, 8)}. Give it just the model's, in their order; "
+                    "--ignore leaves one out."
+                )
+        return tuple(c._replace(name=name) for c, name in zip(header, names, strict=True))
+
+    def label_names(self) -> list[str]:
+        with naming(self.path):
+            return self._label_names()
+
     def test_set(self, features: Header, labels: Header) -> Dataset:
         """Rows to test a model on. Tags that it does not have come after its own."""
         with naming(self.path):
@@ -59,6 +75,12 @@ class Source:
 
     def _dataset(self, needs_labels: bool) -> Dataset:
         raise NotImplementedError
+
+    def _feature_names(self) -> list[str]:
+        return self._dataset(needs_labels=False).feature_names
+
+    def _label_names(self) -> list[str]:
+        return self._dataset(needs_labels=True).label_names
 
     def _features(self, header: Header) -> Table:
         raise NotImplementedError

@@ -58,9 +58,9 @@ def _are_alike(parts: Iterator[SheetSource], wanted: Header) -> bool:
     """Whether each part alone is read as all are. If not, only the whole file can tell how."""
     with warnings.catch_warnings(), suppress(InputError):
         warnings.simplefilter("ignore", PywekaWarning)
-        spellings = (part.spelling(wanted) for part in parts)
-        first = next(spellings, None)
-        return first is not None and all(each == first for each in spellings)
+        conventions = (part.conventions(wanted) for part in parts)
+        first = next(conventions, None)
+        return first is not None and all(each == first for each in conventions)
     return False
 
 

@@ -1,7 +1,7 @@
 """The way back from a data set to Weka."""
 
 from collections import Counter
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ... import bridge
 from ..._errors import InputError, listed
@@ -11,13 +11,16 @@ from .._dataset import Dataset, features_of
 from .._inputs import with_columns
 from .._labels import binary_column
 
+if TYPE_CHECKING:
+    from weka.core.dataset import Instances
+
 
 def labels_first(labels: Array, header: Header, features: Table) -> Table:
     """MEKA's layout, in which each label is declared as {0,1}."""
     return Table(labels, tuple(binary_column(label.name) for label in header)).beside(features)
 
 
-def to_instances(data: Dataset) -> Any:
+def to_instances(data: Dataset) -> "Instances":
     """A data set as python-weka-wrapper3's ``Instances``, with its types and row weights.
 
     The labels come first, and the relation name counts them as MEKA does. No class is set.

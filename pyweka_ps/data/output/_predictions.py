@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..._table import Array
 from ..columns import tag_cells
-from ._results import Output
+from ._results import Output, ResultColumn
 
 
 class Answers(NamedTuple):
@@ -18,8 +18,12 @@ class Answers(NamedTuple):
 
     @staticmethod
     def joined(parts: Sequence["Answers"]) -> "Answers":
-        columns: Any = zip(*parts, strict=True)
-        return Answers(*(None if c[0] is None else np.concatenate(c) for c in columns))  # type: ignore[arg-type]
+        confidences = [part.confidence for part in parts if part.confidence is not None]
+        return Answers(
+            np.concatenate([part.labels for part in parts]),
+            np.concatenate([part.scores for part in parts]),
+            np.concatenate(confidences) if confidences else None,
+        )
 
 
 @dataclass(frozen=True)
@@ -37,12 +41,14 @@ class Layout:
         names: Sequence[str],
         answers: Answers,
         kept: Mapping[str, Sequence[str]],
-        extra: Mapping[str, Any],
+        extra: Mapping[str, ResultColumn],
     ) -> Output:
         columns = [*self._columns(names, answers), *extra.items()]
         return Output(columns, kept, n_labels=0 if self.as_tags else len(names))
 
-    def _columns(self, names: Sequence[str], answers: Answers) -> Iterator[tuple[str, Any]]:
+    def _columns(
+        self, names: Sequence[str], answers: Answers
+    ) -> Iterator[tuple[str, ResultColumn]]:
         if self.as_tags:
             yield "tags", tag_cells(answers.labels, names, self.tag_separator)
         else:
@@ -51,11 +57,13 @@ class Layout:
             yield from zip((f"{name}_score" for name in names), answers.scores.T, strict=True)
         if self.top:
             yield from _likeliest(names, answers.scores, self.top)
-        if self.confidence:
+        if self.confidence and answers.confidence is not None:
             yield "confidence", answers.confidence
 
 
-def _likeliest(names: Sequence[str], scores: Array, count: int) -> Iterator[tuple[str, Any]]:
+def _likeliest(
+    names: Sequence[str], scores: Array, count: int
+) -> Iterator[tuple[str, ResultColumn]]:
     """A label with no vote has no rank, so its place stays empty."""
     order = np.argsort(-scores, axis=1, kind="stable")[:, :count]
     for rank, labels in enumerate(order.T, start=1):

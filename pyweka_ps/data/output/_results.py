@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,8 @@ from .._labels import binary_column
 from ._arff import arff_header, arff_rows
 from ._csv import csv_text, verbatim_if_harmless
 
+ResultColumn = Array | Sequence[str | float | None]
+
 _OTHER_FORMATS = (".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".parquet")
 
 
@@ -21,13 +22,13 @@ class Output:
 
     def __init__(
         self,
-        results: Iterable[tuple[str, Array | Sequence[Any]]],
+        results: Iterable[tuple[str, ResultColumn]],
         kept: Mapping[str, Sequence[str]],
         n_labels: int = 0,
     ) -> None:
         self._n_labels = n_labels
-        self._results: dict[str, Any] = {}
-        self._kept: dict[str, Any] = {}
+        self._results: dict[str, ResultColumn] = {}
+        self._kept: dict[str, ResultColumn] = {}
         for name, values in results:
             self._results[self._unused(name)] = values
         for name, cells in kept.items():
@@ -78,9 +79,8 @@ def write_outputs(parts: Iterable[Output], path: PathLike) -> None:
             n_before += table.n_rows
 
 
-def _coded(name: str, cells: Any) -> tuple[Column, Array]:
+def _coded(name: str, cells: ResultColumn) -> tuple[Column, Array]:
     if isinstance(cells, np.ndarray) or not any(isinstance(cell, str) for cell in cells):
         return Column(name), np.array(cells, dtype=float)
-    return Column(name, "string", tuple(cell or "" for cell in cells)), np.arange(
-        len(cells), dtype=float
-    )
+    texts = tuple(str(cell or "") for cell in cells)
+    return Column(name, "string", texts), np.arange(len(cells), dtype=float)

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import pywekaps.core.runtime.UserError;
 import pywekaps.core.table.Dates;
@@ -43,7 +44,7 @@ final class Binding {
     for (int column = 0; column < attributeOf.length; column++) {
       String name = features.name(column);
       Attribute attribute = named ? data.attribute(name) : data.attribute(count + column);
-      if (attribute == null || !fits(attribute, features.kinds[column], named)) {
+      if (attribute == null || !fits(attribute, column, named)) {
         throw new UserError(
             "The model was trained with the " + Attribute.typeToString(features.kinds[column])
                 + " attribute '" + name + "', which the data lacks. Add it.");
@@ -54,10 +55,16 @@ final class Binding {
     hasText = text;
   }
 
-  /** A category's name serves as text. In a bare array, any value but a text was a number. */
-  private static boolean fits(Attribute attribute, int kind, boolean named) {
-    if (kind == Attribute.STRING) {
-      return attribute.isString() || attribute.isNominal();
+  /**
+   * Texts and categories stand in for each other, and 1 and 0 for yes and no. In a bare array, any
+   * value but a text was a number.
+   */
+  private boolean fits(Attribute attribute, int column, boolean named) {
+    int kind = features.kinds[column];
+    if (kind == Attribute.STRING || kind == Attribute.NOMINAL) {
+      return attribute.isString()
+          || attribute.isNominal()
+          || kind == Attribute.NOMINAL && YesAndNo.describes(features.values(column));
     }
     return attribute.type() == kind || !named && !attribute.isString();
   }
@@ -99,7 +106,8 @@ final class Binding {
     for (int column = 0; column < values.length; column++) {
       double value = Dates.fromWeka(data.attribute(attributeOf[column]), all[attributeOf[column]]);
       if (!Double.isNaN(value) && features.kinds[column] == Attribute.NOMINAL) {
-        value = code(column, instance.stringValue(attributeOf[column]));
+        boolean isNumber = data.attribute(attributeOf[column]).isNumeric();
+        value = code(column, isNumber ? "" + value : instance.stringValue(attributeOf[column]));
       } else if (!Double.isNaN(value) && features.kinds[column] == Attribute.STRING) {
         value = 0;
       }
@@ -108,15 +116,17 @@ final class Binding {
     return Table.ofRow(hasText ? withTextsOf(instance) : features, values);
   }
 
-  /** As in Python, a value in another letter case will do, and a new one counts as missing. */
+  /** As in Python: other letter case or words for yes and no will do. A new value is missing. */
   private double code(int column, String value) {
     List<String> known = features.values(column);
     int code = known.indexOf(value);
     if (code >= 0) {
       return code;
     }
-    int[] twins =
-        IntStream.range(0, known.size()).filter(i -> known.get(i).equalsIgnoreCase(value)).toArray();
+    int[] twins = placesOf(known, each -> each.strip().equalsIgnoreCase(value.strip()));
+    if (twins.length != 1 && YesAndNo.describes(known)) {
+      twins = placesOf(known, each -> YesAndNo.meanTheSame(each, value));
+    }
     if (twins.length == 1) {
       return twins[0];
     }
@@ -126,6 +136,10 @@ final class Binding {
               + " model does not know. A new value counts as missing.");
     }
     return Double.NaN;
+  }
+
+  private static int[] placesOf(List<String> values, Predicate<String> fits) {
+    return IntStream.range(0, values.size()).filter(i -> fits.test(values.get(i))).toArray();
   }
 
   /** The model's header, with this instance's text as the only value of each string column. */
