@@ -1,4 +1,4 @@
-"""Model files, pickles and MEKA models of format 2 keep opening. Never write these files again."""
+"""Model files, pickles and MEKA models of formats 2 and 3 keep opening. Never rewrite the files."""
 
 import json
 import pickle
@@ -14,12 +14,10 @@ FOLDER = TESTS / "stored" / "format-2"
 ROWS = FOLDER / "mixed.arff"
 ANSWERS = json.loads((FOLDER / "answers.json").read_text())
 
-pytestmark = [
-    pytest.mark.parametrize("name", ANSWERS),
-    pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning"),
-]
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 
 
+@pytest.mark.parametrize("name", ANSWERS)
 def test_files_and_pickles(name):
     X, pickled = load_arff(ROWS).X, (FOLDER / f"{name}.pickle").read_bytes()
     for model in (load_model(FOLDER / f"{name}.pyweka"), pickle.loads(pickled)):
@@ -27,7 +25,18 @@ def test_files_and_pickles(name):
         np.testing.assert_allclose(model.predict_proba(X), ANSWERS[name]["scores"], atol=1e-9)
 
 
+@pytest.mark.parametrize("name", ANSWERS)
 def test_meka_models(name, tmp_path):
     args = "-l", FOLDER / f"{name}.model", "-T", ROWS, "-threshold", 0.5
     meka(PACKAGE + name, *args, "-predictions", tmp_path / "p.arff", PYWEKA_PS_PYTHON="/no/python")
     assert load_arff(tmp_path / "p.arff", 2).Y.tolist() == ANSWERS[name]["predicted"]
+
+
+def test_format_3_holds_the_unit_the_decimal_mark_and_the_order_of_dates():
+    folder = TESTS / "stored" / "format-3"
+    answers = json.loads((folder / "answers.json").read_text())
+    pickled = (folder / "bm.pickle").read_bytes()
+    for model in (load_model(folder / "bm.pyweka"), pickle.loads(pickled)):
+        assert model.model_.read(answers["rows"]).values[:2, 0].tolist() == [0.9, 1.25]
+        scores = model.predict_proba(answers["rows"])
+        np.testing.assert_allclose(scores, answers["scores"], atol=1e-9)
