@@ -10,7 +10,15 @@ from threadpoolctl import threadpool_limits
 
 from pyweka_ps import Dataset
 from pyweka_ps._settings import generator, thread_count
-from pyweka_ps.cps import TrainingSet, _kernels, fit_experts, fit_mixture, fit_rule, scaled
+from pyweka_ps.cps import (
+    TrainingSet,
+    _kernels,
+    fit_experts,
+    fit_mixture,
+    fit_rule,
+    merged_copies,
+    scaled,
+)
 from pyweka_ps.data import read_examples, read_for_prediction
 from pyweka_ps.evaluation import accuracy
 from pyweka_ps.model import Opinion, _mixture
@@ -23,9 +31,9 @@ Opinions = dict[str, Opinion]
 
 def opinions(train: Dataset, test: Dataset) -> tuple[TrainingSet, Opinions, list[Opinions]]:
     """The held-out opinions, and those of each batch of test rows."""
-    examples = read_examples(train, None, None)
+    examples, groups = merged_copies(read_examples(train, None, None))
     data = scaled(examples)
-    training = TrainingSet.of(data, examples.Y, None, generator(0))
+    training = TrainingSet.of(data, examples, groups, generator(0))
     fitted = fit_experts(training, thread_count(-1), lambda done, total: None)
     held_out = {name: opinion for each in fitted for name, opinion in each.held_out.items()}
     table = read_for_prediction(test.X, data.columns, "CPS")

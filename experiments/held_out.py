@@ -25,12 +25,16 @@ def texts(file: str) -> Dataset:
     return load_csv(path, tags="tags", ignore=["id"])
 
 
+def whole(name: str) -> Dataset:
+    return texts(f"{name}.csv") if name.startswith(("banking", "feelings")) else load_dataset(name)
+
+
 @cache
 def folds(name: str) -> list[tuple[Dataset, Dataset]]:
     """GoEmotions has its own split. The others are cut in half, and each half trains in turn."""
     if name == "goemotions":
         return [(texts("goemotions-train.csv.bz2"), texts("goemotions-test.csv.bz2"))]
-    data = texts("banking.csv") if name == "banking" else load_dataset(name)
+    data = whole(name)
     order = np.random.default_rng(7).permutation(len(data.Y))
     first, second = data.take(order[: len(order) // 2]), data.take(order[len(order) // 2 :])
     return [(first, second), (second, first)]

@@ -28,6 +28,8 @@ class Column(NamedTuple):
     position: int = -1  # In the file that it came from.
     decimal: str = ""  # That file's decimal mark, if it was a sheet that showed one.
     unit: str | None = ""  # Such as "kg". None in a model whose file is too old to tell.
+    was_empty: bool = False  # Then it counts as numeric, and a word in a new row is missing.
+    declared: bool = True  # Whether an ARFF header gave the values, and not the rows.
 
 
 Header = tuple[Column, ...]

@@ -74,7 +74,8 @@ COMMANDS = [
     "transform CLEAN -o t.arff",
 ]
 ADDED_KEYS = ("f1", "auc_micro", "auc_macro", "coverage", "log_loss", "binary_scores", "libraries")
-NOT_COMPARED = ("pyweka_ps", *ADDED_KEYS)
+ADDED_FACTS = ("label_cells", "known_cells", "copies", "test_rows_in_training", "test_rows")
+NOT_COMPARED = ("pyweka_ps", *ADDED_KEYS, *ADDED_FACTS)
 STUDY = """
 cv = 2
 seed = 5

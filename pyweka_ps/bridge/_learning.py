@@ -34,6 +34,10 @@ class Trained:
         self.engine = str(java.engine())
         self.n_classes = int(java.classCount())
 
+    def holds_rows(self) -> bool:
+        with explained():
+            return bool(self.java.holdsRows())
+
     def to_bytes(self) -> bytes:
         return bytes(memoryview(run(core_class("learn.Members").save(self.java))))
 

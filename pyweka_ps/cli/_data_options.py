@@ -13,6 +13,11 @@ data_options = together(
     click.option("--labels", help="6 (first six columns), -6 (last six), NAME,NAME or FILE.xml."),
     click.option("--tags", metavar="COLUMN", help="One column of tags such as work;home."),
     click.option("--tag-separator", help="What stands between tags.  [default: ; or | or ,]"),
+    click.option(
+        "--blank",
+        type=click.Choice(("no", "unknown"), case_sensitive=False),
+        help="What an empty cell among the tags or labels means.",
+    ),
     click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave a column out."),
     click.option(
         "--type",

@@ -32,7 +32,7 @@ from ..model import Model
 from ._answers import Kept, check_confidence, features_in, layout_options, take_layout
 from ._data_options import data_options, take_read_options
 from ._evaluation_report import ORDERS, print_result, summary
-from ._method_options import learning_options, make_estimator, suggest_cps
+from ._method_options import learning_options, make_estimator, method_name
 from ._options import allow_option, given_options, json_option
 from ._output import print_json
 from ._outside import outside_options, take_outside_estimator
@@ -69,6 +69,11 @@ class _Run:
 @click.option("--cv", help="Folds, such as 10, or rounds of folds.  [default: 5x2]")
 @click.option("--stratify", is_flag=True, help="Spread each label evenly over the folds.")
 @click.option("--group", metavar="COLUMN", help="Keep rows with the same value in one fold.")
+@click.option(
+    "--copies",
+    type=click.Choice(("together", "apart"), case_sensitive=False),
+    help="Keep copies of a row in one fold, or not.  [default: together; catalogue: apart]",
+)
 @click.option("--per-label", is_flag=True, help="Also print each label's precision, recall and F1.")
 @click.option(
     "--sort",
@@ -92,6 +97,7 @@ def evaluate(
     cv: str | None,
     stratify: bool,
     group: str | None,
+    copies: str | None,
     per_label: bool,
     sort: str | None,
     review: str | None,
@@ -105,8 +111,10 @@ def evaluate(
     """Train a method and measure it on held-out rows, or measure a saved model on DATA."""
     if sum(choice is not None for choice in (test, split, cv)) > 1:
         raise InputError("Give only one of --test, --split and --cv.")
-    if (stratify or group) and (test or second):
-        raise InputError("--stratify and --group make folds, so they need no test set. Keep one.")
+    if (stratify or group or copies) and (test or second):
+        raise InputError(
+            "--stratify, --group and --copies make folds, so they need no test set. Keep one."
+        )
     _check_outputs(predictions, review)
     layout, read_options = take_layout(options), take_read_options(options)
     is_saved = is_model_file(source)
@@ -122,20 +130,18 @@ def evaluate(
     elif second:
         raise InputError(f"{source} is not a model file. To test on {second}, give it as --test.")
     else:
-        protocol = Protocol(split, cv, options["random_state"], stratify)
+        protocol = Protocol(split, cv, options["random_state"], stratify, copies)
         run = _by_training(source, test, protocol, group, read_options, layout, keep, options)
     if predictions:
         _write_predictions(predictions, run, layout, true_tags)
     if review:
         _write_review(review, run, read_options.tag_separator)
     tested = run.folds.test.take(run.tested)
-    result = summary(run.folds.train.name, run.method, run.outcomes, tested, run.answers.labels)
+    result = summary(run.folds, run.method, run.outcomes, tested, run.answers.labels)
     if as_json:
         print_json(result)
     else:
         print_result(result, per_label or bool(sort), sort, is_saved)
-        if not is_saved and run.method == options["method"]:
-            suggest_cps()
 
 
 def _check_outputs(predictions: str | None, review: str | None) -> None:
@@ -159,7 +165,7 @@ def _by_training(
     keep: Sequence[str],
     options: dict[str, Any],
 ) -> _Run:
-    name = options["estimator"] or options["meka"] or options["method"]
+    name = options["estimator"] or options["meka"] or method_name(options)
     estimator = take_outside_estimator(options)
     if estimator is None:
         estimator = make_estimator(options)

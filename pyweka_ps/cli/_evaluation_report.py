@@ -7,7 +7,16 @@ import click
 
 from .._table import Array
 from ..data import Dataset
-from ..evaluation import TITLES, Outcome, TuningRecord, per_label
+from ..evaluation import (
+    TITLES,
+    Facts,
+    Folds,
+    Outcome,
+    TuningRecord,
+    compared,
+    per_label_of,
+    sentences_of,
+)
 from ._output import print_table, tuning_lines
 
 ORDERS = ("f1", "precision", "recall", "rows", "name")
@@ -22,7 +31,7 @@ class _FoldRecord(TypedDict):
     tuning: TuningRecord | None
 
 
-class Summary(TypedDict):
+class Summary(Facts):
     """What ``--json`` prints."""
 
     data: str
@@ -37,12 +46,13 @@ class Summary(TypedDict):
 
 
 def summary(
-    data: str, method: str, outcomes: list[Outcome], tested: Dataset, predicted: Array
+    folds: Folds, method: str, outcomes: list[Outcome], tested: Dataset, predicted: Array
 ) -> Summary:
     records = [_fold_record(outcome) for outcome in outcomes]
-    by_label = per_label(tested.Y, predicted)
+    by_label = per_label_of(compared(tested.Y, predicted))
     return {
-        "data": data,
+        "data": folds.train.name,
+        **folds.facts(),
         "method": method,
         "engine": records[0]["engine"],
         "folds": len(records),
@@ -87,6 +97,10 @@ def print_result(result: Summary, with_labels: bool, sort: str | None, is_saved:
         click.echo()
         _print_labels(result["per_label"], sort)
     click.echo()
+    for sentence in sentences_of(result):
+        click.echo(sentence)
+    if result["copies"]:
+        click.echo("If new rows will repeat these too, give --copies apart.")
     for number, fold in enumerate(folds, start=1):
         if fold["tuning"]:
             click.echo(f"Fold {number} " + "\n".join(tuning_lines(fold["tuning"])))

@@ -58,7 +58,12 @@ def info(
 
 
 def _describe_model(path: str, allow: tuple[str, ...], as_json: bool) -> None:
-    from ..model import Model, describe, engine_of  # Late, so that data need not wait for it.
+    from ..model import (  # Late, so that data need not wait for it.
+        Model,
+        describe,
+        engine_of,
+        rows_held,
+    )
 
     model = Model.load(path, allow=allow)
     features = model.columns.features
@@ -68,6 +73,7 @@ def _describe_model(path: str, allow: tuple[str, ...], as_json: bool) -> None:
                 "method": model.recipe.method,
                 "settings": dict(model.recipe.settings),
                 "engine": engine_of(model),
+                "privacy": rows_held(model),
                 "features": len(features),
                 "feature_types": {column.name: column.kind for column in features},
                 "labels": len(model.label_names),
@@ -76,6 +82,7 @@ def _describe_model(path: str, allow: tuple[str, ...], as_json: bool) -> None:
         )
         return
     click.echo(describe(model))
+    click.echo(f"Privacy:   {rows_held(model)}")
     if not model.columns.named:
         click.echo("Columns:   they have no names, and count by position")
     for kind in dict.fromkeys(column.kind for column in features if model.columns.named):

@@ -21,13 +21,14 @@ _METHODS = {
 _DEFAULTS = {name: method().get_params() for name, method in _METHODS.items()}
 
 
-def method_options(default: str, but: Sequence[str] = ()) -> Decorator:
+def method_options(default: str | None, but: Sequence[str] = ()) -> Decorator:
     """``--method``, and an option for each setting of any method. The common ones come last."""
     declared = [setting for method in _METHODS.values() for setting in method.settings]
     own = {setting.name: setting for setting in declared if setting not in COMMON}
     methods = click.Choice(list(_METHODS), case_sensitive=False)
+    shown = default or "cps, or eps if a setting of eps is given"
     return together(
-        click.option("--method", type=methods, default=default, show_default=True),
+        click.option("--method", type=methods, default=default, help=f"[default: {shown}]"),
         *(_option(setting) for setting in (*own.values(), *COMMON) if setting.name not in but),
     )
 
@@ -47,17 +48,25 @@ def _option(setting: Setting) -> Decorator:
 
 
 learning_options = together(
-    method_options("eps"),
+    method_options(None),
     click.option("--tune", is_flag=True, help="Tune by the paper's protocol, on training rows."),
     click.option("--time-budget", type=float, help="Tuning: seconds a candidate.  [default: 3600]"),
     click.option("--max-k", type=int, help="Tuning: RAkEL's largest k."),
 )
 
 
+def method_name(options: dict[str, Any]) -> str:
+    """The method that is named, or else the one that the other options ask for."""
+    of_eps_alone = _DEFAULTS["eps"].keys() - _DEFAULTS["cps"].keys()
+    wants_eps = options.get("tune") or any(options.get(key) is not None for key in of_eps_alone)
+    return options["method"] or ("eps" if wants_eps else "cps")
+
+
 def make_estimator(options: dict[str, Any]) -> Method | TunedCV:
     """The estimator that the remaining options describe."""
     given = {key: value for key, value in options.items() if value is not None}
-    name, tune = given.pop("method"), given.pop("tune", False)
+    name, tune = method_name(options), given.pop("tune", False)
+    given.pop("method", None)
     tuning = {key: given.pop(key) for key in ("time_budget", "max_k") if tune and key in given}
     usable = given.keys() & _DEFAULTS[name].keys()
     if tune:
@@ -69,9 +78,3 @@ def make_estimator(options: dict[str, Any]) -> Method | TunedCV:
             warn(f"{flag} has no effect on {name}{' with --tune' if tune else ''}.")
     method = make_method(name, {key: given[key] for key in usable})
     return TunedCV(method, random_state=method.random_state, **tuning) if tune else method
-
-
-def suggest_cps() -> None:
-    """The default is the paper's method, and not the most accurate one."""
-    if "method" not in given_options():
-        click.echo("This was eps, the default. For your own data, try --method cps.", err=True)

@@ -8,9 +8,9 @@ from .._files import check_output
 from .._progress import progress_bar
 from ..data import open_source
 from ..evaluation import TunedCV, tuning_record
-from ..model import describe
+from ..model import describe, rows_held
 from ._data_options import data_options, take_read_options
-from ._method_options import learning_options, make_estimator, suggest_cps
+from ._method_options import learning_options, make_estimator
 from ._output import tuning_lines
 
 
@@ -30,5 +30,5 @@ def train(source: str, output: str, **options: Any) -> None:
     if isinstance(estimator, TunedCV):
         click.echo("Tuning " + "\n".join(tuning_lines(tuning_record(estimator))))
     click.echo(describe(estimator.model_))
+    click.echo(f"Privacy:   {rows_held(estimator.model_)}")
     click.echo(f"Saved {output}", err=True)
-    suggest_cps()

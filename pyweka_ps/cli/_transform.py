@@ -29,8 +29,10 @@ def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
     check_output(output)
     read_options = take_read_options(options)
     method, data = make_estimator(options), open_source(source, read_options).dataset()
-    examples = read_examples(data, None, None)
+    examples = read_examples(data, None, None, method.needs_whole_sets)
     problems = method.make_problems(examples.Y, generator(method.random_state))
+    if examples.known is not None:
+        problems = [problem.where_known(examples.known) for problem in problems]
     relation = f"{data.name}-{options['method']}"
     written = write_problems(problems, examples, relation, Path(output))
     if as_json:

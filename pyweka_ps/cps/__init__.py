@@ -1,9 +1,10 @@
 """Training Calibrated Pruned Sets: scale, fit the experts, and mix their held-out opinions."""
 
+from ._copies import merged_copies
 from ._experts import fit_experts
 from ._mixture import fit_mixture
 from ._rule import fit_rule
 from ._scaling import scaled
 from ._training_set import TrainingSet
 
-__all__ = ["TrainingSet", "fit_experts", "fit_mixture", "fit_rule", "scaled"]
+__all__ = ["TrainingSet", "fit_experts", "fit_mixture", "fit_rule", "merged_copies", "scaled"]

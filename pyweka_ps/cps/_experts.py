@@ -5,7 +5,7 @@ from collections.abc import Callable
 from .._progress import Show
 from ._fitting import FittedExpert, Workers
 from ._kernels import fit_ridges, fit_svms
-from ._linear import fit_linear_svms, fit_logistic
+from ._linear import fit_hard_svms, fit_logistic, fit_soft_svms
 from ._training_set import TrainingSet
 from ._trees import fit_boosting, fit_forest
 
@@ -29,11 +29,15 @@ def fit_experts(training: TrainingSet, jobs: int, show: Show) -> list[FittedExpe
 def _suitable(training: TrainingSet) -> list[Fit]:
     n_rows = len(training.Y)
     fits: list[Fit] = []
+    is_small = n_rows <= _ROWS_PER_KERNEL_ROW * training.n_validation
     # On words, kernels over a small part of the rows add nothing to linear models of all rows.
-    if not training.counted.any() or n_rows <= _ROWS_PER_KERNEL_ROW * training.n_validation:
+    if not training.terms.all() and (is_small or not training.counted.any()):
         fits += [fit_svms, fit_ridges]
-    if n_rows > training.n_validation:
-        fits.append(fit_linear_svms)
+    # A kernel expert holds its training rows, so linear SVMs take its place on text.
+    if training.terms.any() or n_rows > training.n_validation:
+        fits.append(fit_soft_svms)
+    if training.terms.any() and is_small:
+        fits.append(fit_hard_svms)
     fits.append(fit_logistic)
     if not training.terms.all():
         fits.append(fit_forest)

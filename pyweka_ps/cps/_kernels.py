@@ -1,4 +1,9 @@
-"""The kernel experts: Weka's SMO for the labels and for Pruned Sets, and ridge regressions."""
+"""The kernel experts: Weka's SMO for the labels and for Pruned Sets, and ridge regressions.
+
+They hold the features of their training rows, so they never see the terms of a text.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 from scipy import linalg, sparse
@@ -26,6 +31,8 @@ _TOLERANCE = 0.05  # SMO's default of 0.001 takes far longer, and gives the same
 _MOST_CLASSES = 120
 _RIDGES = {"Wide ridge": (1.0, 0.5), "Narrow ridge": (2.5, 0.3)}  # Gamma and penalty.
 _ROWS_AT_ONCE = 256
+_LEAST_VARIANCE = 0.01
+_SURE_OF_A_SET = 0.5
 
 
 def fit_svms(training: TrainingSet, workers: Workers) -> FittedExpert:
@@ -33,10 +40,10 @@ def fit_svms(training: TrainingSet, workers: Workers) -> FittedExpert:
 
     The features' weights come from the labels, so each fold has kernel values of its own.
     """
-    training = training.validation()
+    training, scales = _without_text(training.validation())
     folds, n_labels = training.folds(), training.Y.shape[1]
     every = np.arange(len(training.Y))
-    has_sets = all(_p_for(training.Y[rows]) for rows, _ in [*folds, (every, None)])
+    has_sets = all(_p_for(_whole_sets(training, rows)[1]) for rows, _ in [*folds, (every, None)])
     unit = bool(training.counted.any())
     opinions = []
     for rows, held_out in [*folds, (every, every[:0])]:
@@ -51,9 +58,30 @@ def fit_svms(training: TrainingSet, workers: Workers) -> FittedExpert:
             values = gram[held_out[start : start + _ROWS_AT_ONCE]]
             opinions.append([head.opinions(values, n_labels)[0] for head in heads])
         workers.advance(1 / (len(folds) + 1))
-    expert = Kernel(Matrix.of(points), emphasis, unit, np.full(len(heads), _SVM_GAMMA), (*heads,))
+    gammas = np.full(len(heads), _SVM_GAMMA)
+    expert = Kernel(Matrix.of(points), scales * emphasis, unit, gammas, (*heads,))
     by_head = map(joined, zip(*opinions, strict=True))
     return FittedExpert(expert, dict(zip(("Label SVMs", "Pruned Sets"), by_head, strict=False)))
+
+
+def _without_text(training: TrainingSet) -> tuple[TrainingSet, Array]:
+    """The rows without their terms, and the factor for each feature that makes them so.
+
+    The other features shared their variance with the text, and now get all of it.
+    """
+    if not training.terms.any():
+        return training, np.ones(len(training.terms))
+    variance = _variances(training.features) @ ~training.terms
+    scales = ~training.terms / np.sqrt(max(float(variance), _LEAST_VARIANCE))
+    features = training.features @ sparse.diags(scales, format="csr")
+    features.eliminate_zeros()
+    counted = training.counted & ~training.terms
+    return replace(training, features=features.sorted_indices(), counted=counted), scales
+
+
+def _variances(X: Csr) -> Array:
+    means, squares = (np.asarray(each.mean(axis=0)).ravel() for each in (X, X.power(2)))
+    return np.maximum(squares - means**2, 0)
 
 
 def _relevance(training: TrainingSet, rows: Array) -> Array:
@@ -62,9 +90,9 @@ def _relevance(training: TrainingSet, rows: Array) -> Array:
     For a feature x it is (sum over labels y of cov(x, y)^2 / var(x)) ^ _RELEVANCE_POWER, scaled so
     that the weighted features keep their total variance.
     """
-    X, Y = training.features[rows], sparse.csr_matrix(training.Y[rows], dtype=float)
+    X, Y = training.features[rows], training.expected_labels[rows]
     means, rates = (np.asarray(each.mean(axis=0)).ravel() for each in (X, Y))
-    variances = np.maximum(np.asarray(X.power(2).mean(axis=0)).ravel() - means**2, 0)
+    variances = _variances(X)
     # Squared covariances, summed over labels. Expanding the square keeps the product sparse.
     moments = (X.T @ Y).tocsr() / len(rows)
     squares = squared_lengths(moments) - 2 * means * (moments @ rates) + means**2 * (rates @ rates)
@@ -94,15 +122,28 @@ def _rbf(distances: Array, gamma: float, dtype: type = np.float32) -> Array:
 
 
 def _label_svms(smo: bridge.GramSmo, training: TrainingSet, rows: Array, jobs: int) -> Linear:
-    Y = training.Y[rows]
-    weights, biases = np.zeros(training.Y.T.shape), np.where(Y[0], 1.0, -1.0)
-    varying = np.flatnonzero(Y.any(axis=0) & ~Y.all(axis=0))
-    problems = [(rows, Y[:, label].astype(int), 2) for label in varying]
+    Y, known = training.Y[rows], training.known[rows]
+    has_on, has_off = Y.any(axis=0), (known & ~Y).any(axis=0)
+    weights, biases = np.zeros(training.Y.T.shape), np.where(has_on, 1.0, -1.0)
+    varying = np.flatnonzero(has_on & has_off)
+    problems = [(rows[known[:, j]], Y[known[:, j], j].astype(int), 2) for j in varying]
     answers = smo.train(problems, _LABEL_C, _TOLERANCE, jobs)
     for label, (multipliers, pair_biases) in zip(varying, answers, strict=True):
-        weights[label, rows] = multipliers[:, 0] - multipliers[:, 1]
+        weights[label, rows[known[:, label]]] = multipliers[:, 0] - multipliers[:, 1]
         biases[label] = pair_biases[1, 0]
     return Linear(Matrix.of(weights), biases)
+
+
+def _whole_sets(training: TrainingSet, rows: Array) -> tuple[Array, Array]:
+    """Those of the rows whose label set is known or nearly so, and their sets."""
+    memberships, is_whole = (
+        training.memberships[rows].toarray(),
+        np.all(training.known[rows], axis=1),
+    )
+    likeliest = training.sets[memberships.argmax(axis=1)]
+    Y = np.where(np.c_[is_whole], training.Y[rows], likeliest)
+    usable = is_whole | (memberships.max(axis=1) >= _SURE_OF_A_SET)
+    return rows[usable], Y[usable]
 
 
 def _p_for(Y: Array) -> int:
@@ -113,7 +154,8 @@ def _p_for(Y: Array) -> int:
 
 
 def _pruned_sets(smo: bridge.GramSmo, training: TrainingSet, rows: Array, jobs: int) -> Pairs:
-    problem = pruned_sets(training.Y[rows], _p_for(training.Y[rows]), "A", 2).on(rows)
+    rows, Y = _whole_sets(training, rows)
+    problem = pruned_sets(Y, _p_for(Y), "A", 2).on(rows)
     n_classes = len(problem.table)
     ((multipliers, biases),) = smo.train(
         [(problem.rows, problem.classes, n_classes)], _PAIR_C, _TOLERANCE, jobs
@@ -134,10 +176,9 @@ def fit_ridges(training: TrainingSet, workers: Workers) -> FittedExpert:
     """Kernel ridge regressions. One factorisation serves all labels.
 
     With A = K + 1 + diag(penalty / row weight) and the targets t, the weights are a = inv(A) t.
-    Row i's leave-one-out value is exactly t_i - a_i / inv(A)_ii (Rifkin and Lippert 2007).
     """
-    training = training.validation()
-    distances, targets = _distances(training.features), 2.0 * training.Y
+    training, scales = _without_text(training.validation())
+    distances, targets = _distances(training.features), 2 * training.expected_labels.toarray()
     heads, held_out = [], {}
     for name, (gamma, penalty) in _RIDGES.items():
         system = _rbf(distances, gamma, np.float64)
@@ -146,11 +187,22 @@ def fit_ridges(training: TrainingSet, workers: Workers) -> FittedExpert:
         factor = linalg.cholesky(system.T, overwrite_a=True, check_finite=False)
         inverse = linalg.lapack.dtrtri(factor, overwrite_c=True)[0]
         weights = inverse @ (inverse.T @ targets)
-        diagonal = np.einsum("ij,ij->i", inverse, inverse)[:, np.newaxis]
         heads.append(Linear(Matrix.of(weights.T), weights.sum(axis=0) - 1))
-        held_out[name] = Opinion(targets - 1 - weights / diagonal)
+        held_out[name] = Opinion(targets - 1 - _held_out_errors(inverse, weights, training.groups))
         workers.advance(1 / len(_RIDGES))
-    gammas, even = np.array([gamma for gamma, _ in _RIDGES.values()]), np.ones(len(training.terms))
+    gammas = np.array([gamma for gamma, _ in _RIDGES.values()])
     return FittedExpert(
-        Kernel(Matrix.of(training.features), even, False, gammas, (*heads,)), held_out
+        Kernel(Matrix.of(training.features), scales, False, gammas, (*heads,)), held_out
     )
+
+
+def _held_out_errors(inverse_factor: Array, weights: Array, groups: Array) -> Array:
+    """Each row's error if its group g is left out: inv(inv(A)_gg) a_g (Rifkin and Lippert 2007).
+
+    ``inverse_factor`` times its transpose is inv(A).
+    """
+    errors = weights / np.einsum("ij,ij->i", inverse_factor, inverse_factor)[:, np.newaxis]
+    for group in np.flatnonzero(np.bincount(groups) > 1):
+        rows = np.flatnonzero(groups == group)
+        errors[rows] = np.linalg.solve(inverse_factor[rows] @ inverse_factor[rows].T, weights[rows])
+    return errors

@@ -6,13 +6,14 @@ For one row, f_l holds the features of label l, and g_s those of the known set s
     z_s  = w . g_s + sum of k_l over l in s   a known set's logit
     q_s  = exp(z_s) / sum of exp(z_t) over t
     p_l  = sigmoid(v . f_l + c_l)             a label's probability, if labels are independent
-    P(y) = (1 - e) q_y + e prod_l p_l^y_l (1 - p_l)^(1 - y_l)
+    P(y) = (1 - e) Q + e prod_l p_l^y_l (1 - p_l)^(1 - y_l)
 
-Here q_y is 0 if y is not a known set, and e is the free share. Let r be the second term's part of
-P(y). Then the loss L = -log P(y) has these derivatives, and the rest follow by the chain rule:
+Q is the sum of q_s over the known sets that agree with the row's known cells, the product is over
+those cells, and e is the free share. Let r be the second term's part of P(y). Then the loss
+L = -log P(y) has these derivatives, and the rest follow by the chain rule:
 
-    dL / dz_s       = (1 - r) (q_s - [s = y])
-    dL / dlogit p_l = r (p_l - y_l)
+    dL / dz_s       = (1 - r) (q_s - [s agrees] q_s / Q)
+    dL / dlogit p_l = r (p_l - y_l), or 0 if the cell is unknown
     dL / dlogit e   = e - r
 """
 
@@ -52,9 +53,10 @@ class Likelihood:
     set_features: Array  # g, of shape (n_features, n_rows, n_sets).
     sets: Csr
     Y: Array
+    is_known: Array  # For each cell of Y.
     row_weights: Array
-    true_sets: tuple[Array, Array]  # The rows whose set is known, and those sets.
-    barred: tuple[Array, Array]  # Rows, and the sets that count as not known to them.
+    agreeing: tuple[Array, ...]  # Rows, and the known sets that agree with them.
+    barred: tuple[Array, ...]  # Rows, and the sets that count as not known to them.
 
     def loss(self, weights: Weights) -> tuple[float, Weights]:
         """The weighted sum of L over the rows, and its gradient."""
@@ -70,16 +72,21 @@ class Likelihood:
         odds, free_share = np.exp(free), expit(weights.free_log_odds)
 
         # The logarithms of the two terms of P(y), and of their sum.
-        rows = self.true_sets[0]
-        if_known = np.full(len(logits), -np.inf)
-        if_known[rows] = logits[self.true_sets] - np.log(totals[rows, 0]) + np.log1p(-free_share)
-        if_free = (self.Y * free - np.log1p(odds)).sum(axis=1, dtype=float) + np.log(free_share)
+        rows, n_rows = self.agreeing[0], len(logits)
+        best = np.full(n_rows, -np.inf)
+        np.maximum.at(best, rows, logits[self.agreeing])
+        relative = np.exp(logits[self.agreeing] - best[rows])
+        sums = np.bincount(rows, relative, n_rows).clip(1)
+        if_known = best + np.log(sums) - np.log(totals[:, 0]) + np.log1p(-free_share)
+        by_cell = (self.Y * free - np.log1p(odds)) * self.is_known
+        if_free = by_cell.sum(axis=1, dtype=float) + np.log(free_share)
         either = np.logaddexp(if_known, if_free)
 
         due_to_free = np.exp(if_free - either) * self.row_weights  # r, weighted.
-        chances[self.true_sets] -= 1
+        chances[self.agreeing] -= relative / sums[rows]
         by_set = chances * (self.row_weights - due_to_free).astype(np.float32)[:, np.newaxis]
-        by_free = (odds / (1 + odds) - self.Y) * due_to_free.astype(np.float32)[:, np.newaxis]
+        errors = (odds / (1 + odds) - self.Y) * self.is_known
+        by_free = errors * due_to_free.astype(np.float32)[:, np.newaxis]
         by_label = np.stack([by_set @ self.sets, by_free])
         flat_features = self.label_features.reshape(len(self.label_features), -1)
         return -either @ self.row_weights, Weights(

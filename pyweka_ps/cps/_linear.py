@@ -18,7 +18,8 @@ from ..model import LOGITS_PER_MARGIN, Linear, Matrix, with_values
 from ._fitting import FittedExpert, Workers, joined
 from ._training_set import TrainingSet
 
-_PLAIN_C, _WORDS_C, _SVM_C = 10, 3, 0.25
+_PLAIN_C, _WORDS_C = 10, 3
+_SOFT_C, _HARD_C = 0.25, 2
 _TOLERANCE = 0.01
 _MOST_WEIGHTS = 60_000  # For one label. The rest are next to 0.
 
@@ -29,8 +30,12 @@ def fit_logistic(training: TrainingSet, workers: Workers) -> FittedExpert:
     return _cross_fitted(training, workers, "Logistic", partial(_logistic, training.counted))
 
 
-def fit_linear_svms(training: TrainingSet, workers: Workers) -> FittedExpert:
-    return _cross_fitted(training, workers, "Linear SVMs", _svm)
+def fit_soft_svms(training: TrainingSet, workers: Workers) -> FittedExpert:
+    return _cross_fitted(training, workers, "Soft linear SVMs", partial(_svm, _SOFT_C))
+
+
+def fit_hard_svms(training: TrainingSet, workers: Workers) -> FittedExpert:
+    return _cross_fitted(training, workers, "Hard linear SVMs", partial(_svm, _HARD_C))
 
 
 def _logistic(counted: Array, X: Csr, y: Array, weights: Array) -> tuple[Array, float]:
@@ -45,8 +50,8 @@ def _logistic(counted: Array, X: Csr, y: Array, weights: Array) -> tuple[Array, 
     return solver.coef_[0] * ratios / LOGITS_PER_MARGIN, solver.intercept_[0] / LOGITS_PER_MARGIN
 
 
-def _svm(X: Csr, y: Array, weights: Array) -> tuple[Array, float]:
-    solver = LinearSVC(C=_SVM_C, dual=False, tol=_TOLERANCE, random_state=0).fit(X, y, weights)
+def _svm(c: float, X: Csr, y: Array, weights: Array) -> tuple[Array, float]:
+    solver = LinearSVC(C=c, dual=False, tol=_TOLERANCE, random_state=0).fit(X, y, weights)
     return solver.coef_[0], solver.intercept_[0]
 
 
@@ -56,7 +61,8 @@ def _cross_fitted(training: TrainingSet, workers: Workers, name: str, solve: Sol
     def fit(rows: Array) -> Linear:
         one_label = partial(_one_label, solve, training.features[rows], training.weights[rows])
         weights, biases = [], []
-        for row, bias in workers.map(one_label, training.Y[rows].T):
+        labels = zip(training.Y[rows].T, training.known[rows].T, strict=True)
+        for row, bias in workers.map(one_label, labels):
             weights.append(row)
             biases.append(bias)
             workers.advance(1 / n_labels / (len(folds) + 1))
@@ -71,7 +77,13 @@ def _cross_fitted(training: TrainingSet, workers: Workers, name: str, solve: Sol
         return FittedExpert(fit(np.arange(len(training.Y))), {name: joined(held_out)})
 
 
-def _one_label(solve: Solve, X: Csr, row_weights: Array, y: Array) -> tuple[Csr, float]:
+def _one_label(
+    solve: Solve, X: Csr, row_weights: Array, label: tuple[Array, Array]
+) -> tuple[Csr, float]:
+    """``label`` is its cells, and which of them are known."""
+    y, known = label
+    if not known.all():
+        X, y, row_weights = X[known], y[known], row_weights[known]
     if y.all() or not y.any() or not X.nnz:
         odds = (y.sum() + 0.5) / ((~y).sum() + 0.5)
         return sparse.csr_matrix((1, X.shape[1])), np.log(odds) / LOGITS_PER_MARGIN

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import optimize, sparse
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from .._table import Array
 from ..model import LOGITS_PER_MARGIN, Matrix, Mixture, Opinion, label_features, set_features
+from ._label_sets import LEAST_COUNT, agreeing_sets, counts_by_group
 from ._likelihood import Likelihood, Weights
 from ._training_set import TrainingSet
 
@@ -18,24 +19,28 @@ _MOST_STEPS = 60
 def fit_mixture(training: TrainingSet, opinions: Sequence[Opinion]) -> Mixture:
     """Each validation row is treated as a new one would be.
 
-    So it is left out of its own set's count, and a set that only it has is not known to it.
+    So its group is left out of the sets' counts, and a set that only it has is not known to it.
     """
-    n_rows, n_sets = len(training.Y), len(training.sets)
-    counts = training.targets[:, :n_sets].getnnz(axis=0).astype(float)
-    base_margins = logit((training.weights @ training.Y + 0.5) / (n_rows + 1)) / LOGITS_PER_MARGIN
     validation = training.validation()
-    rows, own = validation.targets[:, :n_sets].nonzero()
+    by_group = counts_by_group(training.memberships, training.groups)
+    totals = np.asarray(by_group.sum(axis=0)).ravel()
+    counts, base_margins = totals.clip(1), training.base_log_odds() / LOGITS_PER_MARGIN
+    own = by_group[validation.groups].tocoo()
+    others = totals[own.col] - own.data
     of_sets = np.array(set_features(opinions, counts), dtype=np.float32)
-    of_sets[-1, rows, own] = np.log(np.maximum(counts[own] - 1, 1))
-    shared = counts[own] > 1
+    of_sets[-1, own.row, own.col] = np.log(others.clip(1))
+    is_barred = np.zeros(own.shape, dtype=bool)
+    is_barred[own.row, own.col] = others < LEAST_COUNT
+    agrees = agreeing_sets(validation.Y, validation.known, training.sets).toarray()
     likelihood = Likelihood(
         label_features=np.array(label_features(opinions, base_margins), dtype=np.float32),
         set_features=of_sets,
         sets=sparse.csr_matrix(training.sets, dtype=np.float32),
         Y=validation.Y.astype(np.float32),
+        is_known=validation.known,
         row_weights=validation.weights,
-        true_sets=(rows[shared], own[shared]),
-        barred=(rows[~shared], own[~shared]),
+        agreeing=np.where(agrees & ~is_barred),
+        barred=np.where(is_barred),
     )
     best = _maximise(likelihood, len(opinions))
     fitted = best.labels, best.biases, best.sets, float(expit(best.free_log_odds))

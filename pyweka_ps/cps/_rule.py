@@ -1,5 +1,6 @@
 """Fitting the rule that turns the mixture's probabilities into labels."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,7 +17,7 @@ def fit_rule(
 ) -> BestExpected:
     chances = mixture.weigh(opinions).labels
     by_label = np.array([_f1_threshold(each) for each in chances.T])
-    most_labels = int(training.Y.sum(axis=1).max())
+    most_labels = math.ceil(training.expected_labels.sum(axis=1).max())
     return BestExpected(objective, most_labels, _f1_threshold(chances.ravel()), by_label)
 
 

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from .._table import Array, Csr, Table
 from ..data import Columns, Examples
-from ..learning import encoded, without_row_numbers
+from ..learning import encoded, with_rare_categories_withheld, without_row_numbers
 from ..model import AMOUNT, CATEGORY, NUMBER, TERM, Encoder, Scaling, TextEncoder, damped
 
 _MOST_TERMS = {"phrases": 200_000, "letters": 200_000}
@@ -30,7 +30,8 @@ class Scaled:
 
 
 def scaled(examples: Examples) -> Scaled:
-    examples, encoders = encoded(without_row_numbers(examples), ("string", "date"), _MOST_TERMS)
+    examples = with_rare_categories_withheld(without_row_numbers(examples))
+    examples, encoders = encoded(examples, ("string", "date"), _MOST_TERMS)
     table = examples.table
     vocabularies = [
         v for each in encoders if isinstance(each, TextEncoder) for v in each.vocabularies

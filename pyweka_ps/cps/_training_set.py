@@ -4,16 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
+from scipy.special import logit
 
 from .._table import Array, Csr
-from ..learning import count_label_sets
+from ..data import Examples
+from ._label_sets import label_sets
 from ._scaling import Scaled
 
 FOLDS = 5
 MOST_VALIDATION_ROWS = 6000  # Kernel values take the square of this.
 _FEWEST_VALIDATION_ROWS = 500
 _MOST_VALIDATION_CELLS = 5_000_000
-_MOST_SETS = 1000
 _LEAST_WEIGHT = 1e-30  # LIBLINEAR drops a row whose weight has underflowed to 0.
 
 
@@ -22,42 +23,66 @@ class TrainingSet:
     """The training rows, shuffled.
 
     The first ``n_validation`` are the validation rows. Every expert gives an opinion of each that
-    was formed without it, and the mixture is fitted to those opinions.
+    was formed without it or its copies, and the mixture is fitted to those opinions.
     """
 
     features: Csr
     counted: Array  # Which features are amounts or the terms of a free text.
     terms: Array  # Which are such terms.
-    Y: Array
-    weights: Array  # With a mean of 1.
-    targets: Csr  # A column for each known set, and then one for each label.
+    Y: Array  # An unknown cell is False.
+    known: Array  # Which cells of Y are known.
+    groups: Array  # Copies have one group, and stand together. The groups count up from 0.
+    weights: Array  # Their sum is the number of groups.
+    # A row's probability of each known set, and then of each label. It is 0 or 1 if all is known.
+    targets: Csr
     sets: Array  # The known sets: the most frequent ones.
     n_validation: int
     seed: int
 
     @staticmethod
     def of(
-        data: Scaled, Y: Array, weights: Array | None, random: np.random.RandomState
+        data: Scaled, examples: Examples, groups: Array, random: np.random.RandomState
     ) -> "TrainingSet":
-        n_rows, n_labels = Y.shape
-        order = random.permutation(n_rows)
-        weights = np.ones(n_rows) if weights is None else weights[order] / weights.max()
-        Y, weights = Y[order], weights.clip(_LEAST_WEIGHT)
-        found = count_label_sets(Y)
-        known = np.argsort(-found.counts, kind="stable")[:_MOST_SETS]
-        own_sets = sparse.identity(len(found.sets), format="csr")[found.set_of_row][:, known]
+        (n_rows, n_labels), n_groups = examples.Y.shape, int(groups.max()) + 1
+        groups = np.argsort(random.permutation(n_groups))[groups]
+        order = np.argsort(groups, kind="stable")
+        Y, groups = examples.Y[order], groups[order]
+        known = np.ones_like(Y) if examples.known is None else examples.known[order]
+        weights = np.ones(n_rows) if examples.weights is None else examples.weights[order]
+        weights = (weights / weights.max()).clip(_LEAST_WEIGHT)
+        found = label_sets(Y, known, groups)
         affordable = max(_MOST_VALIDATION_CELLS // n_labels, _FEWEST_VALIDATION_ROWS)
         return TrainingSet(
             features=data.features[order],
             counted=data.counted,
             terms=data.terms,
             Y=Y,
-            weights=weights / weights.mean(),
-            targets=sparse.hstack([own_sets, sparse.csr_matrix(Y)], format="csr"),
-            sets=found.sets[known],
+            known=known,
+            groups=groups,
+            weights=weights / (weights.sum() / n_groups),
+            targets=sparse.hstack([found.memberships, found.labels], format="csr"),
+            sets=found.sets,
             n_validation=min(n_rows, MOST_VALIDATION_ROWS, affordable),
             seed=random.randint(2**31),
         )
+
+    @property
+    def n_groups(self) -> int:
+        return int(self.groups[-1]) + 1
+
+    @property
+    def memberships(self) -> Csr:
+        return self.targets[:, : len(self.sets)]
+
+    @property
+    def expected_labels(self) -> Csr:
+        """Y with each unknown cell's probability, for the experts that learn all labels at once."""
+        return self.targets[:, len(self.sets) :]
+
+    def base_log_odds(self, rows: Array | slice = slice(None)) -> Array:
+        """Of each label, among its known cells."""
+        weights = self.weights[rows]
+        return logit((weights @ self.Y[rows] + 0.5) / (weights @ self.known[rows] + 1))
 
     def validation(self) -> "TrainingSet":
         """The validation rows alone."""
@@ -66,6 +91,8 @@ class TrainingSet:
             self,
             features=self.features[rows],
             Y=self.Y[rows],
+            known=self.known[rows],
+            groups=self.groups[rows],
             weights=self.weights[rows],
             targets=self.targets[rows],
         )
@@ -73,10 +100,15 @@ class TrainingSet:
     def folds(self) -> list[tuple[Array, Array]]:
         """The (training, held-out) rows of as many folds as hold out every validation row."""
         rows = np.arange(len(self.Y))
-        if len(rows) == 1:
-            return [(rows, rows)]
-        parts = (part[part < self.n_validation] for part in np.array_split(rows, FOLDS))
-        return [(np.delete(rows, part), part) for part in parts if len(part)]
+        if self.n_groups == 1:
+            return [(rows, rows[: self.n_validation])]
+        folds = []
+        for groups in np.array_split(np.arange(self.n_groups), FOLDS):
+            is_held_out = np.isin(self.groups, groups)
+            if len(validated := np.flatnonzero(is_held_out[: self.n_validation])):
+                is_held_out &= self.groups <= self.groups[validated[-1]]
+                folds.append((rows[~is_held_out], validated))
+        return folds
 
     def shares(self, groups: Array, rows: Array, n_groups: int) -> Csr:
         """For each group of rows, the shares of the known sets and of the labels in it."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, logit
+from scipy.special import expit
 from sklearn.tree import DecisionTreeRegressor, ExtraTreeRegressor
 
 from .._table import Array, Csr
@@ -33,16 +33,16 @@ def fit_forest(training: TrainingSet, workers: Workers) -> FittedExpert:
     """Extremely randomised trees over all labels, which vote for whole sets."""
     n_rows, n_labels = training.Y.shape
     features, X = _dense(training, ~training.terms)
-    n_trees = _FOREST_ROUNDS * FOLDS
+    n_trees, n_groups = _FOREST_ROUNDS * FOLDS, training.n_groups
+    labels = training.expected_labels.toarray()
 
     def grow(number: int) -> tuple[Array, Csr, Array, sparse.coo_matrix]:
         """A tree, its leaves' shares, the validation rows that it did not see, and their shares."""
-        fold_of = (
-            np.random.default_rng([training.seed, number // FOLDS]).permutation(n_rows) % FOLDS
-        )
-        is_seen = (fold_of != number % FOLDS) | (n_rows == 1)
+        dealt = np.random.default_rng([training.seed, number // FOLDS]).permutation(n_groups)
+        fold_of = dealt[training.groups] % FOLDS
+        is_seen = (fold_of != number % FOLDS) | (n_groups == 1)
         random = np.random.RandomState([training.seed, number])
-        outputs = training.Y.astype(float)
+        outputs = labels
         if n_labels > _MOST_OUTPUTS:  # Random projections, after Joly, Geurts and Wehenkel (2014).
             outputs = outputs @ random.randn(n_labels, _MOST_OUTPUTS)
         least = 1 + n_rows // _ROWS_PER_LEAF_ROW
@@ -91,17 +91,20 @@ class _Booster:
     def __init__(self, training: TrainingSet, X: Array, rows: Array, number: int) -> None:
         self._X, self._rows = X, rows
         self._Y, self._weights = training.Y[rows], training.weights[rows]
+        self._known = training.known[rows]
         self._random = np.random.RandomState([training.seed, number, 0])
-        self._start = logit((self._weights @ self._Y + 0.5) / (self._weights.sum() + 1))
+        self._start = training.base_log_odds(rows)
         self.log_odds = np.zeros(training.Y.shape, dtype=np.float32)
 
     def grow(self) -> tuple[Array, Array]:
         """The next tree, and what each of its nodes adds to the log odds."""
         chances = expit(self.log_odds[self._rows] + self._start)
-        errors = self._Y - chances
+        errors = (self._Y - chances) * self._known
         losses = np.einsum("ij,ij->j", errors, errors) + 1e-12
         label = self._random.choice(len(losses), p=losses / losses.sum())
-        tried = self._random.permutation(len(errors))[:_ROWS_TRIED]
+        order = self._random.permutation(len(errors))
+        is_known = self._known[order, label]
+        tried = (order[is_known] if is_known.any() else order)[:_ROWS_TRIED]
         grower = DecisionTreeRegressor(
             max_features=min(self._X.shape[1], _FEATURES_TRIED),
             max_leaf_nodes=_LEAVES,
@@ -113,10 +116,10 @@ class _Booster:
         leaves = tree.apply(self._X)
         places = leaves[self._rows], np.arange(len(errors))
         within = sparse.csr_matrix((self._weights, places), (tree.node_count, len(errors)))
-        slopes, curvatures = within @ errors, within @ (chances * (1 - chances)) + 1
+        slopes, curvatures = within @ errors, within @ (chances * (1 - chances) * self._known) + 1
         steps = _STEP * slopes**3 / curvatures / (slopes**2 + _DOUBT * curvatures) + self._start
         self.log_odds += steps[leaves]
-        self._start = 0  # The first tree holds it.
+        self._start = np.zeros_like(self._start)  # The first tree holds it.
         return _nodes(tree), steps
 
 

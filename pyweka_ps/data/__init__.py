@@ -9,9 +9,7 @@ from ._arrays import (
 from ._dataset import (
     Dataset,
     features_of as features_of,
-    has_all_labels as has_all_labels,
     labelled as labelled,
-    labelled_rows as labelled_rows,
 )
 from ._inputs import (
     Columns as Columns,
@@ -27,7 +25,15 @@ from ._labels import label_value as label_value, on_value as on_value, split_tab
 from ._names import label_order as label_order
 from ._options import ReadOptions as ReadOptions
 from ._types import MatrixLike as MatrixLike, Rows as Rows
+from ._unknown_labels import (
+    has_all_labels as has_all_labels,
+    has_any_label as has_any_label,
+    labelled_rows as labelled_rows,
+    whole_rows as whole_rows,
+)
 from .columns import (
+    WITHHELD as WITHHELD,
+    are_yes_and_no as are_yes_and_no,
     cell_text as cell_text,
     repeats_short_values as repeats_short_values,
     share_words as share_words,
@@ -37,6 +43,7 @@ from .formats import is_model_file as is_model_file, read_text as read_text
 from .loading import (
     Source as Source,
     group_numbers as group_numbers,
+    is_catalogue_set as is_catalogue_set,
     load_arff,
     load_csv,
     load_dataset,

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from .._errors import InputError, warn
 from .._table import Array, Header, Table
 from ._arrays import as_array, column_names, plain, with_header
 from ._features import read_features
 from ._frames import as_frame, is_pandas_frame, make_frame
 from ._in_memory import numbered_names, table_of_cells, table_with_columns
-from ._types import MatrixLike
+from ._unknown_labels import has_all_labels, labelled_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,24 +77,29 @@ class Dataset:
         return sys.modules["pandas"].concat([frame, Y], axis=1)
 
     def statistics(self) -> dict[str, Any]:
-        """The paper's Table 1 and a little more. Label figures leave out incomplete rows."""
-        Y, rows = as_array(self.Y), np.flatnonzero(has_all_labels(self.Y))
-        counts = np.zeros(Y.shape[1], dtype=int)
+        """The paper's Table 1 and a little more.
+
+        Labels are counted in the known cells, and label sets in the rows with no unknown cell.
+        """
+        Y, is_whole = as_array(self.Y), has_all_labels(self.Y)
+        counts, n_known = np.zeros((2, Y.shape[1]), dtype=int)
         sets: set[bytes] = set()
-        for part in np.array_split(rows, 1 + Y.size // _MOST_WIDE_LABEL_CELLS):
-            on = Y[part].astype(bool)
+        for rows in np.array_split(np.arange(len(Y)), 1 + Y.size // _MOST_WIDE_LABEL_CELLS):
+            on = Y[rows] == 1
             counts += on.sum(axis=0)
-            sets.update(row.tobytes() for row in np.packbits(on, axis=1))
+            n_known += (Y[rows] == Y[rows]).sum(axis=0)
+            sets.update(row.tobytes() for row in np.packbits(on[is_whole[rows]], axis=1))
+        n_whole = int(is_whole.sum())
         return {
             "rows": self.X.shape[0],
             "features": len(self.feature_names),
             "labels": len(self.label_names),
             "label_names": self.label_names,
             "label_counts": counts.tolist(),
-            "cardinality": int(counts.sum()) / max(len(rows), 1),
+            "cardinality": int(counts.sum()) * len(counts) / max(int(n_known.sum()), 1),
             "distinct_sets": len(sets),
-            "distinct_proportion": len(sets) / max(len(rows), 1),
-            "rows_with_missing_labels": self.X.shape[0] - len(rows),
+            "distinct_proportion": len(sets) / max(n_whole, 1),
+            "rows_with_missing_labels": self.X.shape[0] - n_whole,
         }
 
     def __repr__(self) -> str:
@@ -133,22 +137,7 @@ def features_of(data: Dataset) -> Table:
     return Table(plain(data.X), data.X.header)
 
 
-def has_all_labels(Y: MatrixLike) -> Array:
-    Y = as_array(Y)
-    return ~np.isnan(Y.sum(axis=1)) if Y.dtype.kind == "f" else np.ones(len(Y), dtype=bool)
-
-
-def labelled_rows(Y: MatrixLike, source: str) -> Array:
-    """The rows whose labels are all known. Warns with the count of the others."""
-    is_known = has_all_labels(Y)
-    rows, n_rows = np.flatnonzero(is_known), len(is_known)
-    if not len(rows):
-        raise InputError(f"{source} has no row with all its labels known. Use labelled data.")
-    if len(rows) < n_rows:
-        warn(f"Left out {n_rows - len(rows)} of {n_rows} rows of {source}: labels are missing.")
-    return rows
-
-
 def labelled(data: Dataset) -> Dataset:
+    """Without the rows of which no label is known."""
     rows = labelled_rows(data.Y, data.name)
     return data if len(rows) == len(data.Y) else data.take(rows)

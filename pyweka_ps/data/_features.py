@@ -48,8 +48,10 @@ def features_as_trained(X: MatrixLike, header: Header, named: bool, estimator: s
     table = _matrix_table(X)
     places(table.names, has_names=False)
     _check_codes(table, header)
-    if column := next(filter(_values_look_like_indices, header), None):
-        warn(f"Column '{column.name}' is nominal, so a bare array holds indices of its values.")
+    for place, column in enumerate(header):
+        if _values_look_like_indices(column) and not np.isnan(table.select([place]).dense()).all():
+            warn(f"Column '{column.name}' is nominal, so a bare array holds indices of its values.")
+            break
     return Table(table.values, header)
 
 

@@ -71,15 +71,25 @@ def column_of_series(name: str, series: "nw.Series[Any]") -> RawColumn:
     if series.dtype not in (nw.Categorical, nw.Enum):
         return column_of_array(name, array_of(series))
     cells = series.to_list()
-    # Polars and Arrow list unordered categories as they met them. In pandas the user lists them.
-    declared = getattr(getattr(series.to_native(), "dtype", None), "categories", None)
-    if series.implementation.is_pandas() and declared is not None:
-        order = list(declared)
-    elif nw.is_ordered_categorical(series):
-        order = series.cat.get_categories().to_list()
-    else:
-        order = sorted({cell for cell in cells if not is_missing(cell)})
-    return column_of_categories(name, cells, order)
+    used = {cell for cell in cells if not is_missing(cell)}
+    order = _listed_categories(series)
+    return column_of_categories(name, cells, sorted(used) if order is None else order)
+
+
+def _listed_categories(series: "nw.Series[Any]") -> list[object] | None:
+    """The categories in the user's order. Polars and Arrow list unordered ones as they met them."""
+    import narwhals as nw
+
+    if isinstance(series.dtype, nw.Enum):
+        return list(series.dtype.categories)
+    if series.implementation.is_polars():
+        return None
+    if (
+        listed_in_pandas := getattr(getattr(series.to_native(), "dtype", None), "categories", None)
+    ) is not None:
+        return list(listed_in_pandas)
+    in_arrow = series.to_arrow()
+    return in_arrow.dictionary.to_pylist() if in_arrow.type.ordered else None
 
 
 def make_frame(table: Table) -> "pd.DataFrame":

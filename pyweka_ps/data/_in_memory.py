@@ -15,6 +15,7 @@ from ._frames import array_of, as_frame, column_of_series
 from ._options import ReadOptions
 from .columns import (
     RawColumn,
+    are_yes_and_no,
     column_of_array,
     column_of_objects,
     is_missing,
@@ -102,6 +103,8 @@ def _of_records(records: Sequence[Mapping[object, object]]) -> MemoryTable:
     """A key that a row lacks is missing there."""
     keys = list(dict.fromkeys(key for record in records for key in record))
     named = all(isinstance(key, str) for key in keys)
+    if not named:  # They count by position, which must not depend on the order inside a dict.
+        keys.sort(key=lambda key: (0, key) if isinstance(key, int) else (1, str(key)))
 
     def array(place: int) -> Array:
         return np.fromiter((record.get(keys[place]) for record in records), object, len(records))
@@ -124,7 +127,11 @@ def table_of_cells(value: object, trained: Header = ()) -> MemoryTable | None:
     expects_text = any(column.kind == "string" for column in trained)
     is_numeric = getattr(getattr(value, "dtype", None), "kind", "O") in "biufc"
     expects_a_list_of_texts = expects_text and len(trained) == 1
-    if sparse.issparse(value) or (is_numeric and not expects_a_list_of_texts):
+    if sparse.issparse(value):
+        return None
+    # In a matrix a category is its index, but True must find "yes" wherever that stands.
+    expects_yes = any(not c.declared and are_yes_and_no(c.values) for c in trained)
+    if is_numeric and not (expects_a_list_of_texts or expects_yes):
         return None
     is_dated = isinstance(value, np.ndarray) and value.dtype.kind in "mM"
     cells = np.asarray(value) if is_dated else _as_objects(value)
@@ -132,7 +139,10 @@ def table_of_cells(value: object, trained: Header = ()) -> MemoryTable | None:
         return _of_texts(cells)
     if cells.shape[1:] == (1,) and any(isinstance(c, str) and not is_number(c) for c in cells.flat):
         return _of_texts(cells[:, 0])
-    if cells.ndim == 2 and any(_is_no_number(cell, expects_text) for cell in cells.flat):
+    has_booleans = expects_yes and any(isinstance(cell, bool) for cell in cells.flat)
+    if cells.ndim == 2 and (
+        has_booleans or any(_is_no_number(c, expects_text) for c in cells.flat)
+    ):
         return _of_arrays(numbered_names(cells.shape[1]), False, len(cells), cells.T.__getitem__)
     return None
 

@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import bridge
-from .._errors import InputError, warn
+from .._errors import InputError, listed, warn
 from .._table import Array, Header, Table
 from ._arrays import as_array, column_names, header_of
-from ._dataset import Dataset, labelled_rows, make_dataset
+from ._dataset import Dataset, make_dataset
 from ._features import features_as_trained, read_features
 from ._in_memory import table_with_columns
 from ._instances import from_instances, relation_hint
 from ._labels import binary_column
 from ._names import label_order
 from ._types import MatrixLike, Rows
+from ._unknown_labels import has_all_labels, labelled_rows, whole_rows
 from .columns import are_iso_dates, recode
 
 if TYPE_CHECKING:
@@ -49,13 +50,28 @@ class Columns:
 @dataclass(frozen=True, eq=False)
 class Examples:
     table: Table
-    Y: Array  # Boolean.
+    Y: Array  # Boolean. An unknown cell is False.
     weights: Array | None
     columns: Columns
+    known: Array | None = None  # Which cells of Y are known, unless all are.
+
+    def take(self, rows: Array) -> "Examples":
+        weights, known = (
+            None if each is None else each[rows] for each in (self.weights, self.known)
+        )
+        return Examples(self.table.take(rows), self.Y[rows], weights, self.columns, known)
+
+    def labels_of(self, rows: Array) -> Array:
+        """With NaN where they are unknown."""
+        return (
+            self.Y[rows] if self.known is None else np.where(self.known[rows], self.Y[rows], np.nan)
+        )
 
 
-def read_examples(X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | None") -> Examples:
-    """The rows that can be learned from: those with all their labels and some weight."""
+def read_examples(
+    X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | None", whole_sets: bool = True
+) -> Examples:
+    """The rows that can be learned from. They have some weight, and all their labels or any."""
     if bridge.is_instances(X):
         X = _data_of_instances(X, has_y=y is not None)
     if isinstance(X, Dataset):
@@ -75,12 +91,17 @@ def read_examples(X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | N
         rows = rows[weights[rows] > 0]
         if not len(rows):
             raise InputError("Every sample weight is zero. Give some rows a weight above zero.")
-        weights = weights[rows]
+    if whole_sets:
+        rows = rows[whole_rows(Y[rows], [label.name for label in labels], "the training data")]
     features = tuple(c._replace(values=()) if c.kind == "string" else c for c in table.header)
     columns = Columns(features, labels, named, dtype, binary_classes)
-    return Examples(
-        table if len(rows) == len(Y) else table.take(rows), Y[rows] == 1, weights, columns
-    )
+    known = None if has_all_labels(Y)[rows].all() else ~np.isnan(Y)
+    if known is not None and len(unseen := np.flatnonzero(~known[rows].any(axis=0))):
+        names = listed(labels[label].name for label in unseen)
+        warn(f"No training row says whether it has {names}, so that is learned as never on.")
+        known[:, unseen] = True
+    examples = Examples(table, Y == 1, weights, columns, known)
+    return examples if len(rows) == len(Y) else examples.take(rows)
 
 
 def _data_of_instances(instances: "Instances", has_y: bool) -> Dataset:

@@ -27,12 +27,15 @@ class ReadOptions:
     date_order: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    blank: str | None = None
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"the decimal mark is '{self.decimal}'. Give '.' or ','.")
         if self.date_order is not None and self.date_order.lower() not in DATE_ORDERS:
             raise InputError(f"the date order is '{self.date_order}'. Give dmy, mdy or ymd.")
+        if self.blank is not None and str(self.blank).lower() not in ("no", "unknown"):
+            raise InputError(f"blank is '{self.blank}'. Give no or unknown.")
         if self.tag_separator == "":
             raise InputError("the tag separator is empty. Give what stands between two tags.")
 

@@ -1,11 +1,12 @@
 """Measures, splits, tuning and significance."""
 
 from ._building import build_estimator as build_estimator, importing_from as importing_from
+from ._compared import compared as compared
 from ._estimator import Estimator as Estimator
+from ._facts import Facts as Facts, sentences_of as sentences_of
 from ._folds import (
     FoldResult,
     Folds as Folds,
-    Protocol as Protocol,
     evaluate_fold,
 )
 from ._friedman import Ranking, friedman_test
@@ -17,6 +18,7 @@ from ._measures import (
     accuracy,
     measures,
     per_label,
+    per_label_of as per_label_of,
 )
 from ._outcome import (
     Outcome as Outcome,
@@ -25,6 +27,7 @@ from ._outcome import (
     spelled as spelled,
     tuning_record as tuning_record,
 )
+from ._protocol import Protocol as Protocol
 from ._review import doubts as doubts
 from ._significance import paired_t_test
 from ._splits import Split as Split, cross_validation, holdout

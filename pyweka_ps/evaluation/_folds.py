@@ -2,20 +2,31 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 
-from .._settings import Seed
 from .._table import Array
-from ..data import Dataset, has_all_labels, labelled
-from ..methods import MultiLabelClassifier
+from ..data import (
+    Columns,
+    Dataset,
+    features_of,
+    has_any_label,
+    labelled,
+    read_for_prediction,
+    whole_rows,
+)
+from ..learning import Copies
+from ..methods import Method, MultiLabelClassifier
 from ._estimator import Estimator
+from ._facts import Facts
 from ._foreign import Foreign
 from ._outcome import Fitted, Outcome, chosen_method, outcome_of_fitted
-from ._splits import Split, cross_validation, holdout
+from ._protocol import Protocol
+from ._splits import Split
 from ._tuning import TunedCV
 
 
@@ -63,23 +74,6 @@ def _fit_and_test(
     return fitted, outcome_of_fitted(fitted, test, confidence, fit_seconds=fit_seconds)
 
 
-@dataclass(frozen=True)
-class Protocol:
-    """A split, or else cross-validation, which is 5x2 by default."""
-
-    split: float | None = None
-    cv: int | str | None = None
-    seed: Seed = 0
-    stratify: bool = False
-
-    def splits(self, Y: Array, groups: Array | None) -> Sequence[Split]:
-        stratify = Y if self.stratify else None
-        if self.split is not None:
-            return holdout(len(Y), self.split, self.seed, stratify=stratify, groups=groups)
-        cv = "5x2" if self.cv is None else self.cv
-        return cross_validation(len(Y), cv, self.seed, stratify=stratify, groups=groups)
-
-
 @dataclass(frozen=True, eq=False)
 class Folds:
     """Labelled rows and their splits: what `evaluate` and a study run a method on."""
@@ -88,35 +82,53 @@ class Folds:
     test: Dataset  # The same object, unless there is a test set.
     splits: Sequence[Split]
     test_rows: Array  # Where each row of ``test`` stood before unlabelled rows were left out.
-    stratify: bool = False
-    groups: Array | None = None  # Of the rows of ``train``.
+    protocol: Protocol = field(default_factory=Protocol)
+    groups: Array | None = None  # The user's, of the rows of ``train``.
+    n_copies: int = 0  # The rows that were kept in one fold with an earlier copy.
 
     @staticmethod
     def of(
         data: Dataset, test: Dataset | None, protocol: Protocol, groups: Array | None = None
     ) -> "Folds":
         """By the test set, if there is one."""
-        train = labelled(data)
-        groups = None if groups is None else groups[has_all_labels(data.Y)]
-        test_rows = np.flatnonzero(has_all_labels((test or data).Y))
-        splits: Sequence[Split]
+        train, protocol = labelled(data), protocol.settled_for(data)
+        groups = None if groups is None else groups[has_any_label(data.Y)]
+        test_rows = np.flatnonzero(has_any_label((test or data).Y))
         if test:
-            splits = [(np.arange(len(train.Y)), np.arange(len(test_rows)))]
-        else:
-            splits = protocol.splits(train.Y, groups)
-        tested = labelled(test) if test else train
-        return Folds(train, tested, splits, test_rows, protocol.stratify, groups)
+            split = np.arange(len(train.Y)), np.arange(len(test_rows))
+            return Folds(train, labelled(test), [split], test_rows, protocol, groups)
+        splits, n_copies = protocol.splits(train, groups)
+        return Folds(train, train, splits, test_rows, protocol, groups, n_copies)
 
     @staticmethod
     def of_test_set(data: Dataset) -> "Folds":
         """For a model that is trained already."""
-        test, rows = labelled(data), np.flatnonzero(has_all_labels(data.Y))
+        test, rows = labelled(data), np.flatnonzero(has_any_label(data.Y))
         return Folds(test, test, [(np.arange(0), np.arange(len(rows)))], rows)
+
+    @cached_property
+    def has_copies(self) -> bool:
+        """Whether the training rows have any, however they are split."""
+        return bool(Copies(features_of(self.train)).groups.max() + 1 < len(self.train.Y))
+
+    def facts(self) -> Facts:
+        has_test_set, n_in_training = self.test is not self.train, None
+        if has_test_set:
+            table = features_of(self.train)
+            rows = read_for_prediction(self.test, Columns(table.header, (), True), "the method")
+            n_in_training = Copies(table).count_in(rows)
+        return Facts(
+            test_rows=len(self.test.Y),
+            label_cells=self.test.Y.size,
+            known_cells=self.test.Y.size - int(np.isnan(self.test.Y).sum()),
+            copies=self.n_copies,
+            test_rows_in_training=n_in_training,
+        )
 
     def within(self, fold: int, cv: int | str, seed: int) -> "Folds":
         """Folds of one fold's training rows, stratified and grouped as these are."""
         rows = self.splits[fold][0]
-        protocol = Protocol(None, cv, seed, self.stratify)
+        protocol = replace(self.protocol, split=None, cv=cv, seed=seed)
         groups = None if self.groups is None else self.groups[rows]
         return Folds.of(self.train.take(rows), None, protocol, groups)
 
@@ -124,8 +136,13 @@ class Folds:
         self, estimator: Estimator, only: int | None = None, confidence: bool = False
     ) -> Iterator[Outcome]:
         """Train and test on each fold in turn, or on one."""
+        usable = np.arange(len(self.train.Y))
+        if _needs_whole_sets(estimator):  # Here, so that it is said once and not for each fold.
+            usable = whole_rows(np.asarray(self.train.Y), self.train.label_names, self.train.name)
         for train, test in self.splits if only is None else [self.splits[only]]:
-            yield self._outcome(estimator, train, test, confidence)
+            # A fold with no usable row is passed on as it is, for the method to refuse.
+            kept = train[np.isin(train, usable)]
+            yield self._outcome(estimator, kept if len(kept) else train, test, confidence)
 
     def _outcome(
         self, estimator: Estimator, train: Array, test: Array, confidence: bool
@@ -135,3 +152,8 @@ class Folds:
             estimator, self.train.take(train), self.test.take(test), groups, confidence
         )
         return outcome
+
+
+def _needs_whole_sets(estimator: Estimator) -> bool:
+    method = estimator.estimator if isinstance(estimator, TunedCV) else estimator
+    return not isinstance(method, Method) or method.needs_whole_sets

@@ -1,15 +1,18 @@
 """Multi-label measures.
 
 Counts are taken here, not by scikit-learn, which reads one label column as a binary problem and
-ranks one row at a time. The tests hold every measure to its value there.
+ranks one row at a time. The tests compare every measure with its value there.
+
+Where true labels are unknown (NaN), each row is measured as if it had only its known labels.
 """
 
 import numpy as np
 
-from .._errors import InputError
+from .._errors import warn
 from .._table import Array
-from ..data import MatrixLike, as_array, column_names, label_order, labelled_rows
+from ..data import MatrixLike
 from ..learning import jaccard
+from ._compared import Compared, compared
 
 TITLES = {
     "accuracy": "Accuracy",
@@ -39,7 +42,11 @@ def accuracy(Y_true: MatrixLike, Y_pred: MatrixLike) -> float:
     >>> accuracy([[1, 1, 0], [0, 0, 0]], [[1, 0, 0], [0, 0, 0]])
     0.75
     """
-    true, predicted = _known(Y_true, Y_pred)
+    return accuracy_of(_told(compared(Y_true, Y_pred)))
+
+
+def accuracy_of(cells: Compared) -> float:
+    true, predicted = cells.true, cells.predicted
     return float(jaccard((true & predicted).sum(axis=1), (true | predicted).sum(axis=1)).mean())
 
 
@@ -50,24 +57,33 @@ def measures(
 
     An AUC is left out if it has no label with both classes, and log loss if scores pass 0 or 1.
     """
-    true, predicted, *ranked = _known(Y_true, Y_pred, *([] if scores is None else [scores]))
+    return measures_of(_told(compared(Y_true, Y_pred, scores)))
+
+
+def measures_of(cells: Compared) -> dict[str, float]:
+    true, predicted, known, scores = cells
     hits, sizes = true & predicted, true.astype(int) + predicted
+    f1_by_label = _share(2 * hits.sum(axis=0), sizes.sum(axis=0), empty=0)
     values = {
-        "accuracy": accuracy(true, predicted),
+        "accuracy": accuracy_of(cells),
         "f1_micro": _share(2 * hits.sum(), sizes.sum(), empty=1),
-        "hamming_loss": (true != predicted).mean(),
+        "hamming_loss": (true != predicted).sum() / known.sum(),
         "exact_match": (true == predicted).all(axis=1).mean(),
         "f1_example": _share(2 * hits.sum(axis=1), sizes.sum(axis=1), empty=1).mean(),
-        "f1_macro": _share(2 * hits.sum(axis=0), sizes.sum(axis=0), empty=0).mean(),
+        "f1_macro": f1_by_label[known.any(axis=0)].mean(),
     }
-    if ranked:
-        values |= _ranking_measures(true, ranked[0].astype(float))
+    if scores is not None:
+        values |= _ranking_measures(true, known, scores)
     return {name: float(value) for name, value in values.items()}
 
 
 def per_label(Y_true: MatrixLike, Y_pred: MatrixLike) -> dict[str, Array]:
     """Each label's ``precision``, ``recall``, ``f1`` and ``support``. An undefined share is 0."""
-    true, predicted = _known(Y_true, Y_pred)
+    return per_label_of(_told(compared(Y_true, Y_pred)))
+
+
+def per_label_of(cells: Compared) -> dict[str, Array]:
+    true, predicted = cells.true, cells.predicted
     hits = (true & predicted).sum(axis=0)
     return {
         "precision": _share(hits, predicted.sum(axis=0), empty=0),
@@ -77,11 +93,12 @@ def per_label(Y_true: MatrixLike, Y_pred: MatrixLike) -> dict[str, Array]:
     }
 
 
-def _ranking_measures(true: Array, scores: Array) -> dict[str, float]:
+def _ranking_measures(true: Array, known: Array, scores: Array) -> dict[str, float]:
     """A tie counts against the true label."""
+    scores = np.where(known, scores, -np.inf)  # So an unknown label ranks below all others.
     rank = _last_places(-scores)
     rank_among_true = _last_places(np.where(true, -scores, np.inf))
-    on, off = true.sum(axis=1), (~true).sum(axis=1)
+    on, off = true.sum(axis=1), (known & ~true).sum(axis=1)
     misordered = ((rank - rank_among_true) * true).sum(axis=1)
     found = {
         "ranking_loss": _share(misordered, on * off, empty=0).mean(),
@@ -89,10 +106,10 @@ def _ranking_measures(true: Array, scores: Array) -> dict[str, float]:
         "average_precision": _share(
             (rank_among_true / rank * true).sum(axis=1), on, empty=1
         ).mean(),
-        "auc_micro": _mean_auc(true.reshape(-1, 1), scores.reshape(-1, 1)),
-        "auc_macro": _mean_auc(true, scores),
+        "auc_micro": _mean_auc(true.reshape(-1, 1), known.reshape(-1, 1), scores.reshape(-1, 1)),
+        "auc_macro": _mean_auc(true, known, scores),
         "coverage": (rank * true).max(axis=1).mean(),
-        "log_loss": _log_loss(true, scores),
+        "log_loss": _log_loss(true[known], scores[known]),
     }
     return {name: value for name, value in found.items() if value is not None}
 
@@ -108,12 +125,12 @@ def _last_places(values: Array) -> Array:
     return places
 
 
-def _mean_auc(true: Array, scores: Array) -> float | None:
+def _mean_auc(true: Array, known: Array, scores: Array) -> float | None:
     """Over the columns that have both classes. A tie counts half."""
     on = true.sum(axis=0)
-    pairs = on * (len(true) - on)
+    pairs = on * (known.sum(axis=0) - on)
     places = (_last_places(scores.T) + len(true) + 1 - _last_places(-scores.T)).T / 2
-    won = (places * true).sum(axis=0) - on * (on + 1) / 2
+    won = (places * true).sum(axis=0) - on * (on + 1) / 2 - on * (~known).sum(axis=0)
     return (won[pairs > 0] / pairs[pairs > 0]).mean() if pairs.any() else None
 
 
@@ -128,39 +145,8 @@ def _share(part: Array, whole: Array, empty: float) -> Array:
     return np.where(whole > 0, part / np.maximum(whole, 1), empty)
 
 
-def _known(Y_true: MatrixLike, Y_pred: MatrixLike, *scores: MatrixLike) -> list[Array]:
-    """The rows whose true labels are all known: two boolean matrices, then any scores."""
-    given = Y_true, Y_pred, *scores
-    try:
-        arrays = [_numbers(matrix) for matrix in given]
-    except (TypeError, ValueError):
-        raise InputError("Measures need matrices of numbers, with a column a label.") from None
-    if arrays[0].ndim != 2 or len({array.shape for array in arrays}) > 1:
-        shapes = " and ".join(str(array.shape) for array in arrays)
-        raise InputError(f"The shapes are {shapes}. Give all the shape (n_rows, n_labels).")
-    names = [column_names(matrix) for matrix in given]
-    wanted = next(filter(None, names), None)
-    rows = labelled_rows(arrays[0], "the test data")
-    true, predicted, *ranked = (
-        array[rows][:, label_order(own, wanted)] for array, own in zip(arrays, names, strict=True)
-    )
-    if any(np.isnan(each).any() for each in ranked):
-        raise InputError("The scores hold NaN, which has no rank. Give each label a number.")
-    return [_on(true, "Y_true", rows), _on(predicted, "Y_pred", rows), *ranked]
-
-
-def _numbers(matrix: MatrixLike) -> Array:
-    array = as_array(matrix)
-    return array if array.dtype.kind in "biuf" else array.astype(float)
-
-
-def _on(labels: Array, name: str, rows: Array) -> Array:
-    on = labels == 1
-    wrong = ~on & (labels != 0)
-    if wrong.any() and not (labels[~on] == -1).all():
-        row, column = np.argwhere(wrong)[0]
-        raise InputError(
-            f"{name} must hold only 0 and 1, but row {rows[row]} has {labels[row, column]:g}. "
-            "Pass labels here; scores go to measures(Y_true, Y_pred, scores)."
-        )
-    return on
+def _told(cells: Compared) -> Compared:
+    if not cells.known.all():
+        n_known, n_cells = cells.known.sum(), cells.known.size
+        warn(f"Measured on the {n_known:,} of {n_cells:,} label cells that are known.")
+    return cells

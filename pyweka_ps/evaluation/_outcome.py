@@ -9,8 +9,9 @@ import numpy as np
 from ..data import Answers, Dataset, in_label_order
 from ..methods import Method, MultiLabelClassifier, own_predictions
 from ..model import WekaMember
+from ._compared import compared
 from ._foreign import Foreign
-from ._measures import measures
+from ._measures import measures_of
 from ._tuning import TunedCV
 
 Fitted: TypeAlias = MultiLabelClassifier | Foreign
@@ -53,7 +54,9 @@ def outcome_of_fitted(
         answers, names = _padded(answers, n_unknown), test.label_names
     outcome = Outcome(
         answers=answers,
-        metrics=measures(in_label_order(test.Y, names), answers.labels, answers.scores),
+        metrics=measures_of(
+            compared(in_label_order(test.Y, names), answers.labels, answers.scores)
+        ),
         fit_seconds=fit_seconds,
         predict_seconds=predict_seconds,
         build_seconds=fit_seconds,

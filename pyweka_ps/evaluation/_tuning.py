@@ -28,7 +28,8 @@ from ..methods import (
     whole_model,
 )
 from ..model import Model
-from ._measures import accuracy
+from ._compared import compared
+from ._measures import accuracy_of
 from ._splits import Split, cross_validation
 
 _FIRST_THRESHOLD = 0.5
@@ -73,7 +74,7 @@ def two_stage_threshold(scores: Array, Y: Array, keep_top: bool) -> float:
     """The best threshold to 0.1, then to 0.01 around that. A tie keeps the earlier one."""
 
     def merit(hundredths: int) -> float:
-        return accuracy(Y, decide(scores, hundredths / 100, keep_top))
+        return accuracy_of(compared(Y, decide(scores, hundredths / 100, keep_top)))
 
     coarse = max(range(0, 101, 10), key=merit)
     return max([coarse, *range(max(coarse - 5, 0), min(coarse + 5, 100) + 1)], key=merit) / 100
@@ -107,7 +108,9 @@ class InnerFolds:
                 predicted = decide(self.scores(method, fold), rule, method.keeps_top_label)
             except UnusableSettingError as fault:
                 return Trial(params, None, time.perf_counter() - started, str(fault))
-            accuracies.append(accuracy(self.trainer.Y[test], predicted))
+            accuracies.append(
+                accuracy_of(compared(self.trainer.examples.labels_of(test), predicted))
+            )
             if (seconds := time.perf_counter() - started) > budget:
                 return Trial(params, None, seconds, _OVER_BUDGET)
         return Trial(params, float(np.mean(accuracies)), seconds)
@@ -115,7 +118,9 @@ class InnerFolds:
     def threshold(self, method: Method) -> float:
         keep_top = method.keeps_top_label
         best = [
-            two_stage_threshold(self.scores(method, fold), self.trainer.Y[test], keep_top)
+            two_stage_threshold(
+                self.scores(method, fold), self.trainer.examples.labels_of(test), keep_top
+            )
             for fold, (_, test) in enumerate(self.splits)
         ]
         return round(float(np.mean(best)), 10)

@@ -1,7 +1,9 @@
 """The steps that methods share: making problems, pruning, training and choosing thresholds."""
 
+from ._copies import Copies as Copies, numbered as numbered
 from ._encoding import MOST_WORDS, encoded
 from ._identifiers import without_row_numbers as without_row_numbers
+from ._privacy import with_rare_categories_withheld as with_rare_categories_withheld
 from ._problem import Problem, chain, count_label_sets, draw_sample, one_label
 from ._problem_files import write_problems
 from ._pruning import pruned_sets

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._table import Csr, Table
+from .._table import Array, Csr, Table
 from ..data import Examples, repeats_short_values, with_iso_dates_read
 from ..model import DateEncoder, Encoder, TextEncoder, Vocabulary, count_terms, texts_of
+from ._copies import Copies
 from ._identifiers import without_identifiers
+from ._privacy import FEWEST_SOURCES, sources_of_texts, sources_of_values
 
 MOST_WORDS = {"words": 3000}  # Few, since each pair of classes has a weight for every term.
 
@@ -42,25 +44,40 @@ def _texts_by_column(table: Table) -> dict[str, list[str]]:
 def _fit_text(
     table: Table, texts: Mapping[str, list[str]], most_terms: Mapping[str, int]
 ) -> tuple[TextEncoder, Table]:
-    vocabularies, features = [], []
+    vocabularies, features, copies = [], [], Copies(table)
     for name, cells in texts.items():
-        units = {"value": max(most_terms.values())} if repeats_short_values(cells) else most_terms
+        place = table.names.index(name)
+        if repeats_short_values(cells):
+            units: Mapping[str, int] = {"value": max(most_terms.values())}
+            sources = sources_of_values(copies)
+        else:
+            units, sources = most_terms, sources_of_texts(copies, place)
         for unit, most in units.items():
-            vocabulary, counts = _fit_vocabulary(table.names.index(name), unit, cells, most)
+            vocabulary, counts = _fit_vocabulary(place, unit, cells, sources, most)
             vocabularies.append(vocabulary)
             features.append(vocabulary.weigh(counts))
     encoder = TextEncoder(tuple(vocabularies))
     return encoder, encoder.joined(table, features)
 
 
-def _fit_vocabulary(column: int, unit: str, texts: list[str], most: int) -> tuple[Vocabulary, Csr]:
-    """Keeps the terms that most rows have. A run of letters needs two rows."""
+def _fit_vocabulary(
+    column: int, unit: str, texts: list[str], sources: Array, most: int
+) -> tuple[Vocabulary, Csr]:
     places: dict[str, int] = {"": 0}  # So that even a column of blanks has a feature.
     counts = count_terms(texts, unit, places, grow=True)
-    rows_with = np.bincount(counts.indices, minlength=len(places))
-    kept = np.sort(np.argsort(-rows_with, kind="stable")[:most])
-    kept = kept[(rows_with[kept] >= (2 if unit == "letters" else 1)) | (kept == 0)]
-    terms = list(places)
+    terms, has_term = list(places), counts.sign()
+    rows_with = has_term.getnnz(axis=0)
+    kept = _kept_terms(terms, rows_with, sources @ has_term, most)
     rarities = 1 + np.log((1 + len(texts)) / (1 + rows_with[kept]))
-    vocabulary = Vocabulary(column, unit, tuple(terms[place] for place in kept.tolist()), rarities)
+    vocabulary = Vocabulary(column, unit, tuple(terms[place] for place in kept), rarities)
     return vocabulary, counts[:, kept].sorted_indices()
+
+
+def _kept_terms(terms: list[str], rows_with: Array, n_sources: Array, most: int) -> list[int]:
+    """The commonest terms that several sources have. The empty term is always kept.
+
+    They are sorted, since the order in which they were met would spell out the first texts.
+    """
+    shared = np.flatnonzero(n_sources >= FEWEST_SOURCES)
+    commonest = shared[np.argsort(-rows_with[shared], kind="stable")[:most]]
+    return sorted({0, *commonest.tolist()}, key=terms.__getitem__)

@@ -7,7 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from .._errors import listed, warn
+from .._table import Table
 from ..data import Examples, share_words
+from ..model import texts_of
 
 _CODE = re.compile(r"(?!.*://)[!-~]{1,40}(?: [!-~]{1,20})?")
 _ID_NAME = re.compile(r"(?:^|[\W_])(?i:id|uuid|guid|key)$|[a-z]I[Dd]$")
@@ -25,13 +27,27 @@ def without_identifiers(
 
 def without_row_numbers(examples: Examples) -> Examples:
     """Only CPS leaves these out: the papers' methods take every number, as Weka does."""
-    table, names = examples.table, []
-    for index, column in enumerate(table.header):
-        if column.kind == "numeric" and _ID_NAME.search(column.name):
-            cells = table.select([index]).dense()[:, 0]
-            if len(np.unique(cells)) == len(cells) >= _ROWS_TO_SHOW_A_FORM and not any(cells % 1):
-                names.append(column.name)
+    table = examples.table
+    names = [name for place, name in enumerate(table.names) if _numbers_rows(table, place)]
     return _without(examples, names)[0]
+
+
+def identifier_columns(table: Table) -> list[int]:
+    """Where the codes and the numbers that only name a row stand."""
+    return [
+        place
+        for place, column in enumerate(table.header)
+        if _numbers_rows(table, place)
+        or (column.kind == "string" and _is_code(column.name, texts_of(table, place)))
+    ]
+
+
+def _numbers_rows(table: Table, place: int) -> bool:
+    column = table.header[place]
+    if column.kind != "numeric" or not _ID_NAME.search(column.name):
+        return False
+    cells = table.select([place]).dense()[:, 0]
+    return len(np.unique(cells)) == len(cells) >= _ROWS_TO_SHOW_A_FORM and not any(cells % 1)
 
 
 def _without(examples: Examples, names: list[str]) -> tuple[Examples, list[str]]:

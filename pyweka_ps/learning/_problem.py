@@ -80,6 +80,14 @@ class Problem:
         """The problem that was made from ``Y[rows]``, in terms of all of Y."""
         return replace(self, rows=rows[self.rows])
 
+    def where_known(self, known: Array) -> "Problem":
+        """Of the rows whose cells for its labels are all known, if there are any."""
+        usable = known[np.ix_(self.rows, self.labels)].all(axis=1)
+        if usable.all() or not usable.any():
+            return self
+        used, classes = np.unique(self.classes[usable], return_inverse=True)
+        return replace(self, rows=self.rows[usable], classes=classes, table=self.table[used])
+
     def fingerprint(self) -> bytes:
         parts = [self.rows, self.classes, self.table, self.labels]
         parts += [] if self.parents is None else [self.parents]

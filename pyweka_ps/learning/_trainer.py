@@ -12,6 +12,7 @@ from .._table import Array, Header
 from ..data import Examples
 from ..model import Encoder, Link, Vote, WekaMember
 from ._encoding import MOST_WORDS, encoded
+from ._privacy import with_rare_categories_withheld
 from ._problem import Problem
 
 _THRESHOLD_FOLDS = 3
@@ -51,7 +52,8 @@ class Trainer:
         present = {column.kind for column in self.examples.table.header}
         # A text column may turn out to hold dates.
         kinds = ("string", "date") if "string" in present else present & {"date"}
-        return encoded(self.examples, [k for k in kinds if not self._learner.takes(k)], MOST_WORDS)
+        examples = with_rare_categories_withheld(self.examples)
+        return encoded(examples, [k for k in kinds if not self._learner.takes(k)], MOST_WORDS)
 
     @cached_property
     def _table(self) -> bridge.JavaTable:
@@ -62,6 +64,8 @@ class Trainer:
             raise InputError("The method made no problem. Return at least one.")
         for problem in problems:
             problem.check(*self.Y.shape)
+        if (known := self.examples.known) is not None:
+            problems = [problem.where_known(known) for problem in problems]
         plain = [(problem.rows, problem.classes, len(problem.table)) for problem in problems]
         work = self._table, plain, self._fast, self._jobs
         if problems[0].parents is None:

@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 from .._errors import InputError
 from .._table import Array
 from ..data import Answers, MatrixLike, Rows, labels_first, read_examples, read_for_prediction
-from ..learning import MOST_WORDS, encoded
+from ..learning import MOST_WORDS, encoded, with_rare_categories_withheld
 from ..methods import MultiLabelClassifier
 from ..model import encoding_bytes, read_encoding
 from . import _runner
@@ -58,7 +58,8 @@ class MekaClassifier(MultiLabelClassifier):
         """Train. The arguments are those of the methods' ``fit``."""
         described = self._described()
         kinds = {"string", "date"} - described.takes
-        examples, encoders = encoded(read_examples(X, y, sample_weight), kinds, MOST_WORDS)
+        examples = with_rare_categories_withheld(read_examples(X, y, sample_weight))
+        examples, encoders = encoded(examples, kinds, MOST_WORDS)
         columns = examples.columns
         table = labels_first(examples.Y, columns.labels, examples.table)
         trained = _runner.train(self.command, table, examples.weights, len(columns.labels))

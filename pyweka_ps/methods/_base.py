@@ -55,6 +55,9 @@ class Method(MultiLabelClassifier):
         Whether each row's best label is predicted whatever the threshold.
     tunes_threshold : bool, default=False
         Whether ``TunedCV`` chooses its ``threshold``.
+    needs_whole_sets : bool, default=True
+        If false, a row with unknown labels is kept. ``make_problems`` sees those as off, and each
+        problem is then trained on the rows whose cells for its labels are known.
     version : str, default="1"
         Change it when the results change, so that studies do not reuse their folds.
     """
@@ -64,6 +67,7 @@ class Method(MultiLabelClassifier):
     combiner: ClassVar[Vote] = Vote()
     keeps_top_label: ClassVar[bool] = False
     tunes_threshold: ClassVar[bool] = False
+    needs_whole_sets: ClassVar[bool] = True
     version: ClassVar[str] = "1"
 
     learner: LearnerLike = SMO
@@ -106,7 +110,8 @@ class Method(MultiLabelClassifier):
             A DataFrame may be of pandas or Polars. An Arrow table, a list of dicts or a list of
             texts will do too. Columns are read as a file's are. NaN and None are missing.
         y : array, sparse matrix, DataFrame or list of dicts, of shape (n_rows, n_labels)
-            0 and 1. Rows with NaN are left out. Optional when X holds the labels.
+            0 and 1, or NaN for unknown. CPS and BM learn from every known cell, and the other
+            methods from the rows with no NaN. Optional when X holds the labels.
         sample_weight : array of shape (n_rows,), optional
             Weka's row weights. Rows of weight 0 are left out.
         """
@@ -123,6 +128,8 @@ class Method(MultiLabelClassifier):
             rows, scores = held_out or trainer.cross_validated_scores(
                 self.combiner, members, partial(problems_on, self, trainer.Y), self.random_state
             )
+            if (known := trainer.examples.known) is not None:
+                scores = scores * known[rows]  # A score of 0 is neither a hit nor a false alarm.
             cardinality = trainer.Y.sum(axis=1).mean()
             threshold = learn_threshold(
                 str(threshold), scores, trainer.Y[rows], cardinality, self.keeps_top_label
@@ -190,7 +197,8 @@ def check_settings(method: Method) -> None:
 def trainer_for(
     method: Method, X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | None"
 ) -> Trainer:
-    return Trainer(read_examples(X, y, sample_weight), method.learner, method.engine, method.n_jobs)
+    examples = read_examples(X, y, sample_weight, method.needs_whole_sets)
+    return Trainer(examples, method.learner, method.engine, method.n_jobs)
 
 
 def fit_with(method: M, trainer: Trainer) -> M:

@@ -30,6 +30,7 @@ class BinaryRelevance(Method):
 
     short_name = "BM"
     combiner = SoftVote()
+    needs_whole_sets = False
 
     def __init__(
         self,

@@ -22,6 +22,7 @@ class CalibratedPrunedSets(Method):
     """A probability for every label set, and the set with the best expected score.
 
     It needs no setting, and takes numbers, categories, missing values, sparse rows, dates and text.
+    It learns from every known label cell, and counts the copies of a row as one.
 
     Parameters
     ----------
@@ -45,7 +46,8 @@ class CalibratedPrunedSets(Method):
 
     short_name = "CPS"
     settings = (OBJECTIVE,)
-    version = f"1, scikit-learn {sklearn.__version__}"  # Its trees and LIBLINEAR learn here.
+    needs_whole_sets = False
+    version = f"2, scikit-learn {sklearn.__version__}"  # Its trees and LIBLINEAR learn here.
 
     def __init__(
         self, objective: str = "accuracy", *, n_jobs: int | None = -1, random_state: Seed = 0
@@ -56,13 +58,14 @@ class CalibratedPrunedSets(Method):
 
     def _learn(self, trainer: Trainer) -> Model:
         # Late, since the other methods need none of the learners that it imports.
-        from ..cps import TrainingSet, fit_experts, fit_mixture, fit_rule, scaled
+        from ..cps import TrainingSet, fit_experts, fit_mixture, fit_rule, merged_copies, scaled
 
-        examples, random = trainer.examples, generator(self.random_state)
+        examples, groups = merged_copies(trainer.examples)
+        random = generator(self.random_state)
         # One BLAS thread, since its last bits depend on how many there are.
         with threadpool_limits(1), progress_bar("Learning", or_lines=True) as show:
             data = scaled(examples)
-            training = TrainingSet.of(data, examples.Y, examples.weights, random)
+            training = TrainingSet.of(data, examples, groups, random)
             fitted = fit_experts(training, thread_count(self.n_jobs), show)
             opinions = [opinion for each in fitted for opinion in each.held_out.values()]
             mixture = fit_mixture(training, opinions)

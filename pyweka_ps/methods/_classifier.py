@@ -34,18 +34,16 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     def score(self, X: Rows, y: MatrixLike, sample_weight: "ArrayLike | None" = None) -> float:
         """The share of rows predicted exactly, as everywhere in scikit-learn.
 
-        The paper's accuracy is ``pyweka_ps.evaluation.accuracy``.
+        Only the known cells count. The paper's accuracy is ``pyweka_ps.evaluation.accuracy``.
         """
-        from sklearn.metrics import accuracy_score
-
         check_is_fitted(self)
         if as_array(y).ndim == 1:
             return super().score(X, y, sample_weight)
         truth = in_label_order(y, self.label_names_)
         rows = labelled_rows(truth, "the test data")
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
-        predicted = self.predict(X)[rows]
-        return float(accuracy_score(truth[rows] == 1, predicted == 1, sample_weight=weights))
+        is_right = (self.predict(X) == truth) | np.isnan(truth)
+        return float(np.average(is_right[rows].all(axis=1), weights=weights))
 
     def explain(self, X: Rows, top: int = 5) -> list[dict[str, Explanation]]:
         """For each row and each tag predicted for it, what speaks most for and against that tag.

@@ -6,7 +6,7 @@ from ._class_distribution import (
     WinningClass as WinningClass,
 )
 from ._dates import DateEncoder as DateEncoder
-from ._description import describe as describe, engine_of as engine_of
+from ._description import describe as describe, engine_of as engine_of, rows_held as rows_held
 from ._experts import (
     LOGITS_PER_MARGIN as LOGITS_PER_MARGIN,
     Expert as Expert,
@@ -69,6 +69,7 @@ from ._text import (
     TextEncoder as TextEncoder,
     Vocabulary as Vocabulary,
     count_terms as count_terms,
+    folded as folded,
     texts_of as texts_of,
 )
 from ._votes import SoftVote, Vote, VoteShare

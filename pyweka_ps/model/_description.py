@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 
 from ._class_distribution import ClassDistribution
+from ._kernels import Kernel
 from ._members import WekaMember
 from ._mixture import Mixture
 from ._model import Model
+from ._parts import Member
 from ._rules import Threshold, TopLabels
+from ._scaling import TERM, Scaling
+from ._text import TextEncoder
 
 
 def engine_of(model: Model) -> str:
@@ -36,6 +40,29 @@ def describe(model: Model) -> str:
         value = model.rule.setting
         lines.append(f"Threshold: {value if isinstance(value, str) else f'{value:.4g}'}")
     return "\n".join(lines)
+
+
+def rows_held(model: Model) -> str:
+    """What someone who is given the model can read back of the training rows."""
+    has_text = any(column.kind == "string" for column in model.columns.features)
+    encodes_text = any(isinstance(encoder, TextEncoder) for encoder in model.encoders)
+    if has_text and not encodes_text:
+        return "its learner took the texts as they are, and may hold them"
+    holders = [member for member in model.members if member.holds_rows()]
+    if not holders:
+        return "it holds no training row"
+    if not has_text:
+        return "it holds the features of training rows"
+    if any(_sees_text(member, model) for member in holders):
+        return "it holds the features of training rows, and so the words of their texts"
+    return "it holds the features of training rows, but not those of their texts"
+
+
+def _sees_text(member: Member, model: Model) -> bool:
+    scaling = model.encoders[-1]
+    if not (isinstance(member, Kernel) and isinstance(scaling, Scaling)):
+        return True
+    return bool(member.emphasis[scaling.starts[:-1][scaling.roles == TERM]].any())
 
 
 def _members(members: Sequence[WekaMember]) -> str:

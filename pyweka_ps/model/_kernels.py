@@ -72,6 +72,9 @@ class Kernel(Expert, tag="kernel"):
     def cells_per_row(self) -> int:
         return self.points.shape[0] + sum(head.cells_per_row for head in self.heads)
 
+    def holds_rows(self) -> bool:
+        return True
+
     def placed(self, features: Sized, n_labels: int) -> "Kernel":
         self.points.check(None, len(features))
         for head in self.heads:

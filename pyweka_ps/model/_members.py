@@ -56,6 +56,9 @@ class WekaMember(Member, tag="weka"):
     def engine(self) -> str:
         return self._trained.engine
 
+    def holds_rows(self) -> bool:
+        return self._trained.holds_rows()
+
     def placed(self, features: Header, n_labels: int) -> "WekaMember":
         if self.table.shape != (self._trained.n_classes, len(self.labels)):
             raise ValueError("a member's classes do not match")

@@ -72,6 +72,10 @@ class Member(Part):
         """What trained it."""
         raise NotImplementedError
 
+    def holds_rows(self) -> bool:
+        """Whether it keeps the features of training rows."""
+        return False
+
     def placed(self, features: Header, n_labels: int) -> "Member":
         """This member, read from a file, in a model of these columns."""
         return self

@@ -76,9 +76,10 @@ def asked_for(method_spec: MethodSpec, data: Folds) -> tuple[dict[str, Json], Fi
     identity |= correction_marks(method_spec.method, is_tuned=method_spec.tuning is not None)
     if method_spec.grid:
         groups = data.groups is not None and digest(data.groups.astype("<i8"))
-        identity["grid"] = fingerprint.of(
-            vars(method_spec.grid) | {"folds": [data.stratify, groups]}
-        )
+        folds = [data.protocol.stratify, groups]
+        if data.protocol.copies == "together" and data.has_copies:  # They change the inner folds.
+            folds.append(True)
+        identity["grid"] = fingerprint.of(vars(method_spec.grid) | {"folds": folds})
     return identity, fingerprint
 
 

@@ -27,6 +27,7 @@ Flag = Annotated[bool, _wanted("true or false")]
 Names = Annotated[list[str] | None, _wanted('a list of names, such as ["a", "b"]')]
 Table = Annotated[dict[str, object], _wanted("a table")]
 Rounds = Annotated[str | int | None, _wanted('a number of folds, or rounds such as "5x2"')]
+CopiesRule = Annotated[Literal["together", "apart"] | None, _wanted("'together' or 'apart'")]
 Rows = Annotated[
     str | Path | InstanceOf[Dataset] | None, _wanted("a file's name, or in Python a Dataset")
 ]
@@ -43,6 +44,7 @@ class StudyKeys(_Keys):
     split: Annotated[float | None, _wanted("a share, such as 0.5")] = None
     stratify: Flag = False
     group: Text = None
+    copies: CopiesRule = None
     measures: Annotated[
         list[str] | None, _wanted('a list such as ["accuracy", "auc_macro"]', min_length=1)
     ] = None
@@ -59,6 +61,7 @@ class DataKeys(_Keys):
     data: Rows = None
     test: Rows = None
     group: object = None
+    copies: CopiesRule = None
     cooccurrence_plot: Flag = False
     # How to read a file.
     labels: Annotated[
@@ -75,6 +78,7 @@ class DataKeys(_Keys):
     date_order: Text = None
     encoding: Text = None
     sheet: Text = None
+    blank: Text = None
 
 
 class MethodKeys(_Keys):

@@ -22,7 +22,7 @@ from ..data import (
     with_test_set,
     without_group,
 )
-from ..evaluation import TITLES, Folds, Protocol, importing_from
+from ..evaluation import TITLES, Folds, Protocol, importing_from, sentences_of
 from ..methods import Method
 from ._method_specs import MethodSpec, method_specs_of
 from ._schema import DataKeys, StudyKeys, check_names, checked, parse_toml
@@ -80,7 +80,7 @@ def _study(keys: StudyKeys, title: str, folder: Path) -> Study:
             _check_on(method_spec, datasets[data])
     return Study(
         title=title if keys.title is None else keys.title,
-        protocol=_protocol(keys, datasets),
+        protocol=" ".join([_protocol(keys, datasets), *_facts(datasets)]),
         datasets=datasets,
         methods=methods,
         method_specs=method_specs,
@@ -116,6 +116,11 @@ def _protocol(keys: StudyKeys, datasets: Mapping[str, Folds]) -> str:
     return f"{folds}, seed {keys.seed}."
 
 
+def _facts(datasets: Mapping[str, Folds]) -> list[str]:
+    said = {name: sentences_of(folds.facts()) for name, folds in datasets.items()}
+    return [f"{name}: {' '.join(sentences)}" for name, sentences in said.items() if sentences]
+
+
 def _folds(name: str, own: DataKeys, keys: StudyKeys, folder: Path) -> Folds:
     def located(source: object) -> object:
         if isinstance(source, str | Path) and (folder / source).is_file():
@@ -144,7 +149,8 @@ def _folds(name: str, own: DataKeys, keys: StudyKeys, folder: Path) -> Folds:
         test = with_columns(own.test)
     elif own.test is not None:
         data, test = with_test_set(data, open_source(str(located(own.test)), read_options))
-    return Folds.of(data, test, Protocol(keys.split, keys.cv, keys.seed, keys.stratify), groups)
+    protocol = Protocol(keys.split, keys.cv, keys.seed, keys.stratify, own.copies or keys.copies)
+    return Folds.of(data, test, protocol, groups)
 
 
 def _given_groups(values: object, n_rows: int) -> Array:

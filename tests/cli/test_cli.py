@@ -100,6 +100,7 @@ def test_evaluate_prints_a_table():
         *("AUC, micro 1.0000", "AUC, macro 1.0000", "Coverage 1.3750", "Log loss 0.0000"),
         *("Label Precision Recall F1 Rows", "work 1.000 1.000 1.000 5"),
         *("home 1.000 1.000 1.000 3", "café 1.000 1.000 1.000 3"),
+        "8 of 8 test rows are also in training.",
     ]
 
 

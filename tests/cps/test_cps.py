@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import COMMAND, cli, environment, halves, real
+from helpers import COMMAND, INPUTS, cli, environment, halves, real
 from samples import bags, messages
 from scipy import sparse
 from scipy.optimize import approx_fprime
@@ -24,7 +24,7 @@ from twins import twin_answers
 from pyweka_ps import CalibratedPrunedSets, EnsemblePrunedSets, PywekaError, _progress, load_model
 from pyweka_ps._settings import OBJECTIVE
 from pyweka_ps.bridge import GramSmo
-from pyweka_ps.cps import _likelihood, _training_set
+from pyweka_ps.cps import _label_sets, _likelihood, _training_set
 from pyweka_ps.evaluation import accuracy, measures
 
 
@@ -186,7 +186,7 @@ def test_past_the_size_of_kernels_linear_models_learn_from_all_rows(make, tags, 
 
 def test_memory_grows_with_neither_rows_squared_nor_rows_times_sets(monkeypatch):
     monkeypatch.setattr(_training_set, "MOST_VALIDATION_ROWS", 200)
-    monkeypatch.setattr(_training_set, "_MOST_SETS", 50)
+    monkeypatch.setattr(_label_sets, "_MOST_SETS", 50)
     random = np.random.RandomState(0)
     X, Y = random.rand(6000, 2), random.rand(6000, 14) < 0.5
     tracemalloc.start()
@@ -218,7 +218,11 @@ def test_the_likelihoods_gradient_is_its_slope():
     sets = np.array([[1, 0], [1, 1], [0, 1]])
     likelihood = _likelihood.Likelihood(
         *(random.randn(2, 4, 2), random.randn(2, 4, 3), sparse.csr_matrix(sets)),
-        *(np.r_[sets, [[0, 0]]], random.rand(4), ([0, 1], [0, 1]), ([2], [2])),
+        Y=np.array([[1, 0], [1, 0], [0, 1], [0, 0]]),
+        is_known=np.array([[1, 1], [1, 0], [1, 1], [1, 1]], dtype=bool),
+        row_weights=random.rand(4),
+        agreeing=(np.array([0, 1, 1]), np.array([0, 0, 1])),
+        barred=(np.array([2]), np.array([2])),
     )
     at = _likelihood.Weights(*(random.standard_normal(s) for s in ((2, 2), (2, 2), 2, ())))
     slopes = approx_fprime(at.flat(), lambda flat: likelihood.loss(at.like(flat))[0], 1e-3)
@@ -259,12 +263,15 @@ def test_a_terminal_shows_a_bar_and_ctrl_c_leaves_no_model(tmp_path):
     assert list(tmp_path.iterdir()) == [tmp_path / "d.csv"]
 
 
-@pytest.mark.parametrize("command", ["evaluate", "train"])
-def test_commands_point_to_cps_only_when_no_method_is_named(command, tmp_path):
-    args = command, "sample", *(("-o", tmp_path / "m") if command == "train" else ("--cv", 2))
-    result = cli(*args)
-    assert result.stderr.count("--method cps") == 1 and "--method" not in result.stdout
-    assert "--method" not in cli(*args, "--method", "eps").stderr
+@pytest.mark.parametrize(
+    ("options", "method"),
+    [("", "cps"), ("--seed 3 --jobs 1", "cps"), ("-p 2", "eps"), ("--learner J48", "eps")],
+)
+def test_cps_is_the_default_unless_a_setting_of_eps_is_given(options, method, tmp_path):
+    data = INPUTS / "models" / "true-false.csv", "--tags", "tags", *options.split()
+    assert cli("evaluate", *data, "--split", 0.5).stdout.startswith(f"{method} on")
+    cli("train", *data, "-o", tmp_path / "m")
+    assert load_model(tmp_path / "m").short_name.lower() == method
 
 
 def test_transform_says_that_cps_has_no_one_problem(tmp_path):

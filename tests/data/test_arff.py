@@ -148,7 +148,7 @@ def test_an_omitted_sparse_string_is_refused(load):
 
 def test_rows_with_missing_labels_are_kept_but_not_learned(load):
     data = load(CLEAN.replace("1,1,1,2", "1,?,1,2"))
-    with pytest.warns(PywekaWarning, match="Left out 1 of 8 rows"):
+    with pytest.warns(PywekaWarning, match=r"1 of 8 rows.* loses 20% of the positives"):
         model = PrunedSets(p=0).fit(data.X, data.Y)
     assert model.members_[0].n_rows == 7
     assert model.predict(data.X).shape == (8, 3)

@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
 from helpers import data_file, real
 from servers import serving
 
 from pyweka_ps import PywekaError, load_dataset
+from pyweka_ps.data import is_catalogue_set
+from pyweka_ps.data.loading._catalogue import NAMES
 
 
 @pytest.mark.parametrize(
@@ -77,3 +80,10 @@ def test_a_changed_local_file_is_refused(monkeypatch, tmp_path):
 def test_an_unknown_name():
     with pytest.raises(PywekaError, match="Did you mean 'yeast'"):
         load_dataset("yaest")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_set_is_known_by_its_content(name):
+    data = real(name)
+    assert is_catalogue_set(data)
+    assert not is_catalogue_set(data.take(np.arange(len(data.Y)) // 2))

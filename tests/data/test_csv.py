@@ -71,7 +71,7 @@ def test_forms_of_one_sheet(form, load):
         (CLEAN.replace("size", ""), "column 3 has no name"),
         (CLEAN + CLEAN, "line 6: the header is repeated"),
         ("1,1,0.5\n0,1,0.7\n", "Add a header row"),
-        ("a,b,x\nx,,1\n,x,2\n", "could mean off or unknown"),
+        ("a,b,x\nx,,1\n,x,2\n", "only ticks and empty cells"),
         ("a,b,x\nx,-,1\n-,x,2\n", "'-' could mean off or unknown"),
         ("1.5,2.5,1,0\n2.5,3.5,0,1\n", "Add a header row"),
         ("a,,,b,x\n1,k,1,0,red\n", "column 2 has no name"),

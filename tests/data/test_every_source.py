@@ -166,3 +166,17 @@ def test_what_is_no_list_of_rows_is_refused(X, said):
     model = BinaryRelevance().fit(["the budget", "a dinner"], [[1, 0], [0, 1]])
     with pytest.raises(PywekaError, match=said):
         model.predict(X)
+
+
+def test_the_order_of_a_dicts_keys_makes_no_difference():
+    model = BinaryRelevance().fit(np.eye(2), np.eye(2))
+    assert model.predict([{1: 0, 0: 1}]).tolist() == [[1, 0]]
+
+
+@pytest.mark.parametrize(("ordered", "expected"), [(True, "low high"), (False, "high low")])
+def test_categories_of_arrow(ordered, expected):
+    column = pa.DictionaryArray.from_arrays([1, 0, 1, 0], ["low", "high"], ordered=ordered)
+    table = pa.table({"size": column})
+    for X in (table, table.to_pandas(types_mapper=pd.ArrowDtype)):
+        model = BinaryRelevance().fit(X, [[1, 0], [0, 1]] * 2).model_
+        assert model.columns.features[0].values == tuple(expected.split())

@@ -282,6 +282,7 @@ def test_a_wrong_encoding_is_refused(write):
 def test_a_study_has_the_reading_options(write, tmp_path):
     write('雨/b\t"x\t03/04/2024\nb\ty"\t05/04/2024\n'.encode("gbk") * 4, "a.tsv")
     study = """cv = 2
+        copies = "apart"
         methods.CM = {}
         [datasets.a]
         data = "a.tsv"

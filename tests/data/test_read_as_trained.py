@@ -10,6 +10,7 @@ from pyweka_ps import BinaryRelevance, PywekaError, load_arff, load_csv, load_mo
 from pyweka_ps.bridge._transfer import to_numpy
 
 MODELS = INPUTS / "models"
+BOTH = [[1, 0], [0, 1]]
 
 
 @pytest.fixture
@@ -34,7 +35,8 @@ def test_sentences_are_text_however_many_rows_repeat(n_copies, write):
     rows += ["thank you for your message,reply"] * n_copies
     data = load_csv(write("\n".join(["text,tags", *rows])), tags="tags")
     model = BinaryRelevance().fit(data)
-    assert model.predict([{"text": "where is my parcel"}]).tolist() == [[0, 1, 0, 0]]
+    new = [{"text": "help me with my parcel please"}, {"text": "thank you for your message"}]
+    assert model.predict(new).tolist() == [[0, 1, 0, 0], [0, 0, 0, 1]]
 
 
 class TestUnits:
@@ -58,6 +60,10 @@ class TestUnits:
         with pytest.raises(PywekaError, match=r"'500 g'.* had none in training"):
             model.predict([{"weight": "500 g"}])
 
+    def test_durations_are_converted_too(self):
+        model = BinaryRelevance().fit(pd.DataFrame({"wait": pd.to_timedelta(["1h", "50h"])}), BOTH)
+        assert model.predict([{"wait": "90 min"}, {"wait": "2 days"}]).tolist() == BOTH
+
 
 class TestOrderOfDates:
     def test_a_training_file_that_leaves_it_open_is_asked_about(self, tmp_path):
@@ -80,6 +86,17 @@ class TestOrderOfDates:
         model = load_model(trained(MODELS / "month-first.csv", "--date-order", "mdy"))
         texts = pd.DataFrame({"when": ["02/11/2024", "11/02/2024"]})
         assert model.predict(texts).tolist() == [[0, 1], [1, 0]]
+
+
+def test_a_column_that_was_empty_in_training_takes_anything():
+    X = pd.DataFrame({"note": [None] * 4 + ["late", "5 kg"], "size": [1, 9] * 3})
+    assert BinaryRelevance().fit(X[:4], BOTH * 2).predict(X).tolist() == BOTH * 3
+
+
+def test_booleans_in_plain_rows_are_no_indices():
+    model = BinaryRelevance().fit([{"vip": "Yes"}, {"vip": "no"}], BOTH)
+    for rows in ([[True], [False]], np.array([[True], [False]])):
+        assert model.predict(rows).tolist() == BOTH
 
 
 def test_a_model_of_a_bare_array_reads_a_file_as_numbers(write, tmp_path):

@@ -111,7 +111,7 @@ def test_named_columns_are_matched_by_name(sample):
 
 def test_rows_with_missing_labels_are_not_scored():
     with pytest.warns(PywekaWarning, match="Left out 1 of 2 rows"):
-        assert accuracy([[1, 0], [np.nan, 1]], [[1, 0], [0, 0]]) == 1
+        assert accuracy([[1, 0], [np.nan, np.nan]], [[1, 0], [0, 0]]) == 1
 
 
 def test_t_tests_equal_scipys_and_wekas():

@@ -58,7 +58,9 @@ def test_the_command_folds_by_a_column_and_does_not_learn_from_it(write, tmp_pat
     lines = [f"{name},1,{'ab'[int(name[3]) % 2]}" for name in names]
     path, out = write("\n".join(["who,x,tags", "Bo,1,?", *lines])), tmp_path / "p.csv"
     common = "evaluate", path, "--tags", "tags", "--method", "cm", "--cv", 4, "--predictions", out
-    printed = cli(*common, "--group", "who", "--stratify", "--keep", "who").stdout
+    printed = cli(
+        *common, "--group", "who", "--stratify", "--keep", "who", "--copies", "apart"
+    ).stdout
     written = pd.read_csv(out)
     assert written.groupby(written["who"].str.lower().str.strip())["fold"].nunique().max() == 1
     assert "0.5000" in printed.splitlines()[4]

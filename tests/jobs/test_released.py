@@ -9,6 +9,7 @@ import released
 from helpers import TESTS, data_file
 
 from pyweka_ps import RAkEL, load_arff, load_model
+from pyweka_ps.learning import _encoding
 
 RELEASES = sorted((TESTS / "stored").glob("release-*"))
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
@@ -46,12 +47,16 @@ def test_public_names_keep_their_parameters_and_defaults(release):
 @every_release
 def test_flags_keep_their_forms_and_defaults(release):
     now, before = released.flags(), recorded(release, "flags")
+    for command in ("train", "evaluate"):  # The changelog has this change of default.
+        before[f"pyweka-ps {command} --method"][-1] = None
     assert {flag: now.get(flag) for flag in before} == before
 
 
 @pytest.mark.filterwarnings("ignore::pyweka_ps.PywekaWarning")
 @pytest.mark.parametrize(("release", "form"), each_recorded("seeded"))
-def test_a_seed_gives_the_same_bits(release, form):
+def test_a_seed_gives_the_same_bits(release, form, monkeypatch):
+    # Releases kept the terms of single rows, and so leaked them. Nothing else may have changed.
+    monkeypatch.setattr(_encoding, "_kept_terms", lambda terms, *_: list(range(len(terms))))
     if form in ("flags", "medical"):
         data_file(f"{form}.arff")
     before = recorded(release, "seeded")[form]

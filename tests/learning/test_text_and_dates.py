@@ -44,12 +44,12 @@ def test_the_fast_engine_gives_stock_wekas_answers_on_encoded_columns():
 @pytest.mark.parametrize(
     ("unit", "options"),
     [
-        ("phrases", {"ngram_range": (1, 2), "token_pattern": r"\w+|[^\w\s]"}),
+        ("phrases", {"ngram_range": (1, 2), "token_pattern": r"\w+|[^\w\s]", "min_df": 2}),
         ("letters", {"ngram_range": (2, 5), "analyzer": "char_wb", "min_df": 2}),
     ],
 )
 def test_weights_are_scikit_learns_sublinear_tf_idf(unit, options):
-    texts = ["Budget, budget, BUDGET!", "the family budget", "dinner with the family"]
+    texts = ["Budget, budget, BUDGET!", "the family budget!", "dinner with the family"]
     examples, (encoder,) = encoded(read_examples(texts, TAGS[:3], None), ["string"], {unit: 999})
     theirs = TfidfVectorizer(sublinear_tf=True, **options).fit(texts)
     order = [encoder.vocabularies[0].terms.index(term) for term in theirs.get_feature_names_out()]
@@ -57,7 +57,8 @@ def test_weights_are_scikit_learns_sublinear_tf_idf(unit, options):
 
 
 def test_case_and_the_spelling_of_accents_make_no_difference():
-    model = BinaryRelevance(learner="SMO -M").fit(["un café", "ο ΛΟΓΟΣ", "thé", "我爱寿司"], TAGS)
+    texts = ["un café", "ο ΛΟΓΟΣ", "thé", "我爱寿司"]
+    model = BinaryRelevance(learner="SMO -M").fit(texts + [f"{t} !" for t in texts], TAGS * 2)
     for one, other in (("café", "CAFE\u0301"), ("λογος", "ΛΟΓΟΣ"), ("寿司", "寿司。")):
         same, also, unknown = model.predict_proba([one, other, "zzz"]).tolist()
         assert same == also != unknown
@@ -184,10 +185,10 @@ def test_short_texts_that_share_words_are_no_identifiers():
 
 
 def test_cps_leaves_out_numbers_that_name_rows():
-    X = pd.DataFrame({"id": range(12), "shop_id": [1, 2] * 6, "text": TEXTS * 3})
+    X = pd.DataFrame({"id": range(12), "shop_id": [1, 2] * 6, "size": np.arange(12) / 2})
     with pytest.warns(PywekaWarning, match="Left out 'id':"):
         model = CalibratedPrunedSets().fit(X, TAGS * 3)
-    assert model.feature_names_in_.tolist() == ["shop_id", "text"]
+    assert model.feature_names_in_.tolist() == ["shop_id", "size"]
 
 
 @pytest.mark.parametrize(

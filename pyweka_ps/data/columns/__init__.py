@@ -1,5 +1,6 @@
 """What a column holds, and reading it: one way for files, DataFrames and Python objects."""
 
+from ._categories import WITHHELD as WITHHELD, are_yes_and_no as are_yes_and_no
 from ._cells import (
     NOT_AVAILABLE as NOT_AVAILABLE,
     ROWS_TO_SNIFF as ROWS_TO_SNIFF,

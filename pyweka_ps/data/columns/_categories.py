@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
 
+import numpy as np
+
 from ..._errors import listed, warn
 from ..._table import UNKNOWN, Array
 from ._cells import BLANKS, RawColumn, looked_up, present, tidy
@@ -18,10 +20,11 @@ _YES_AND_NO = (
 )
 _ONE_AND_ZERO = {"1": True, "0": False, "1.0": True, "0.0": False}
 _TRUTH = _YES_AND_NO[0] | _YES_AND_NO[1] | _ONE_AND_ZERO
+WITHHELD = "(withheld) "  # With a number, it stands for a value that a model must not hold.
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,40}(?:\.[0-9]{1,40})?")
 
 
-def _are_yes_and_no(values: Sequence[str]) -> bool:
+def are_yes_and_no(values: Sequence[str]) -> bool:
     words = {value.lower() for value in present(values)}
     return any(words <= family.keys() for family in (*_YES_AND_NO, _ONE_AND_ZERO))
 
@@ -31,7 +34,7 @@ def categories_of(column: RawColumn) -> tuple[str, ...]:
     if parsed := holds_parsed(column, "nominal"):
         return parsed.column.values
     values = [cell for cell in dict.fromkeys(column.cells) if cell not in BLANKS]
-    if _are_yes_and_no(values):
+    if are_yes_and_no(values):
         first_spellings: dict[bool | str, str] = {}
         for value in values:
             first_spellings.setdefault(_TRUTH.get(value.lower(), value), value)
@@ -64,7 +67,8 @@ def read_categories(column: RawColumn, values: tuple[str, ...]) -> Array:
     if parsed and parsed.column.values == values:
         return parsed.values
     codes = {value: float(code) for code, value in enumerate(values) if value}
-    new = [cell for cell in dict.fromkeys(column.cells) if cell not in codes and cell not in BLANKS]
+    distinct = _distinct_cells(column)
+    new = [cell for cell in distinct if cell not in codes and cell not in BLANKS]
     for key_of in _other_spellings(column, values):
         if not new:
             break
@@ -76,12 +80,38 @@ def read_categories(column: RawColumn, values: tuple[str, ...]) -> Array:
             if len(fitting := codes_by_key.get(key_of(cell), [])) == 1:
                 codes[cell] = fitting[0]
         new = [cell for cell in new if cell not in codes]
-    if new := [cell for cell in new if cell.lower() not in UNKNOWN]:
-        warn(
-            f"Column '{column.name}' holds {listed(new)}, but the model knows only "
-            f"{listed(values, 10)}. A new value counts as missing."
-        )
+    new = [cell for cell in new if cell.lower() not in UNKNOWN]
+    if new and not (parsed and _is_header_of_training(parsed.column.values, values)):
+        _warn_of_new_values(column.name, new, values)
+    if parsed:  # Each of its own values is looked up once. The last place is for a missing one.
+        by_code = looked_up([*parsed.column.values, ""], codes)
+        return by_code[np.nan_to_num(parsed.values, nan=-1).astype(int)]
     return looked_up(column.cells, codes)
+
+
+def _distinct_cells(column: RawColumn) -> list[str]:
+    if parsed := holds_parsed(column, "nominal"):
+        used = np.unique(parsed.values[~np.isnan(parsed.values)])
+        return [parsed.column.values[int(code)] for code in used]
+    return list(dict.fromkeys(column.cells))
+
+
+def _is_header_of_training(own: Sequence[str], trained: Sequence[str]) -> bool:
+    """Then these are other rows of the training file, as in a fold, and no value is a surprise."""
+    return len(own) == len(trained) and all(
+        value == known or known.startswith(WITHHELD)
+        for value, known in zip(own, trained, strict=True)
+    )
+
+
+def _warn_of_new_values(column: str, new: Sequence[str], values: Sequence[str]) -> None:
+    kept = [value for value in values if not value.startswith(WITHHELD)]
+    knows = f"only {listed(kept, 10)}" if kept else "no value"
+    why = " It keeps no value that only one training row had." if len(kept) < len(values) else ""
+    warn(
+        f"Column '{column}' holds {listed(new)}, but the model knows {knows}.{why} A new value "
+        "counts as missing."
+    )
 
 
 def _other_spellings(column: RawColumn, values: Sequence[str]) -> list[Callable[[str], Hashable]]:
@@ -105,4 +135,4 @@ def _other_spellings(column: RawColumn, values: Sequence[str]) -> list[Callable[
         return _TRUTH.get(in_any_case(text))
 
     keys: list[Callable[[str], Hashable]] = [trimmed, in_any_case, as_number]
-    return [*keys, as_truth] if _are_yes_and_no(values) else keys
+    return [*keys, as_truth] if are_yes_and_no(values) else keys

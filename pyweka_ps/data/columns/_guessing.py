@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..._errors import warn
 from ..._table import Column, Header, Kind
 from .._options import ReadOptions
@@ -26,12 +28,12 @@ def guess_header(columns: Sequence[RawColumn], options: ReadOptions) -> Header:
         guess = Column(column.name, kind, position=column.position)
         if kind == "numeric":
             unit = _guess_unit(column)
-            guess = guess._replace(unit=unit)
+            guess = guess._replace(unit=unit, was_empty=_is_empty(column))
             figures.append(figures_in(column, unit).column)
         elif kind == "date":
             guess = with_order(guess, options.date_order or guess_order(column, date_columns))
         elif kind == "nominal":
-            guess = guess._replace(values=categories_of(column))
+            guess = guess._replace(values=categories_of(column), declared=False)
         header.append(guess)
     mark = options.decimal or decimal_mark(figures)
     return tuple(guess._replace(decimal=mark) for guess in header)
@@ -62,6 +64,11 @@ def _holds_numbers(column: RawColumn) -> bool:
     bare = (cell.removesuffix("-") if len(cell) > 2 else cell for cell in cells)
     n_numbers = sum(is_number(cell.strip("%$€£¥()' \u00a0")) for cell in bare)
     return 2 * n_numbers > len(cells) or not cells
+
+
+def _is_empty(column: RawColumn) -> bool:
+    parsed = holds_parsed(column, "numeric")
+    return bool(np.isnan(parsed.values).all()) if parsed else not present(column.cells)
 
 
 def _guess_unit(column: RawColumn) -> str:

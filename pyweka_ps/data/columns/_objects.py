@@ -1,20 +1,20 @@
 """A column of Python or NumPy values, in the form that the reader takes."""
 
-import json
 import math
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from numbers import Complex, Real
+from typing import cast
 
 import numpy as np
 
 from ..._errors import InputError
 from ..._table import Array, Column, Kind
-from ._cells import Cells, Origin, RawColumn, TypedNumber, tidy_typed
+from ._cells import Cells, Origin, RawColumn, TypedNumber, tidy, tidy_typed
 from ._dates import milliseconds
-from ._parsed_cells import typed_column
+from ._parsed_cells import BOOLEANS, typed_column
 
 _IN_MEMORY = Origin(has_typed_numbers=True)
 _MICROSECONDS = {"M": "datetime64[us]", "m": "timedelta64[us]"}  # They reach past the year 9999.
@@ -29,16 +29,21 @@ def column_of_array(name: str, values: Array) -> RawColumn:
     if kind == "f":
         return typed_column(Column(name), values.astype(float))
     if kind == "b":
-        return typed_column(Column(name, "nominal", ("False", "True")), values.astype(float))
+        return typed_column(Column(name, "nominal", BOOLEANS), values.astype(float))
     if kind in _MICROSECONDS:
         counts = values.astype(_MICROSECONDS[kind]).astype(np.int64)
         times = np.where(np.isnat(values), np.nan, counts / 1000)
-        return typed_column(Column(name, "date" if kind == "M" else "numeric"), times)
+        return typed_column(Column(name, "date") if kind == "M" else Column(name, unit="ms"), times)
     return column_of_objects(name, values.tolist())
 
 
 def column_of_objects(name: str, cells: Sequence[object]) -> RawColumn:
     """A column whose values are all numbers, or all dates, has that kind. Any other is guessed."""
+    given = set(map(type, cells))
+    if given == {float}:
+        return typed_column(Column(name), np.array(cells))
+    if given == {str}:
+        return RawColumn(name, tidy(cast(Sequence[str], cells)), _IN_MEMORY)
     cells = [_plain(cell) for cell in cells]
     types: set[type] = set(map(type, cells)) - {type(None)}
     if any(issubclass(each, Complex) and not issubclass(each, Real) for each in types):
@@ -50,7 +55,8 @@ def column_of_objects(name: str, cells: Sequence[object]) -> RawColumn:
     else:
         return RawColumn(name, _texts(cells), _IN_MEMORY)
     values = np.array([_number(cell) for cell in cells], dtype=float)
-    return typed_column(Column(name, kind), values, lambda: _texts(cells))
+    unit = "ms" if any(issubclass(each, timedelta) for each in types) else ""
+    return typed_column(Column(name, kind, unit=unit), values, lambda: _texts(cells))
 
 
 def column_of_categories(name: str, cells: Sequence[object], order: Sequence[object]) -> RawColumn:
@@ -114,8 +120,4 @@ def _text(cell: object) -> str:
         return TypedNumber(cell)
     if isinstance(cell, bytes):
         return cell.decode(errors="replace")
-    if isinstance(cell, np.ndarray):
-        cell = cell.tolist()
-    if isinstance(cell, list | tuple | Mapping):
-        return json.dumps(cell, ensure_ascii=False, default=str, skipkeys=True)
     return str(cell)

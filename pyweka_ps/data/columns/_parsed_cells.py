@@ -13,6 +13,7 @@ from ..._table import Array, Column, Kind
 from ._cells import NOT_AVAILABLE, ROWS_TO_SNIFF, Cells, RawColumn, without_marks
 from ._spelling import typed_text
 
+BOOLEANS = ("False", "True")
 _FIGURES = b"0123456789+-eE"
 
 
@@ -75,6 +76,21 @@ def holds_parsed(column: RawColumn, kind: Kind) -> ParsedCells | None:
     """The column's cells, if they are parsed already as this kind."""
     cells = column.cells
     return cells if isinstance(cells, ParsedCells) and cells.column.kind == kind else None
+
+
+def with_booleans_as_numbers(column: RawColumn) -> RawColumn:
+    parsed = holds_parsed(column, "nominal")
+    if parsed and parsed.column.values == BOOLEANS:
+        return typed_column(Column(column.name), parsed.values)
+    return column
+
+
+def with_flags_as_categories(column: RawColumn) -> RawColumn:
+    """A column that is declared as numbers and holds both 0 and 1, and nothing else."""
+    parsed = holds_parsed(column, "numeric")
+    if parsed and column.kind and np.array_equal(np.unique(parsed.values), (0, 1)):
+        return typed_column(Column(column.name, "nominal", ("0", "1")), parsed.values)
+    return column
 
 
 def with_numbers_parsed(column: RawColumn) -> RawColumn:

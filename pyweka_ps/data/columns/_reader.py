@@ -1,6 +1,7 @@
 """The one reader of columns, whatever their source: in training it guesses, and later it obeys."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,8 +12,13 @@ from ._categories import read_categories
 from ._cells import RawColumn
 from ._dates import guess_order, order_in, read_dates, refuse_another_order, with_order
 from ._guessing import guess_header
-from ._numbers import decimal_mark, read_numbers, refuse_another_reading
-from ._parsed_cells import with_numbers_parsed
+from ._numbers import decimal_mark, is_number, read_numbers, refuse_another_reading
+from ._parsed_cells import (
+    holds_parsed,
+    with_booleans_as_numbers,
+    with_flags_as_categories,
+    with_numbers_parsed,
+)
 from ._texts import read_texts
 from ._units import figures_in, place_of_a_unit, unit_of
 
@@ -23,15 +29,24 @@ def read_for_training(columns: Sequence[RawColumn], options: ReadOptions) -> Tab
 
 
 def read_as_trained(columns: Sequence[RawColumn], header: Header, options: ReadOptions) -> Table:
-    """Read each column as a model's was read. No row changes how another is read.
+    """Read each column as a model's was read. Only what training left open is guessed.
 
     The result's header is the model's, with the decimal mark and the orders that were used.
     """
-    columns = [
-        with_numbers_parsed(column) if trained.kind == "numeric" else column
-        for column, trained in zip(columns, header, strict=True)
-    ]
+    columns = [_prepared(column, trained) for column, trained in zip(columns, header, strict=True)]
     return _read(columns, _completed(columns, header, options))
+
+
+def _prepared(column: RawColumn, trained: Column) -> RawColumn:
+    """The column in the form that is quickest to read as the model's."""
+    if trained.kind == "nominal":
+        return with_flags_as_categories(column)
+    if trained.kind != "numeric":
+        return column
+    column = with_numbers_parsed(with_booleans_as_numbers(column))
+    if trained.was_empty and not holds_parsed(column, "numeric"):
+        return replace(column, cells=[cell if is_number(cell) else "" for cell in column.cells])
+    return column
 
 
 def _completed(columns: Sequence[RawColumn], header: Header, options: ReadOptions) -> Header:
@@ -64,7 +79,7 @@ def _unit(column: RawColumn, trained: Column, options: ReadOptions) -> str:
             "Write bare numbers, on the scale of the training rows."
         )
     unit = unit_of(column)
-    if unit and column.name not in options.types:
+    if unit and column.kind is None and column.name not in options.types:
         warn(
             f"{place} and those below it are read as numbers of '{unit}'. This model's file is too "
             "old to hold the unit of training, so train it again to have units checked."

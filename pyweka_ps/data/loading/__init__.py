@@ -1,7 +1,7 @@
 """Opening data by its path or its name in the catalogue, whole or in parts."""
 
 from ._arff import load_arff as load_arff
-from ._catalogue import load_dataset as load_dataset
+from ._catalogue import is_catalogue_set as is_catalogue_set, load_dataset as load_dataset
 from ._groups import (
     group_numbers as group_numbers,
     open_grouped as open_grouped,

@@ -33,6 +33,26 @@ _FILES = {
     "ohsumed": ("OHSUMED-F.arff",),
 }
 NAMES = tuple(sorted(["sample", "corel5k", *_FILES]))
+# What tells each set under any name: its rows, features and labels, and the summed places of its
+# positive cells.
+_SIGNATURES = {
+    "scene": (2407, 294, 6, 18662472),
+    "yeast": (2417, 103, 14, 173306118),
+    "medical": (978, 1449, 45, 26975155),
+    "medical-train": (333, 1449, 45, 3152976),
+    "medical-test": (645, 1449, 45, 11689729),
+    "enron": (1702, 1001, 53, 271335541),
+    "enron-train": (1123, 1001, 53, 113481659),
+    "enron-test": (579, 1001, 53, 29786166),
+    "reuters": (6000, 500, 103, 2707459350),
+    "corel5k": (5000, 499, 374, 16316047743),
+    "corel5k-train": (4500, 499, 374, 13187146213),
+    "corel5k-test": (500, 499, 374, 161772530),
+    "music": (592, 71, 6, 2014833),
+    "flags": (194, 19, 7, 449114),
+    "ohsumed": (13929, 1002, 23, 3718184687),
+    "sample": (400, 20, 6, 943542),
+}
 _HOST = "https://raw.githubusercontent.com"
 
 
@@ -61,6 +81,11 @@ def load_dataset(name: str) -> Dataset:
         return Dataset(key, X, with_header(np.vstack([train.Y, test.Y]), train.Y.header))
     arff, *xml = map(_local_copy, _FILES[key])
     return replace(load_arff(arff, xml[0] if xml else None), name=key)
+
+
+def is_catalogue_set(data: Dataset) -> bool:
+    """Whether it is one of these sets, loaded by its name or from its file."""
+    return (*data.X.shape, data.Y.shape[1], np.flatnonzero(data.Y).sum()) in _SIGNATURES.values()
 
 
 def _local_copy(file: str) -> Path:

@@ -54,6 +54,7 @@ def load_file(
     date_order: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    blank: str | None = None,
 ) -> Dataset:
     """Read CSV, TSV, a workbook, JSON Lines, ARFF, LIBSVM or fastText. The content tells which.
 
@@ -81,6 +82,8 @@ def load_file(
         Such as "gbk", for text that is not Unicode.
     sheet : str, optional
         The name of a workbook's sheet. By default, the first that holds anything.
+    blank : {"no", "unknown"}, optional
+        What an empty cell among the tags or labels means. Where that is in doubt, you are asked.
     """
     return _load(None, **locals())
 
@@ -100,6 +103,7 @@ def load_csv(
     date_order: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    blank: str | None = None,
 ) -> Dataset:
     """As ``load_file``, but it expects CSV or TSV whatever the file's name ends in."""
     return _load("csv", **locals())
@@ -143,6 +147,8 @@ def _open_file(
         text = as_text(data, path, options.encoding)
         del data
         form = text_format(text, expected)
+        if options.blank and form in ("arff", "libsvm"):
+            warn(f"--blank has no effect on {path}: its format has no empty cells.")
         if form == "arff":
             return ArffSource(path, options, text)
         if form == "libsvm":

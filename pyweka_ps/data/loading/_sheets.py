@@ -30,6 +30,7 @@ from ..columns import (
     under_header,
 )
 from ..formats import IF_NO_HEADER, Sheet, check_first_line, looks_like_a_row, numbered
+from ._blanks import untagged_rows, with_blanks_read
 from ._source import Source, kept_places, label_places, xml_beside
 
 _KINDS: dict[str, Kind] = {
@@ -38,7 +39,7 @@ _KINDS: dict[str, Kind] = {
     "string": "string",
     "date": "date",
 }
-_OFF_OR_UNKNOWN = NOT_AVAILABLE - UNKNOWN
+_OFF_OR_UNKNOWN = NOT_AVAILABLE - UNKNOWN - {""}
 _HOW_TO_NAME_TAGS = f"For one column of tags such as work;home, use {option('tags')}."
 
 
@@ -53,7 +54,7 @@ class SheetSource(Source):
         sheet, options = self.sheet, self.options
         kinds, chosen = self._declared_kinds(), self._label_columns(needs_labels)
         check_first_line(sheet, chosen if isinstance(options.labels, Integral) else [])
-        Y, header = self._labels(()) if self.lists_tags else _read_columns(sheet, chosen)
+        Y, header = self._labels(()) if self.lists_tags else self._read_labels(chosen)
         columns = [
             replace(sheet.column(index), kind=kinds[index])
             if index in kinds
@@ -134,11 +135,19 @@ class SheetSource(Source):
         return read_as_trained([*map(sheet.column, places)], header, self.options)
 
     def _labels(self, known: Header) -> tuple[Array, Header]:
-        if self.lists_tags:
-            names = {label.name for label in known}
-            separator = self.options.tag_separator
-            return tag_matrix(*read_tags(self.sheet.column(self._tags_column()), separator, names))
-        return _read_columns(self.sheet, label_places(known, self.sheet.names))[0], known
+        if not self.lists_tags:
+            return self._read_labels(label_places(known, self.sheet.names))[0], known
+        column, options = self._tags_column(), self.options
+        untagged = untagged_rows(self.sheet, column, options.blank)
+        trained = {label.name for label in known}
+        rows, names = read_tags(self.sheet.column(column), options.tag_separator, trained)
+        for row in np.flatnonzero(untagged):
+            rows[row] = None
+        return tag_matrix(rows, names)
+
+    def _read_labels(self, columns: Sequence[int]) -> tuple[Array, Header]:
+        Y, header = _read_columns(self.sheet, columns)
+        return with_blanks_read(Y, self.sheet, columns, self.options.blank), header
 
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
         places = kept_places(names, self.sheet.names)

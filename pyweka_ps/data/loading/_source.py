@@ -10,10 +10,11 @@ import numpy as np
 from ..._errors import InputError, listed, naming, warn
 from ..._table import Array, Header, Table
 from .._arrays import with_header
-from .._dataset import Dataset, features_of, has_all_labels, label_type, make_dataset
+from .._dataset import Dataset, features_of, label_type, make_dataset
 from .._labels import feature_columns, split_table
 from .._names import find_columns, same_names, split_names
 from .._options import ReadOptions, option
+from .._unknown_labels import has_all_labels
 from ..columns import cell_texts, match_by_name
 from ..formats import bare_name
 

@@ -38,6 +38,11 @@ public interface Member {
   /** "fast", "stock", or "constant" when there was only one class to learn. */
   String engine();
 
+  /** Whether it keeps any training row's features, as a kernel SVM or IBk does. */
+  default boolean holdsRows() throws Exception {
+    return false;
+  }
+
   /** A Weka classifier to look at, whose classes have these names. */
   Classifier asClassifier(Header header, String[] classNames) throws Exception;
 

@@ -4,6 +4,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import pywekaps.core.runtime.JavaObjects;
 import pywekaps.core.table.Header;
@@ -77,6 +78,20 @@ public final class StockMember implements Member {
   @Override
   public String engine() {
     return ENGINE;
+  }
+
+  @Override
+  public boolean holdsRows() throws Exception {
+    AtomicBoolean found = new AtomicBoolean();
+    UnaryOperator<Object> notice =
+        part -> {
+          found.compareAndSet(false, part instanceof Instance);
+          return part;
+        };
+    synchronized (classifier) {
+      JavaObjects.copy(classifier, notice);
+    }
+    return found.get();
   }
 
   /**

@@ -51,6 +51,11 @@ public final class SmoMember implements Member {
     return classCount;
   }
 
+  @Override
+  public boolean holdsRows() {
+    return !formula.isLinear(); // A linear pair is saved as its weights.
+  }
+
   Pair pair(int first, int second) {
     return pairs[(int) ((long) first * (2 * classCount - first - 1) / 2) + second - first - 1];
   }

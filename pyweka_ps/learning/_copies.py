@@ -1,0 +1,155 @@
+"""Rows that are copies of each other, as exports and merged sheets have them.
+
+Two rows are *equal* if they have the same features. Letter case, spaces and columns that only name
+a row make no difference. Equal rows are copies, and so are rows with the same text.
+"""
+
+import hashlib
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from .._table import Array, Column, Table
+from ..data import repeats_short_values
+from ..model import folded
+from ._identifiers import identifier_columns
+
+# A text that more different rows than this have, such as "no comment", is a stock phrase.
+MOST_ROWS_OF_A_TEXT = 10
+_FEW_VALUES = 20
+_ROWS_PER_VALUE = 10
+_CHANCE_EQUALS = 0.5  # For each row.
+_CELLS_AT_ONCE = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """The copies among a table's rows. Each array numbers its groups by their first rows."""
+
+    table: Table
+
+    @cached_property
+    def equal(self) -> Array:
+        """Each row's group of equal rows."""
+        return numbered(_row_keys(self._features))
+
+    @cached_property
+    def groups(self) -> Array:
+        """Each row's group of copies."""
+        if not self._text_columns:
+            return self.equal
+        texts = [*zip(*(plain_texts(self._features, n) for n in self._text_columns), strict=True)]
+        rows = list(zip(texts, self.equal.tolist(), strict=True))
+        n_different = Counter(text for text, _ in set(rows))
+        return numbered(
+            text if any(text) and n_different[text] <= MOST_ROWS_OF_A_TEXT else equal
+            for text, equal in rows
+        )
+
+    @cached_property
+    def by_chance(self) -> bool:
+        """Whether the columns have so few values that rows must repeat, as new ones will too.
+
+        If columns are independent, two rows are equal with a probability that is the product, over
+        the columns, of the sum of the squared shares of their values.
+        """
+        table = self._features
+        if self._text_columns:
+            return False
+        expected_equals = float(table.n_rows)
+        for place in range(len(table.header)):
+            counts = np.unique(table.select([place]).dense(), return_counts=True)[1]
+            expected_equals *= ((counts / table.n_rows) ** 2).sum()
+            has_many = len(counts) > max(_FEW_VALUES, table.n_rows / _ROWS_PER_VALUE)
+            if has_many or expected_equals < _CHANCE_EQUALS:
+                return False
+        return True
+
+    @cached_property
+    def sources(self) -> Array:
+        """As ``groups``, but rows that are equal by chance are each a source of their own."""
+        has_copies = self.groups.max() + 1 < self.table.n_rows
+        return np.arange(self.table.n_rows) if has_copies and self.by_chance else self.groups
+
+    def count_in(self, other: Table) -> int:
+        """How many rows of another table, with the same columns, are copies of these."""
+        both = Copies(_stacked(self.table, other)).groups
+        return int(np.isin(both[self.table.n_rows :], both[: self.table.n_rows]).sum())
+
+    @cached_property
+    def _features(self) -> Table:
+        left_out = set(identifier_columns(self.table))
+        kept = [place for place in range(len(self.table.header)) if place not in left_out]
+        return self.table.select(kept) if kept else self.table
+
+    @cached_property
+    def _text_columns(self) -> list[int]:
+        table = self._features
+        return [
+            place
+            for place, column in enumerate(table.header)
+            if column.kind == "string" and not repeats_short_values(_texts(table, place))
+        ]
+
+
+def numbered(keys: Iterable[Hashable]) -> Array:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=int)
+
+
+def plain_texts(table: Table, place: int) -> list[str]:
+    """A column's texts without their case and their spaces."""
+    return _looked_up(table, place, [*map(_plain, table.header[place].values)])
+
+
+def _plain(text: str) -> str:
+    return "".join(folded(text).split())
+
+
+def _texts(table: Table, place: int) -> list[str]:
+    return _looked_up(table, place, table.header[place].values)
+
+
+def _looked_up(table: Table, place: int, texts: Sequence[str]) -> list[str]:
+    codes = table.select([place]).dense()[:, 0].tolist()
+    return [texts[int(code)] if code == code else "" for code in codes]
+
+
+def _row_keys(table: Table) -> Iterator[Hashable]:
+    spelled = [place for place, column in enumerate(table.header) if _goes_by_text(column)]
+    others = table.select(np.delete(np.arange(len(table.header)), spelled).tolist())
+    return zip(_digests(others), *(plain_texts(table, place) for place in spelled), strict=True)
+
+
+def _goes_by_text(column: Column) -> bool:
+    """Whether two of its codes may stand for one value."""
+    return column.kind == "string" or not column.declared
+
+
+def _digests(table: Table) -> Iterator[bytes]:
+    """One for each row, and the same whether the table is sparse or dense."""
+    step = max(1, _CELLS_AT_ONCE * table.n_rows // max(table.values.size, 1))
+    for start in range(0, table.n_rows, step):
+        rows = sparse.csr_matrix(table.values[start : start + step], copy=True)
+        rows.eliminate_zeros()
+        entries = np.c_[rows.indices, np.where(np.isnan(rows.data), np.inf, rows.data)]
+        for row in np.split(entries, rows.indptr[1:-1]):
+            yield hashlib.blake2b(row.tobytes(), digest_size=16).digest()
+
+
+def _stacked(top: Table, bottom: Table) -> Table:
+    """Each table has its own pool of texts, so the lower one's codes are moved past the upper's."""
+    lower, header = sparse.csr_matrix(bottom.values), list(top.header)
+    places = [place for place, column in enumerate(header) if column.kind == "string"]
+    shifts = np.zeros((1, len(header)))
+    for place in places:
+        shifts[0, place] = len(header[place].values)
+        header[place] = header[place]._replace(
+            values=header[place].values + bottom.header[place].values
+        )
+    lower += sparse.csr_matrix(shifts)[np.zeros(bottom.n_rows, dtype=int)]
+    return Table(sparse.vstack([sparse.csr_matrix(top.values), lower], "csr"), tuple(header))

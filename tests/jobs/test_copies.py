@@ -1,0 +1,146 @@
+"""Copies of a row stay in one fold, inside CPS and in what measures a method."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import cli, data_file
+from samples import messages
+from scipy import sparse
+
+from pyweka_ps import CalibratedPrunedSets, Dataset, PywekaWarning
+from pyweka_ps.cps._kernels import _held_out_errors
+from pyweka_ps.data import read_examples
+from pyweka_ps.evaluation import accuracy
+from pyweka_ps.learning import Copies
+from pyweka_ps.study import run_study
+
+
+def noise(n_rows, seed=0):
+    """Texts that say nothing of their tags, so only a copy can give a tag away."""
+    random = np.random.RandomState(seed)
+    texts = [" ".join(f"w{word}" for word in random.randint(0, 40, 8)) for _ in range(n_rows)]
+    return pd.DataFrame({"text": texts, "tags": random.choice(list("abcd"), n_rows)})
+
+
+def exported(rows):
+    """Each row three times, in three spellings and under three identifiers."""
+    spellings = rows["text"], rows["text"].str.upper(), rows["text"].str.replace(" ", "  ")
+    copies = pd.concat([rows.assign(text=text) for text in spellings]).sample(
+        frac=1, random_state=0
+    )
+    return copies.assign(id=[f"T{number:04}" for number in range(len(copies))])
+
+
+def groups_of(X):
+    n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+    return Copies(read_examples(X, np.zeros((n_rows, 2)), None).table).groups.tolist()
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_matrix])
+def test_equal_numbers_are_copies(form):
+    X = [[0.0, 1], [1, 0], [-0.0, 1], [np.nan, 1], [np.nan, 1], [0, 0]]
+    assert groups_of(form(X)) == [0, 1, 0, 2, 2, 3]
+
+
+def test_the_same_text_is_a_copy_unless_it_is_a_stock_phrase_or_empty():
+    texts = ["my card is lost", "My card  is lost", None, None] + ["nothing more to add"] * 11
+    assert groups_of(pd.DataFrame({"text": texts, "day": range(15)})) == [0, *range(14)]
+
+
+class TestInsideCps:
+    def test_copies_change_nothing(self):
+        X, Y = messages(60)
+        rows = np.r_[0:60, 0:60, [7] * 100]
+        once, often = (CalibratedPrunedSets().fit(X.iloc[r], Y.iloc[r]) for r in (rows[:60], rows))
+        np.testing.assert_allclose(often.predict_proba(X), once.predict_proba(X), atol=0.01)
+
+    @pytest.mark.parametrize("beside", ["id", "day"])
+    @pytest.mark.filterwarnings("ignore:Left out 'id'")
+    def test_confidence_is_that_of_new_rows(self, beside):
+        train, new = exported(noise(100)).assign(day=range(300)), noise(400, 1).assign(day=150)
+        model = CalibratedPrunedSets().fit(train[["text", beside]], pd.get_dummies(train["tags"]))
+        truth = accuracy(pd.get_dummies(new["tags"]), model.predict(new))
+        assert model.confidence(new).mean() == pytest.approx(truth, abs=0.07)
+
+    def test_rows_that_must_repeat_are_no_copies(self):
+        colours = np.random.RandomState(0).choice(["red", "green", "blue"], 200)
+        Y = np.c_[colours == "red", colours != "blue"]
+        model = CalibratedPrunedSets().fit(pd.DataFrame({"colour": colours}), Y)
+        assert model.confidence([{"colour": "red"}, {"colour": "green"}]).min() > 0.95
+
+    def test_too_few_distinct_rows_are_reported(self):
+        rows = pd.concat([noise(3)] * 9)
+        with pytest.warns(PywekaWarning, match="Only 3 of the 27 training rows are distinct"):
+            CalibratedPrunedSets().fit(rows["text"], pd.get_dummies(rows["tags"]))
+
+    def test_the_ridges_leave_a_whole_group_out(self):
+        random = np.random.RandomState(0)
+        points, targets, groups = random.randn(6, 3), random.randn(6, 2), np.r_[0, 1, 1, 1, 2, 3]
+        system = points @ points.T + np.eye(6)
+        factor = np.linalg.inv(np.linalg.cholesky(system).T)
+        errors = _held_out_errors(factor, np.linalg.solve(system, targets), groups)
+        for out in (groups == group for group in range(4)):
+            fitted = np.linalg.solve(system[~out][:, ~out], targets[~out])
+            np.testing.assert_allclose(errors[out], targets[out] - system[out][:, ~out] @ fitted)
+
+
+class TestEvaluate:
+    @pytest.fixture
+    def evaluate(self, tmp_path):
+        def run(rows, *options, ok=True):
+            rows.to_csv(tmp_path / "d.csv", index=False)
+            args = tmp_path / "d.csv", "--tags", "tags", "--method", "cm", "--learner", "IBk"
+            return cli("evaluate", *args, *options, ok=ok)
+
+        return run
+
+    def test_copies_stay_in_one_fold(self, evaluate):
+        rows = exported(noise(100))
+        assert "200 of 300 rows are copies" in evaluate(rows, "--cv", 2).stdout
+        together, apart = (
+            json.loads(evaluate(rows, "--cv", 5, "--json", *more).stdout)["metrics"]["accuracy"]
+            for more in (["--stratify"], ["--copies", "apart"])
+        )
+        assert together < 0.4 and apart > 0.9
+
+    def test_groups_and_copies_both_hold(self, evaluate, tmp_path):
+        rows = noise(40).assign(who=np.arange(40) // 2)
+        rows = pd.concat([rows, rows[:10].assign(who=range(10, 20))])
+        evaluate(rows, "--group", "who", "--predictions", tmp_path / "p.csv", "--cv", 3)
+        tested = pd.read_csv(tmp_path / "p.csv").sort_values("row")["fold"].to_numpy()
+        for column in ("who", "text"):
+            assert rows.assign(fold=tested).groupby(column)["fold"].nunique().max() == 1
+
+    def test_too_few_distinct_rows_are_refused(self, evaluate):
+        said = evaluate(pd.concat([noise(3)] * 9), "--cv", 5, ok=False).stderr
+        assert "Only 3 of the 27 rows" in said and "--copies apart" in said
+
+    def test_test_rows_that_are_in_training_are_counted(self, evaluate, tmp_path):
+        train = noise(30)
+        test = pd.concat([noise(20, 1), train[:7].assign(text=train["text"][:7].str.upper())])
+        test.to_csv(tmp_path / "test.csv", index=False)
+        assert (
+            "7 of 27 test rows are also in"
+            in evaluate(train, "--test", tmp_path / "test.csv").stdout
+        )
+
+    def test_the_catalogues_sets_are_shuffled_plainly(self):
+        def result(*args):
+            printed = cli("evaluate", *args, "--method", "ps", "--split", 0.5, "--json").stdout
+            return [json.loads(printed)[key] for key in ("copies", "metrics")]
+
+        path = data_file("medical.arff")
+        assert result("medical") == result(path) == result(path, "--copies", "apart")
+        assert result("medical", "--copies", "together")[0] > 0
+
+
+def test_a_study_keeps_copies_together_and_says_so(tmp_path):
+    rows = pd.concat([noise(60)] * 3)
+    data = Dataset("d", rows[["text"]], pd.get_dummies(rows["tags"]))
+    datasets = {"kept": data, "parted": {"data": data, "copies": "apart"}}
+    study = {"cv": 5, "datasets": datasets, "methods": {"CM": {"learner": "IBk"}}}
+    found = pd.DataFrame(run_study(study, tmp_path).rows).groupby("dataset")["accuracy"].mean()
+    assert found["kept"] < 0.45 and found["parted"] > 0.9
+    assert "kept: 120 of 180 rows are copies" in (tmp_path / "report.md").read_text()
