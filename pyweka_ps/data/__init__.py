@@ -38,6 +38,7 @@ from .columns import (
     repeats_short_values as repeats_short_values,
     share_words as share_words,
     tag_cells as tag_cells,
+    words_of as words_of,
 )
 from .formats import is_model_file as is_model_file, read_text as read_text
 from .loading import (

@@ -16,7 +16,8 @@ def sentences_of(facts: Facts) -> list[str]:
     if facts["known_cells"] < facts["label_cells"]:
         sentences.append(
             f"The measures are of the {facts['known_cells']:,} of {facts['label_cells']:,} label "
-            "cells that are known."
+            "cells that are known. Accuracy and exact match rise as fewer are known, and micro F1 "
+            "does not."
         )
     if facts["copies"]:
         sentences.append(

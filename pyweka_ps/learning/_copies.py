@@ -1,7 +1,7 @@
 """Rows that are copies of each other, as exports and merged sheets have them.
 
 Two rows are *equal* if they have the same features. Letter case, spaces and columns that only name
-a row make no difference. Equal rows are copies, and so are rows with the same text.
+a row make no difference. Equal rows are copies, and so are rows with the same main text.
 """
 
 import hashlib
@@ -14,15 +14,16 @@ import numpy as np
 from scipy import sparse
 
 from .._table import Array, Column, Table
-from ..data import repeats_short_values
+from ..data import repeats_short_values, words_of
 from ..model import folded
 from ._identifiers import identifier_columns
 
-# A text that more different rows than this have, such as "no comment", is a stock phrase.
-MOST_ROWS_OF_A_TEXT = 10
+# A value that more different rows than this have is a category, or may be a stock phrase.
+MANY_ROWS = 10
+_WORDS_IN_A_PHRASE = 4
+_SHARE_OF_A_PHRASE = 0.05
 _FEW_VALUES = 20
-_ROWS_PER_VALUE = 10
-_CHANCE_EQUALS = 0.5  # For each row.
+_LEAST_FILL = 0.5
 _CELLS_AT_ONCE = 1_000_000
 
 
@@ -40,32 +41,51 @@ class Copies:
     @cached_property
     def groups(self) -> Array:
         """Each row's group of copies."""
-        if not self._text_columns:
+        if (place := self._main_text) is None:
             return self.equal
-        texts = [*zip(*(plain_texts(self._features, n) for n in self._text_columns), strict=True)]
-        rows = list(zip(texts, self.equal.tolist(), strict=True))
-        n_different = Counter(text for text, _ in set(rows))
+        table, n_different = self._features, self.equal.max() + 1
+        texts = plain_texts(table, place)
+        spellings = dict(zip(texts, _texts(table, place), strict=True))
+        stock_phrases = {
+            text
+            for text, count in self.rows_with(texts).items()
+            if count > MANY_ROWS
+            and (
+                count > _SHARE_OF_A_PHRASE * n_different
+                or len(words_of(spellings[text])) <= _WORDS_IN_A_PHRASE
+            )
+        }
         return numbered(
-            text if any(text) and n_different[text] <= MOST_ROWS_OF_A_TEXT else equal
-            for text, equal in rows
+            text if text and text not in stock_phrases else equal
+            for text, equal in zip(texts, self.equal.tolist(), strict=True)
         )
+
+    def rows_with(self, texts: Sequence[str]) -> Counter[str]:
+        """For each text of a column, the number of different rows that have it."""
+        return Counter(text for text, _ in set(zip(texts, self.equal.tolist(), strict=True)))
+
+    def are_categories(self, texts: Sequence[str]) -> bool:
+        """Whether most texts of a column are each in many different rows, like a form's choices."""
+        return bool(np.median([*self.rows_with(texts).values()]) > MANY_ROWS)
 
     @cached_property
     def by_chance(self) -> bool:
         """Whether the columns have so few values that rows must repeat, as new ones will too.
 
-        If columns are independent, two rows are equal with a probability that is the product, over
-        the columns, of the sum of the squared shares of their values.
+        That is so if the distinct rows fill most of the possible combinations, or if they are each
+        there more often than copying explains. The share that they fill is their number times the
+        product, over the columns, of the sum of the squared shares of the values.
         """
-        table = self._features
         if self._text_columns:
             return False
-        expected_equals = float(table.n_rows)
-        for place in range(len(table.header)):
-            counts = np.unique(table.select([place]).dense(), return_counts=True)[1]
-            expected_equals *= ((counts / table.n_rows) ** 2).sum()
-            has_many = len(counts) > max(_FEW_VALUES, table.n_rows / _ROWS_PER_VALUE)
-            if has_many or expected_equals < _CHANCE_EQUALS:
+        n_rows = self.table.n_rows
+        distinct = self._features.take(np.unique(self.equal, return_index=True)[1])
+        fill, repeat_often = float(distinct.n_rows), n_rows >= MANY_ROWS * distinct.n_rows
+        for place in range(len(distinct.header)):
+            counts = np.unique(distinct.select([place]).dense(), return_counts=True)[1]
+            fill *= ((counts / distinct.n_rows) ** 2).sum()
+            has_many_values = len(counts) > max(_FEW_VALUES, n_rows / MANY_ROWS)
+            if has_many_values or not (repeat_often or fill >= _LEAST_FILL):
                 return False
         return True
 
@@ -85,6 +105,15 @@ class Copies:
         left_out = set(identifier_columns(self.table))
         kept = [place for place in range(len(self.table.header)) if place not in left_out]
         return self.table.select(kept) if kept else self.table
+
+    @cached_property
+    def _main_text(self) -> int | None:
+        """The column of free text with the most words, and not the sender or the link beside it."""
+        table = self._features
+        free = [n for n in self._text_columns if not self.are_categories(plain_texts(table, n))]
+        if len(free) < 2:
+            return next(iter(free), None)
+        return max(free, key=lambda n: sum(len(words_of(text)) for text in {*_texts(table, n)}))
 
     @cached_property
     def _text_columns(self) -> list[int]:

@@ -49,7 +49,7 @@ def _fit_text(
         place = table.names.index(name)
         if repeats_short_values(cells):
             units: Mapping[str, int] = {"value": max(most_terms.values())}
-            sources = sources_of_values(copies)
+            sources = sources_of_values(copies, cells)
         else:
             units, sources = most_terms, sources_of_texts(copies, place)
         for unit, most in units.items():

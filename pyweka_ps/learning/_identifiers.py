@@ -9,13 +9,18 @@ import numpy as np
 from .._errors import listed, warn
 from .._table import Table
 from ..data import Examples, share_words
-from ..model import texts_of
+from ..model import folded
 
 _CODE = re.compile(r"(?!.*://)[!-~]{1,40}(?: [!-~]{1,20})?")
 _ID_NAME = re.compile(r"(?:^|[\W_])(?i:id|uuid|guid|key)$|[a-z]I[Dd]$")
+_INDEX_NAME = re.compile(
+    r"(?i)unnamed: \d+|index|(?:row|line|record)(?:[ _]?(?:no|nr|number))?|n[or]\.?|#"
+)
 _WORD = re.compile(r"[a-z]{3,}")
 _NEARLY_ALL = 0.9
 _ROWS_TO_SHOW_A_FORM = 10
+_FEWEST_NAMED_CODES = 3
+_MOST_ROWS_PER_CODE = 4
 
 
 def without_identifiers(
@@ -33,13 +38,23 @@ def without_row_numbers(examples: Examples) -> Examples:
 
 
 def identifier_columns(table: Table) -> list[int]:
-    """Where the codes and the numbers that only name a row stand."""
-    return [
-        place
-        for place, column in enumerate(table.header)
-        if _numbers_rows(table, place)
-        or (column.kind == "string" and _is_code(column.name, texts_of(table, place)))
-    ]
+    """Where the columns stand that may only name a row, in a table whose rows may be repeated."""
+    return [place for place in range(len(table.header)) if _may_name_rows(table, place)]
+
+
+def _may_name_rows(table: Table, place: int) -> bool:
+    column = table.header[place]
+    is_named_so = _ID_NAME.search(column.name) or _INDEX_NAME.fullmatch(column.name)
+    if not is_named_so and column.kind != "string" and column.declared:
+        return False
+    cells = table.select([place]).dense()[:, 0]
+    distinct = np.unique(cells[~np.isnan(cells)])
+    fewest = _FEWEST_NAMED_CODES if is_named_so else _ROWS_TO_SHOW_A_FORM
+    if len(distinct) < max(fewest, table.n_rows / _MOST_ROWS_PER_CODE):
+        return False
+    if is_named_so:
+        return not (distinct % 1).any()
+    return _is_code(column.name, [folded(column.values[int(code)]) for code in distinct])
 
 
 def _numbers_rows(table: Table, place: int) -> bool:

@@ -1,13 +1,13 @@
 """Keeping what only one training row says out of the model, which its user may hand on."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from .._table import Array, Column, Table
 from ..data import WITHHELD, Examples, are_yes_and_no
-from ._copies import MOST_ROWS_OF_A_TEXT, Copies, plain_texts
+from ._copies import MANY_ROWS, Copies, numbered, plain_texts
 
 FEWEST_SOURCES = 2  # Of a term or a category that a model may hold.
 _SHORTEST_SECRET = 3  # A shorter category is a code, such as a grade.
@@ -16,22 +16,36 @@ _SHORTEST_SECRET = 3  # A shorter category is a code, such as a grade.
 def sources_of_texts(copies: Copies, place: int) -> Array:
     """For each row, how many sources its text in this column adds to the count of its terms.
 
-    The first row with a text counts 1 and its copies 0. A stock phrase is no one row's secret.
+    The first row with some letters and digits counts 1, and later ones with the same count 0.
+    Where the texts are a form's choices, each different row that has one counts.
     """
     texts = plain_texts(copies.table, place)
-    n_sources = Counter(text for text, _ in set(zip(texts, copies.sources.tolist(), strict=True)))
-    counts = np.zeros(len(texts))
-    for row, text in enumerate(texts):
-        if text in n_sources:
-            counts[row] = FEWEST_SOURCES if n_sources.pop(text) > MOST_ROWS_OF_A_TEXT else 1
+    wordings = ["".join(filter(str.isalnum, text)) or text for text in texts]
+    counts, firsts = np.zeros(len(texts)), np.unique(numbered(wordings), return_index=True)[1]
+    counts[firsts] = 1
+    if len(texts) > MANY_ROWS * len(firsts) and copies.are_categories(texts):
+        n_rows = copies.rows_with(texts)
+        counts[[row for row in firsts if n_rows[texts[row]] > MANY_ROWS]] = FEWEST_SOURCES
     return counts
 
 
-def sources_of_values(copies: Copies) -> Array:
-    """As ``sources_of_texts``, for a column of categories: each group of copies counts once."""
-    counts = np.zeros(copies.table.n_rows)
-    counts[np.unique(copies.sources, return_index=True)[1]] = 1
-    return counts
+def sources_of_values(copies: Copies, values: Sequence[str]) -> Array:
+    """As ``sources_of_texts``, for a column of categories."""
+    codes = numbered(values)
+    return FEWEST_SOURCES * _are_shared(copies, codes, len(codes))[codes]
+
+
+def _are_shared(copies: Copies, codes: Array, n_values: int) -> Array:
+    """Which values several distinct rows have. A missing one has the code NaN."""
+    pairs = np.c_[codes, copies.groups][~np.isnan(codes)].astype(int)
+    shared = np.bincount(np.unique(pairs, axis=0)[:, 0], minlength=n_values) >= FEWEST_SOURCES
+    if shared.all() or not len(pairs) or not copies.by_chance:
+        return shared
+    # Equal rows are then no copies, unless their value is much rarer than the others.
+    n_rows = np.bincount(pairs[:, 0], minlength=n_values)
+    return shared | (
+        n_rows >= np.clip(np.median(n_rows[n_rows > 0]) / 2, FEWEST_SOURCES, MANY_ROWS)
+    )
 
 
 def with_rare_categories_withheld(examples: Examples) -> Examples:
@@ -47,9 +61,9 @@ def with_rare_categories_withheld(examples: Examples) -> Examples:
     ]
     if not places:
         return examples
-    sources, header, features = Copies(table).sources, list(table.header), list(columns.features)
+    copies, header, features = Copies(table), list(table.header), list(columns.features)
     for place in places:
-        header[place] = features[place] = _withheld(table, place, sources)
+        header[place] = features[place] = _withheld(copies, place)
     return replace(
         examples,
         table=Table(table.values, tuple(header)),
@@ -57,14 +71,11 @@ def with_rare_categories_withheld(examples: Examples) -> Examples:
     )
 
 
-def _withheld(table: Table, place: int, sources: Array) -> Column:
-    column, codes = table.header[place], table.select([place]).dense()[:, 0]
-    pairs = np.unique(np.c_[codes, sources][~np.isnan(codes)].astype(int), axis=0)
-    n_sources = np.bincount(pairs[:, 0], minlength=len(column.values))
+def _withheld(copies: Copies, place: int) -> Column:
+    column, codes = copies.table.header[place], copies.table.select([place]).dense()[:, 0]
+    is_shared = _are_shared(copies, codes, len(column.values))
     values = (
-        value
-        if n_sources[code] >= FEWEST_SOURCES or len(value) < _SHORTEST_SECRET
-        else f"{WITHHELD}{code}"
+        value if is_shared[code] or len(value) < _SHORTEST_SECRET else f"{WITHHELD}{code}"
         for code, value in enumerate(column.values)
     )
     return column._replace(values=tuple(values))

@@ -42,7 +42,9 @@ def test_scattered_rows_have_no_tags(write):
     assert (chinese.sum(axis=1) == 0).sum() > 100
 
 
-def test_an_empty_list_is_no_blank(write):
+def test_an_empty_list_is_a_blank_only_if_no_cell_is_empty(write):
+    with pytest.raises(PywekaError, match="empty in 2 of 3 rows"):
+        load_csv(write("x,tags\n1,[]\n2,[]\n4,['a']\n"), tags="tags")
     Y = load_csv(write("x,tags\n1,[]\n2,[]\n3,\n4,['a']\n"), tags="tags", blank="unknown").Y
     np.testing.assert_array_equal(Y, [[0], [0], [NAN], [1]])
 
@@ -56,6 +58,14 @@ def test_ticks_and_blanks_are_asked_about(write):
     )
     untagged = load_csv(path, 2, blank="unknown").Y
     np.testing.assert_array_equal(untagged, [[1, 0], [0, 1], [NAN, NAN], [NAN, 1]])
+
+
+def test_a_stray_zero_among_ticks_changes_nothing(write):
+    path = write("a,b,size\n1,0,1\n0,1,1\n" + "1,,2\n,1,3\n" * 9 + ",,4\n")
+    with pytest.raises(PywekaError, match="almost only ticks"):
+        load_csv(path, 2)
+    Y = load_csv(path, 2, blank="unknown").Y
+    np.testing.assert_array_equal(Y, [[1, 0], [0, 1]] * 10 + [[NAN, NAN]])
 
 
 def test_beside_yes_and_no_a_blank_is_unknown(write):

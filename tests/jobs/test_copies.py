@@ -49,7 +49,39 @@ def test_the_same_text_is_a_copy_unless_it_is_a_stock_phrase_or_empty():
     assert groups_of(pd.DataFrame({"text": texts, "day": range(15)})) == [0, *range(14)]
 
 
+BESIDE_A_TEXT = {
+    "link": [f"https://shop.example/ticket/{n}?from=mail" for n in range(300)],
+    "agent": [f"Agent {chr(97 + n % 23)}{chr(97 + n % 19)}son" for n in range(300)],
+    "source": [f"exported from the {n // 100} desk system" for n in range(300)],
+    "ticket": [f"T{n % 200:04}" for n in range(300)],
+}
+
+
+@pytest.mark.parametrize("name", BESIDE_A_TEXT)
+def test_another_column_of_text_hides_no_copy(name):
+    X = pd.DataFrame({name: BESIDE_A_TEXT[name], "text": noise(100)["text"].tolist() * 3})
+    assert groups_of(X) == [*range(100)] * 3
+
+
+def test_a_sentence_is_a_copy_even_in_many_rows():
+    texts = noise(300)["text"].tolist()
+    groups = groups_of(pd.DataFrame({"text": texts + texts[:1] * 14, "day": range(314)}))
+    assert groups == [*range(300), *[0] * 14]
+
+
+@pytest.mark.parametrize("name", ["id", "Unnamed: 0", "row"])
+def test_a_row_number_hides_no_copy(name):
+    X = pd.DataFrame({name: np.arange(60) % 59, "size": [*np.linspace(0, 1, 20)] * 3})
+    assert groups_of(X) == [*range(20)] * 3
+
+
 class TestInsideCps:
+    def test_copied_rows_of_flags_are_copies(self):
+        random = np.random.RandomState(0)
+        X, Y = random.rand(2, 100, 9) < 0.5
+        model = CalibratedPrunedSets().fit(np.tile(X, (3, 1)), np.tile(Y[:, :2], (3, 1)))
+        assert model.confidence(random.rand(200, 9) < 0.5).mean() < 0.55
+
     def test_copies_change_nothing(self):
         X, Y = messages(60)
         rows = np.r_[0:60, 0:60, [7] * 100]

@@ -35,7 +35,8 @@ def test_examples_run(page, tmp_path):
         assert (tmp_path / name).read_text("utf-8") == content
     # MEKA exits with 0 after a bad option.
     assert not re.search(
-        "Warning: |Exception|Options:", shell.stdout + shell.stderr + python.stderr
+        r"Warning: (?!Left out \d+ of)|Exception|Options:",
+        shell.stdout + shell.stderr + python.stderr,
     )
 
 

@@ -88,6 +88,18 @@ def test_a_text_column_of_few_short_values_holds_none_either(write, tmp_path):
     assert b"umbrella" in unpacked(data) and not secrets_in(data)
 
 
+def test_nor_do_many_copies_or_a_full_stop_give_it_away():
+    X, Y = messages(60)
+    X.loc[:12, "text"] = [SENTENCE] * 12 + [f"{SENTENCE}."]
+    assert not secrets_in(pickle.dumps(PrunedSets().fit(X, Y)))
+
+
+def test_nor_does_a_doubled_table_of_categories():
+    X = pd.DataFrame({"who": ["umbrella", "coat"] * 20 + [NAME] * 2})
+    data = pickle.dumps(PrunedSets().fit(X, [[1, 0], [0, 1]] * 21))
+    assert b"umbrella" in data and not secrets_in(data)
+
+
 def test_no_kernel_expert_holds_a_term():
     model = CalibratedPrunedSets().fit(*rows("mixed")).model_
     scaling, kernels = model.encoders[-1], [m for m in model.members if m.tag == "kernel"]

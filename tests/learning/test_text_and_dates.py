@@ -58,7 +58,7 @@ def test_weights_are_scikit_learns_sublinear_tf_idf(unit, options):
 
 def test_case_and_the_spelling_of_accents_make_no_difference():
     texts = ["un café", "ο ΛΟΓΟΣ", "thé", "我爱寿司"]
-    model = BinaryRelevance(learner="SMO -M").fit(texts + [f"{t} !" for t in texts], TAGS * 2)
+    model = BinaryRelevance(learner="SMO -M").fit(texts + [f"{t} too" for t in texts], TAGS * 2)
     for one, other in (("café", "CAFE\u0301"), ("λογος", "ΛΟΓΟΣ"), ("寿司", "寿司。")):
         same, also, unknown = model.predict_proba([one, other, "zzz"]).tolist()
         assert same == also != unknown

@@ -173,7 +173,7 @@ def test_inside_mekas_ensemble():
 def test_saved_and_exported_models_need_no_python(awkward, tmp_path):
     train, test = awkward
     meka(PACKAGE + "PyEPS", "-t", train, "-T", test, "-d", tmp_path / "saved.model")
-    cli("train", train, "-o", tmp_path / "own.model")
+    cli("train", train, "--method", "eps", "-o", tmp_path / "own.model")
     cli("meka", "export", tmp_path / "own.model", "-o", tmp_path / "exported.model")
     expected = load_model(tmp_path / "own.model").predict(load_arff(test).X).tolist()
     for name in ("saved.model", "exported.model"):

@@ -172,10 +172,10 @@ def test_a_grid_keeps_groups_whole_too(tmp_path):
     method = {
         "kNN": {"estimator": KNN, "grid": {"n_neighbors": [1, 99]}, "tune_for": "hamming_loss"}
     }
-    tables = {"leaky": data, "column": {"data": data, "group": "who"}}
+    tables = {"leaky": {"data": data, "copies": "apart"}, "column": {"data": data, "group": "who"}}
     tables["values"] = {"data": Dataset("d", X[["x"]], data.Y), "group": groups}
-    rows, _ = run(tmp_path, method, datasets=tables)
-    assert [row["n_neighbors"] for row in rows] == [1, 99, 99]
+    rows, _ = run(tmp_path, method, datasets=tables | {"copies": data})
+    assert [row["n_neighbors"] for row in rows] == [1, 99, 99, 99]
     assert rows[1]["coverage"] == rows[2]["coverage"]
 
 

@@ -34,7 +34,7 @@ def holds_text(cells: Sequence[str]) -> bool:
     if not counts:
         return False
     sample = sorted(counts)[:: 1 + len(counts) // _VALUES_SAMPLED]
-    words = [_words_of(value) for value in sample]
+    words = [words_of(value) for value in sample]
     words_per_value = sum(map(len, words)) / len(sample)
     rows_per_value = counts.total() / len(counts)
     if words_per_value > _MOST_WORDS_IN_A_CATEGORY:
@@ -46,7 +46,7 @@ def holds_text(cells: Sequence[str]) -> bool:
     return len(counts) > _MOST_CATEGORIES and (rows_per_value < 2 or share_words(words))
 
 
-def _words_of(value: str) -> list[str]:
+def words_of(value: str) -> list[str]:
     return [word for word in _WORD.findall(value.lower()) if any(map(str.isalpha, word))]
 
 

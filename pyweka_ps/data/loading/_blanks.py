@@ -16,6 +16,8 @@ _BY_CHANCE = 0.001  # A block that shuffled rows would give less often than this
 def untagged_rows(sheet: Sheet, column: int, blank: str | None) -> Array:
     """Which rows have unknown tags because their cell in the column of tags is empty."""
     is_empty = _empty_cells(sheet.columns[column])
+    if not is_empty.any():  # Then whatever wrote the file has no other way to say "untagged".
+        is_empty = np.array([cell == "[]" for cell in sheet.columns[column]], dtype=bool)
     if blank is None and (sign := _sign_of_untagged_rows(is_empty, sheet.lines)):
         raise InputError(
             f"column '{sheet.names[column]}' is empty in {sign}. Say what that means with "
@@ -44,21 +46,22 @@ def with_blanks_read(Y: Array, sheet: Sheet, columns: Sequence[int], blank: str 
     is_empty = np.zeros(Y.shape, dtype=bool)
     for place in np.flatnonzero(np.isnan(Y).any(axis=0)).tolist():
         is_empty[:, place] = _empty_cells(sheet.columns[columns[place]])
-    has_on, has_off = (Y == 1).any(axis=0), (Y == 0).any(axis=0)
+    n_on, n_off, n_empty = (Y == 1).sum(axis=0), (Y == 0).sum(axis=0), is_empty.sum(axis=0)
+    # A few stray zeros do not make a sheet in which people write "no".
+    is_of_ticks = 4 * n_off.sum() < n_on.sum() and 2 * n_off.sum() < n_empty.sum()
     if blank is None:
-        if len(ticked := np.flatnonzero(is_empty.any(axis=0) & has_on & ~has_off)):
+        if len(ticked := np.flatnonzero((n_empty > 0) & (n_on > 0) & ((n_off == 0) | is_of_ticks))):
+            almost = "almost " if n_off[ticked[0]] else ""
             raise InputError(
-                f"the label column '{sheet.names[columns[ticked[0]]]}' holds only ticks and empty "
-                f"cells. Say what an empty cell means with {option('blank')}: no if every row has "
-                "been tagged, or unknown if some have not."
+                f"the label column '{sheet.names[columns[ticked[0]]]}' holds {almost}only ticks "
+                f"and empty cells. Say what an empty cell means with {option('blank')}: no if "
+                "every row has been tagged, or unknown if some have not."
             )
         return Y
     if blank.lower() == "no":
         return np.where(is_empty, 0, Y)
-    if has_off.any():
-        return Y
-    # Nobody here writes "no", so a row with a tick has been tagged, and its empty cells are off.
-    return np.where(is_empty & (Y == 1).any(axis=1, keepdims=True), 0, Y)
+    # Among ticks, a row with any mark has been tagged, so its empty cells are off.
+    return np.where(is_of_ticks & is_empty & ~np.isnan(Y).all(axis=1, keepdims=True), 0, Y)
 
 
 def _empty_cells(cells: Sequence[str]) -> Array:
