@@ -80,6 +80,8 @@ class Copies:
             return False
         n_rows = self.table.n_rows
         distinct = self._features.take(np.unique(self.equal, return_index=True)[1])
+        if sparse.issparse(distinct.values):  # It is read column by column.
+            distinct = Table(sparse.csc_matrix(distinct.values), distinct.header)
         fill, repeat_often = float(distinct.n_rows), n_rows >= MANY_ROWS * distinct.n_rows
         for place in range(len(distinct.header)):
             counts = np.unique(distinct.select([place]).dense(), return_counts=True)[1]
