@@ -24,7 +24,7 @@ def sentences_of(facts: Facts) -> list[str]:
             f"{facts['copies']:,} of {facts['test_rows']:,} rows are copies of others, and were "
             "kept in the same fold as those."
         )
-    if facts["test_rows_in_training"]:
+    if facts["test_rows_in_training"] is not None:
         sentences.append(
             f"{facts['test_rows_in_training']:,} of {facts['test_rows']:,} test rows are also in "
             "training."

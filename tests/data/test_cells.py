@@ -104,6 +104,7 @@ def test_one_odd_cell_among_dates_is_missing(column, odd):
         (["4-Mar", "5-Mar"], "v", False),
         (["20240304", "20240305"], "v", True),
         (["45355", "45356"], "due_date", True),
+        (["45355", "45356"], "day", True),
     ],
 )
 def test_dates_do_not_slip_through(column, values, name, can_be_read):

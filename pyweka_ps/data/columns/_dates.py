@@ -25,7 +25,7 @@ PATTERNS = {"dmy": "dd/MM/yyyy", "mdy": "MM/dd/yyyy", "ymd": "yy/MM/dd"}
 _WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _LIKE_A_VERSION = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d")
 _DATE_NAME = re.compile(
-    r"(?i)(?:^|[\W_])(?:date|datum|when|created|updated|due)(?:$|[\W_])|(?-i:[a-z]Date)"
+    r"(?i)(?:^|[\W_])(?:date|datum|day|when|created|updated|due)(?:$|[\W_])|(?-i:[a-z]Date)"
 )
 _ISO_START = re.compile(r"\d{4}-\d\d-\d\d(?:$|[ T])")
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
