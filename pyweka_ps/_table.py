@@ -1,6 +1,6 @@
 """Values with named, typed columns, coded as Weka codes them."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -57,6 +57,16 @@ class Table:
         )
         return Table(values, tuple(self.header[column] for column in columns))
 
+    def cells(self, place: int) -> Array:
+        """One column's values."""
+        column = self.values[:, [place]]
+        return (column if isinstance(column, np.ndarray) else column.toarray())[:, 0]
+
+    def texts(self, place: int) -> list[str]:
+        """The cells of a nominal or string column, spelled out. A missing one is empty."""
+        pool = self.header[place].values
+        return [pool[int(code)] if code == code else "" for code in self.cells(place).tolist()]
+
     def take(self, rows: Array | slice) -> "Table":
         return Table(self.values[rows], self.header)
 
@@ -70,3 +80,9 @@ class Table:
 
     def dense(self) -> Array:
         return self.values if isinstance(self.values, np.ndarray) else self.values.toarray()
+
+
+def numbered(keys: Iterable[Hashable]) -> Array:
+    """A number for each key, counted from 0 by first appearance."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=int)

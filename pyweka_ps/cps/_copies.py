@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from .._errors import warn
-from .._table import Array
+from .._table import Array, numbered
 from ..data import Examples
-from ..learning import Copies, numbered
+from ..learning import Copies
 from ._training_set import FOLDS
 
 

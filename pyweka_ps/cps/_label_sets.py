@@ -41,6 +41,7 @@ def _completed(Y: Array, known: Array, groups: Array, sets: Array, own: Csr) -> 
     rates = (Y.sum(axis=0) + 0.5) / (known.sum(axis=0) + 1)
     is_whole, row_shares = np.asarray(known.all(axis=1)), 1 / np.bincount(groups)[groups]
     if_free = np.exp(Y @ np.log(rates) + (known & ~Y) @ np.log1p(-rates)).clip(1e-300)
+    if_free[is_whole & (own.getnnz(axis=1) > 0)] = 0  # Such a row has its own set for certain.
     agreeing = agreeing_sets(Y, known, sets)
     rows, places = agreeing.nonzero()
     memberships, free = own, np.zeros(len(Y))
@@ -49,8 +50,7 @@ def _completed(Y: Array, known: Array, groups: Array, sets: Array, own: Csr) -> 
         counts = np.asarray(by_group.sum(axis=0)).ravel()
         others = counts[places] - np.asarray(by_group[groups[rows], places]).ravel()
         masses = np.where(is_whole[rows], 1, others.clip(0))
-        free_masses = np.where(is_whole & (own.getnnz(axis=1) > 0), 0, if_free)
-        free_masses *= 1 + free @ row_shares
+        free_masses = if_free * (1 + free @ row_shares)
         totals = np.bincount(rows, masses, len(Y)) + free_masses
         memberships, free = with_values(agreeing, masses / totals[rows]), free_masses / totals
     labels = np.where(known, Y, memberships @ sets.astype(float) + np.outer(free, rates))

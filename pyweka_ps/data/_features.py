@@ -49,7 +49,7 @@ def features_as_trained(X: MatrixLike, header: Header, named: bool, estimator: s
     places(table.names, has_names=False)
     _check_codes(table, header)
     for place, column in enumerate(header):
-        if _values_look_like_indices(column) and not np.isnan(table.select([place]).dense()).all():
+        if _values_look_like_indices(column) and not np.isnan(table.cells(place)).all():
             warn(f"Column '{column.name}' is nominal, so a bare array holds indices of its values.")
             break
     return Table(table.values, header)

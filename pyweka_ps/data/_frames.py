@@ -71,9 +71,10 @@ def column_of_series(name: str, series: "nw.Series[Any]") -> RawColumn:
     if series.dtype not in (nw.Categorical, nw.Enum):
         return column_of_array(name, array_of(series))
     cells = series.to_list()
-    used = {cell for cell in cells if not is_missing(cell)}
     order = _listed_categories(series)
-    return column_of_categories(name, cells, sorted(used) if order is None else order)
+    if order is None:
+        order = sorted({cell for cell in cells if not is_missing(cell)})
+    return column_of_categories(name, cells, order)
 
 
 def _listed_categories(series: "nw.Series[Any]") -> list[object] | None:
@@ -84,10 +85,9 @@ def _listed_categories(series: "nw.Series[Any]") -> list[object] | None:
         return list(series.dtype.categories)
     if series.implementation.is_polars():
         return None
-    if (
-        listed_in_pandas := getattr(getattr(series.to_native(), "dtype", None), "categories", None)
-    ) is not None:
-        return list(listed_in_pandas)
+    native_type = getattr(series.to_native(), "dtype", None)
+    if (in_pandas := getattr(native_type, "categories", None)) is not None:
+        return list(in_pandas)
     in_arrow = series.to_arrow()
     return in_arrow.dictionary.to_pylist() if in_arrow.type.ordered else None
 

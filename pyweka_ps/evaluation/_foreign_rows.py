@@ -62,8 +62,7 @@ class ForeignRows:
                 f"{len(table.header)} column(s), from '{table.names[0]}'. Ignore all but the text, "
                 "or start with a ColumnTransformer."
             )
-        pool = table.header[0].values
-        return [pool[int(code)] if code == code else "" for code in table.dense()[:, 0].tolist()]
+        return table.texts(0)
 
 
 def _form_for(estimator: object) -> Literal["ours", "frame", "numbers", "texts"]:

@@ -8,9 +8,9 @@ from scipy import sparse
 
 from .._errors import InputError
 from .._settings import Seed
-from .._table import Array
+from .._table import Array, numbered
 from ..data import Dataset, features_of, is_catalogue_set
-from ..learning import Copies, numbered
+from ..learning import Copies
 from ._splits import Split, cross_validation, holdout
 
 
@@ -26,8 +26,9 @@ class Protocol:
 
     def settled_for(self, data: Dataset) -> "Protocol":
         """The published figures of the catalogue's sets come from plain shuffling."""
-        usual = "apart" if is_catalogue_set(data) else "together"
-        return replace(self, copies=self.copies or usual)
+        if self.copies:
+            return self
+        return replace(self, copies="apart" if is_catalogue_set(data) else "together")
 
     def splits(self, data: Dataset, groups: Array | None) -> tuple[Sequence[Split], int]:
         """The splits, and the number of rows that stay with an earlier copy."""

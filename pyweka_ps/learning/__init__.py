@@ -1,6 +1,6 @@
 """The steps that methods share: making problems, pruning, training and choosing thresholds."""
 
-from ._copies import Copies as Copies, numbered as numbered
+from ._copies import Copies as Copies
 from ._encoding import MOST_WORDS, encoded
 from ._identifiers import without_row_numbers as without_row_numbers
 from ._privacy import with_rare_categories_withheld as with_rare_categories_withheld

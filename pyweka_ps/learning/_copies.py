@@ -6,14 +6,14 @@ a row make no difference. Equal rows are copies, and so are rows with the same m
 
 import hashlib
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy import sparse
 
-from .._table import Array, Column, Table
+from .._table import Array, Column, Table, numbered
 from ..data import repeats_short_values, words_of
 from ..model import folded
 from ._identifiers import identifier_columns
@@ -45,7 +45,7 @@ class Copies:
             return self.equal
         table, n_different = self._features, self.equal.max() + 1
         texts = plain_texts(table, place)
-        spellings = dict(zip(texts, _texts(table, place), strict=True))
+        spellings = dict(zip(texts, table.texts(place), strict=True))
         stock_phrases = {
             text
             for text, count in self.rows_with(texts).items()
@@ -84,7 +84,7 @@ class Copies:
             distinct = Table(sparse.csc_matrix(distinct.values), distinct.header)
         fill, repeat_often = float(distinct.n_rows), n_rows >= MANY_ROWS * distinct.n_rows
         for place in range(len(distinct.header)):
-            counts = np.unique(distinct.select([place]).dense(), return_counts=True)[1]
+            counts = np.unique(distinct.cells(place), return_counts=True)[1]
             fill *= ((counts / distinct.n_rows) ** 2).sum()
             has_many_values = len(counts) > max(_FEW_VALUES, n_rows / MANY_ROWS)
             if has_many_values or not (repeat_often or fill >= _LEAST_FILL):
@@ -115,7 +115,7 @@ class Copies:
         free = [n for n in self._text_columns if not self.are_categories(plain_texts(table, n))]
         if len(free) < 2:
             return next(iter(free), None)
-        return max(free, key=lambda n: sum(len(words_of(text)) for text in {*_texts(table, n)}))
+        return max(free, key=lambda n: sum(len(words_of(text)) for text in {*table.texts(n)}))
 
     @cached_property
     def _text_columns(self) -> list[int]:
@@ -123,31 +123,17 @@ class Copies:
         return [
             place
             for place, column in enumerate(table.header)
-            if column.kind == "string" and not repeats_short_values(_texts(table, place))
+            if column.kind == "string" and not repeats_short_values(table.texts(place))
         ]
-
-
-def numbered(keys: Iterable[Hashable]) -> Array:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=int)
 
 
 def plain_texts(table: Table, place: int) -> list[str]:
     """A column's texts without their case and their spaces."""
-    return _looked_up(table, place, [*map(_plain, table.header[place].values)])
+    return [*map(cache(_plain), table.texts(place))]
 
 
 def _plain(text: str) -> str:
     return "".join(folded(text).split())
-
-
-def _texts(table: Table, place: int) -> list[str]:
-    return _looked_up(table, place, table.header[place].values)
-
-
-def _looked_up(table: Table, place: int, texts: Sequence[str]) -> list[str]:
-    codes = table.select([place]).dense()[:, 0].tolist()
-    return [texts[int(code)] if code == code else "" for code in codes]
 
 
 def _row_keys(table: Table) -> Iterator[Hashable]:

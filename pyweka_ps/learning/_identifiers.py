@@ -47,7 +47,7 @@ def _may_name_rows(table: Table, place: int) -> bool:
     is_named_so = _ID_NAME.search(column.name) or _INDEX_NAME.fullmatch(column.name)
     if not is_named_so and column.kind != "string" and column.declared:
         return False
-    cells = table.select([place]).dense()[:, 0]
+    cells = table.cells(place)
     distinct = np.unique(cells[~np.isnan(cells)])
     fewest = _FEWEST_NAMED_CODES if is_named_so else _ROWS_TO_SHOW_A_FORM
     if len(distinct) < max(fewest, table.n_rows / _MOST_ROWS_PER_CODE):
@@ -61,7 +61,7 @@ def _numbers_rows(table: Table, place: int) -> bool:
     column = table.header[place]
     if column.kind != "numeric" or not _ID_NAME.search(column.name):
         return False
-    cells = table.select([place]).dense()[:, 0]
+    cells = table.cells(place)
     return len(np.unique(cells)) == len(cells) >= _ROWS_TO_SHOW_A_FORM and not any(cells % 1)
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._table import Array, Column, Table
+from .._table import Array, Column, Table, numbered
 from ..data import WITHHELD, Examples, are_yes_and_no
-from ._copies import MANY_ROWS, Copies, numbered, plain_texts
+from ._copies import MANY_ROWS, Copies, plain_texts
 
 FEWEST_SOURCES = 2  # Of a term or a category that a model may hold.
 _SHORTEST_SECRET = 3  # A shorter category is a code, such as a grade.
@@ -72,7 +72,7 @@ def with_rare_categories_withheld(examples: Examples) -> Examples:
 
 
 def _withheld(copies: Copies, place: int) -> Column:
-    column, codes = copies.table.header[place], copies.table.select([place]).dense()[:, 0]
+    column, codes = copies.table.header[place], copies.table.cells(place)
     is_shared = _are_shared(copies, codes, len(column.values))
     values = (
         value if is_shared[code] or len(value) < _SHORTEST_SECRET else f"{WITHHELD}{code}"

@@ -81,8 +81,7 @@ def _counts(rows: Iterable[list[str]], places: dict[str, int], grow: bool) -> Cs
 
 def texts_of(table: Table, column: int) -> list[str]:
     """Folded; a missing text is empty."""
-    pool, codes = table.header[column].values, table.select([column]).dense()[:, 0].tolist()
-    return [folded(pool[int(code)]) if code == code else "" for code in codes]
+    return [*map(folded, table.texts(column))]
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,7 +25,7 @@ def cell_text(column: Column, value: float) -> str:
 def cell_texts(table: Table, index: int) -> list[str]:
     """A column's values as a sheet would hold them."""
     column = table.header[index]
-    cells = table.select([index]).dense()[:, 0].tolist()
+    cells = table.cells(index).tolist()
     return ["" if math.isnan(value) else cell_text(column, value) for value in cells]
 
 

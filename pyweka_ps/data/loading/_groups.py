@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from ..._errors import InputError, naming
-from ..._table import Array
+from ..._table import Array, numbered
 from .._arrays import with_header
 from .._dataset import Dataset, features_of
 from .._labels import feature_columns
@@ -49,5 +47,4 @@ def group_numbers(cells: Sequence[object], lines: Sequence[int] = ()) -> Array:
         if cells[row] is None or key in ("", "?", "nan", "<na>"):
             place = f"line {lines[row]}" if lines else f"row {row + 1}"
             raise InputError(f"{place} has no group. Give it one, or remove the row.")
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+    return numbered(keys)
