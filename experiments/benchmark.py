@@ -1,6 +1,6 @@
 """Times pyweka_ps beside stock SMO, LIBSVM and MEKA, and fails if the two engines disagree.
 
-python experiments/benchmark.py [ps] [cm] [bm] [rakel] [rbf] [meka] [tuning] [everyday]
+python experiments/benchmark.py [ps] [cm] [bm] [rakel] [rbf] [meka] [fastsmo] [tuning] [everyday]
 """
 
 import compileall
@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 from everyday import everyday
+from fast_smo import inside_meka, write_for_meka
 from measure import Measured, first_run, in_child, machine, median_process, print_table, repeat
 from scipy import sparse
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler
@@ -23,7 +24,7 @@ from sklearn.svm import SVC
 
 import pyweka_ps
 from pyweka_ps import BinaryRelevance, Dataset, PrunedSets, TunedCV, load_dataset
-from pyweka_ps.data import features_of, labels_first, plain, write_arff
+from pyweka_ps.data import plain
 from pyweka_ps.evaluation import accuracy, cross_validation, holdout
 from pyweka_ps.meka import meka_library
 from pyweka_ps.methods import make_method
@@ -142,8 +143,7 @@ def against_meka(folder: Path) -> None:
     for name in ("Yeast", "Enron"):
         train, test = folder / "train.arff", folder / "test.arff"
         for path, data in zip((train, test), halves(name), strict=True):
-            table = labels_first(data.Y, data.Y.header, features_of(data))
-            write_arff(path, f"{name}: -C {data.Y.shape[1]}", table)
+            write_for_meka(path, data)
         p, package = published("EPS", name)["p"], "meka.classifiers.multilabel"
         meka = median_process(
             [
@@ -182,6 +182,7 @@ def main(chosen: list[str]) -> None:
             "rakel": lambda: against_stock("RAkEL", SETS),
             "rbf": with_kernel,
             "meka": lambda: against_meka(Path(folder)),
+            "fastsmo": lambda: inside_meka(((name, halves(name)) for name in SETS), Path(folder)),
             "tuning": tuning,
             "everyday": lambda: everyday(Path(folder)),
         }

@@ -7,6 +7,7 @@ from ._errors import PywekaError as PywekaError, PywekaWarning as PywekaWarning
 from ._version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from .bridge import fast_smo_jar as fast_smo_jar
     from .data import *  # noqa: F403
     from .evaluation import TunedCV as TunedCV
     from .meka import MekaClassifier as MekaClassifier
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 _PACKAGE_OF = {
     **dict.fromkeys(("Dataset", "from_instances", "load_dataset"), "data"),
     **dict.fromkeys(("load_arff", "load_csv", "load_file", "to_instances"), "data"),
+    "fast_smo_jar": "bridge",
     "load_model": "methods",
     "TunedCV": "evaluation",
     "MekaClassifier": "meka",

@@ -1,7 +1,7 @@
 """The only code that touches the JVM. Internal."""
 
 from ._gram import GramSmo
-from ._jvm import CORE_JAR, heap_megabytes, weka_version
+from ._jvm import CORE_JAR, fast_smo_jar, heap_megabytes, weka_jars, weka_version
 from ._learning import Learner, Trained, command_line, predict
 from ._transfer import (
     JavaTable,
@@ -21,6 +21,7 @@ __all__ = [
     "Learner",
     "Trained",
     "command_line",
+    "fast_smo_jar",
     "flat_header",
     "header_after_labels",
     "heap_megabytes",
@@ -30,5 +31,6 @@ __all__ = [
     "predict",
     "read_instances",
     "read_packed_table",
+    "weka_jars",
     "weka_version",
 ]

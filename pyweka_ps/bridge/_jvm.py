@@ -98,6 +98,11 @@ def weka_version() -> str:
     return str(java_class("weka.core.Version").VERSION)
 
 
+def fast_smo_jar() -> str:
+    """The jar that holds ``weka.classifiers.functions.FastSMO``, for a Java class path."""
+    return str(CORE_JAR)
+
+
 def weka_jars() -> list[Path]:
     spec = importlib.util.find_spec("weka")
     if spec is None or spec.origin is None:
@@ -114,6 +119,8 @@ def _connect() -> None:
     if jpype.isJVMStarted():
         for jar in jars:
             jpype.addClassPath(jar)
+        fast_smo = jpype.JClass("weka.classifiers.functions.FastSMO")
+        jpype.JClass("pywekaps.core.runtime.WekaPackages").introduce(fast_smo)
     else:
         _start(jars)
     # Java forgets a logger's level unless someone holds the logger.

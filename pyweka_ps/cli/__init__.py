@@ -31,6 +31,7 @@ _SUMMARIES = {
     "run": "Run a study: methods on data sets, fold by fold, with reports.",
     "train": "Train a model on all rows and save it.",
     "transform": "Write a method's single-label problem as ARFF, with the class last.",
+    "weka": "Use FastSMO in Weka.",
 }
 _WITH_METHOD_OPTIONS = ("evaluate", "train", "transform")
 

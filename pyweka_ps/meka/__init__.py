@@ -12,6 +12,11 @@ from ._plugin import (
     java_command as java_command,
 )
 from ._release import library_of as library_of, meka_library as meka_library
+from ._weka_package import (
+    install_weka_package as install_weka_package,
+    uninstall_weka_package as uninstall_weka_package,
+    weka_package_folder as weka_package_folder,
+)
 
 if TYPE_CHECKING:
     from ..evaluation import TunedCV

@@ -19,7 +19,7 @@ JAR_NAME = "pyweka-ps.jar"
 _SOURCES = Path(__file__).with_name("plugin-sources.zip")
 
 
-def _tool(name: str) -> str:
+def java_program(name: str) -> str:
     home = java_home(warn)
     if not (found := java_tool(home, name)):
         place = f" in {home}" if home else ""
@@ -32,7 +32,7 @@ def _jars(library: Path) -> list[Path]:
     return sorted(jar.absolute() for jar in library.glob("*.jar") if jar.name != JAR_NAME)
 
 
-def _class_path(jars: list[Path]) -> str:
+def class_path(jars: list[Path]) -> str:
     return os.pathsep.join(map(str, jars))
 
 
@@ -51,7 +51,7 @@ def build_plugin(library: Path, target: Path) -> None:
         shutil.unpack_archive(_SOURCES, sources)
         shutil.unpack_archive(CORE_JAR, classes, "zip")
         options = ["--release", "11", "-encoding", "UTF-8", "-proc:none", "-d", str(classes)]
-        command = [_tool("javac"), *options, "-cp", _class_path([classes, *_jars(library)])]
+        command = [java_program("javac"), *options, "-cp", class_path([classes, *_jars(library)])]
         done = subprocess.run(
             [*command, *sources.rglob("*.java")], capture_output=True, errors="replace", check=False
         )
@@ -79,8 +79,8 @@ def java_command(library: Path) -> list[str]:
         build_plugin(library, plugin)
     heap = heap_megabytes()
     return [
-        _tool("java"),
+        java_program("java"),
         f"-Xmx{heap}m" if heap else "-XX:MaxRAMPercentage=50",
         "--add-opens=java.base/java.lang=ALL-UNNAMED",
-        *("-cp", _class_path([plugin, *_jars(library)])),
+        *("-cp", class_path([plugin, *_jars(library)])),
     ]

@@ -8,11 +8,24 @@ public final class Problem {
   public final int[] classes;
   public final int classCount;
 
+  /** Null where the classes have only their numbers. */
+  public final String[] classNames;
+
   /** Every class must have a row, and every row a weight above 0. */
   public Problem(int[] rows, int[] classes, int classCount) {
+    this(rows, classes, classCount, null);
+  }
+
+  /** The classes that a data set declares. Some may have no row. */
+  public Problem(int[] rows, int[] classes, String[] classNames) {
+    this(rows, classes, classNames.length, classNames);
+  }
+
+  private Problem(int[] rows, int[] classes, int classCount, String[] classNames) {
     this.rows = rows;
     this.classes = classes;
     this.classCount = classCount;
+    this.classNames = classNames;
   }
 
   /** For each class, the positions of its rows in this problem, in order. */

@@ -85,7 +85,9 @@ public final class StockMember implements Member {
     AtomicBoolean found = new AtomicBoolean();
     UnaryOperator<Object> notice =
         part -> {
-          found.compareAndSet(false, part instanceof Instance);
+          if (part instanceof Instance || part instanceof RowHolder && ((RowHolder) part).holdsRows()) {
+            found.set(true);
+          }
           return part;
         };
     synchronized (classifier) {

@@ -52,7 +52,7 @@ final class Drill {
       for (int i = 0; i < chosen.length; i++) {
         chosen[i] = 2 * random.nextInt(ROWS / 2) + i % 2;
       }
-      (pair % 2 == 0 ? fine : coarse).train(chosen, 0);
+      (pair % 2 == 0 ? fine : coarse).train(chosen, 0, 1);
     }
   }
 

@@ -77,7 +77,7 @@ final class DualPair extends Pair {
     for (int i = 0; i < x.size; i++) {
       sum += x.values[i] * weights[x.axes[i]];
     }
-    return sum - bias;
+    return Double.isNaN(sum) ? plain().output(x) : sum - bias;
   }
 
   /** Puts Weka's weight on each axis that holds 0. */

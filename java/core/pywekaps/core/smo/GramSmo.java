@@ -38,7 +38,7 @@ public final class GramSmo {
           for (int p = 0; p < problems.length; p++) {
             int classes = problems[p].classCount;
             answers[p] = new double[Math.multiplyExact(problems[p].rows.length + classes, classes)];
-            queues[p] = new PairQueue(problems[p], SEED);
+            queues[p] = new PairQueue(problems[p].rowsByClass(), SEED);
           }
           Parallel.onThreads(
               threads,

@@ -9,7 +9,7 @@ import pywekaps.core.runtime.Wire;
 /** A non-linear SVM: its support vectors in the order that Weka sums them. */
 final class KernelPair extends Pair {
   final int[] supports;
-  private final double[] coefficients;
+  final double[] coefficients;
 
   KernelPair(double bias, int[] supports, double[] coefficients) {
     super(bias);

@@ -41,7 +41,19 @@ final class LinearPair extends Pair {
       long bits = words.get(weightsAt + rank) & -(mask >>> axis & 1);
       sum += x.values[i] * Double.longBitsToDouble(bits);
     }
-    return sum - bias;
+    return (Double.isNaN(sum) ? sumOverWeights(x) : sum) - bias;
+  }
+
+  /** Stock SMO skips an absent weight, and so never multiplies an infinite value by 0. */
+  private double sumOverWeights(Vector x) {
+    double[] values = x.toDense();
+    double[] weights = weights();
+    int[] axes = axes();
+    double sum = 0;
+    for (int rank = 0; rank < size; rank++) {
+      sum += values[axes[rank]] * weights[rank];
+    }
+    return sum;
   }
 
   double[] weights() {

@@ -55,6 +55,11 @@ final class PairData extends Instances {
     }
   }
 
+  /** A calibrator prints the names, and one that draws at random may seed itself from them. */
+  void nameClasses(String first, String second) {
+    m_Attributes = new ArrayList<>(List.of(new Attribute("class", List.of(first, second), 0)));
+  }
+
   @Override
   public int numInstances() {
     return points.length;
@@ -71,7 +76,7 @@ final class PairData extends Instances {
     for (int axis = 0; axis < all.axisCount; axis++) {
       attributes.add(new Attribute(Integer.toString(axis)));
     }
-    attributes.add(Header.numberedClass("class", 2));
+    attributes.add(classAttribute().copy("class"));
     Instances data = new Instances("pair", attributes, points.length);
     data.setClassIndex(all.axisCount);
     for (int i = 0; i < points.length; i++) {

@@ -69,9 +69,12 @@ final class PairOptimiser extends SMO {
         && DualPair.suits(scaled.points, problem.classCount);
   }
 
-  /** Trains on these rows of the problem, in this order, with {@code first} as the first class. */
-  Pair train(int[] rows, int first) throws Exception {
+  /** Trains on these rows of the problem, in this order. They are those of the two classes. */
+  Pair train(int[] rows, int first, int second) throws Exception {
     data.select(scaled.pointOf, scaled.weightOf, problem, rows, first);
+    if (m_fitCalibratorModels && problem.classNames != null) {
+      data.nameClasses(problem.classNames[first], problem.classNames[second]);
+    }
     tabled = tabledKernel != null && KernelTable.follows(cacheSize, rows.length);
     if (!tabled) {
       dots.select(data.points);

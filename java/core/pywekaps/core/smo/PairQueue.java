@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import pywekaps.core.member.Problem;
 
 /**
  * Hands out a problem's pairs. Stock SMO shuffles them all from one generator, so the shuffles are
@@ -34,9 +33,9 @@ final class PairQueue {
   private int second = 1;
   private int index;
 
-  PairQueue(Problem problem, int seed) {
+  PairQueue(int[][] rowsOfClass, int seed) {
     random = new Random(seed);
-    rowsOfClass = problem.rowsByClass();
+    this.rowsOfClass = rowsOfClass;
   }
 
   /** The next pairs; none when all are handed out. */

@@ -10,6 +10,7 @@ import pywekaps.core.member.Problem;
 import pywekaps.core.runtime.Parallel;
 import pywekaps.core.table.Table;
 import weka.classifiers.Classifier;
+import weka.classifiers.functions.FastSMO;
 import weka.classifiers.functions.SMO;
 import weka.core.Attribute;
 
@@ -38,10 +39,17 @@ public final class SmoDriver {
     formula = KernelFormula.of(this.settings.getKernel());
   }
 
+  /** Another subclass of SMO may learn in a way of its own. */
   public static boolean covers(Classifier learner, Table table) {
-    if (learner.getClass() != SMO.class) {
-      return false;
-    }
+    boolean isSmo = learner.getClass() == SMO.class || learner.getClass() == FastSMO.class;
+    return isSmo && covers((SMO) learner) && covers(table);
+  }
+
+  static boolean covers(SMO settings) {
+    return !settings.getChecksTurnedOff() && KernelFormula.of(settings.getKernel()) != null;
+  }
+
+  static boolean covers(Table table) {
     for (double value : table.values) {
       if (Math.abs(value) > LARGEST_VALUE) {
         return false;
@@ -52,8 +60,7 @@ public final class SmoDriver {
         return false;
       }
     }
-    SMO smo = (SMO) learner;
-    return !smo.getChecksTurnedOff() && KernelFormula.of(smo.getKernel()) != null;
+    return true;
   }
 
   public Member[] train(Problem[] problems, int threads) throws Exception {
@@ -64,7 +71,7 @@ public final class SmoDriver {
     int pairThreads = (threads + problemThreads - 1) / problemThreads;
     boolean sameRows =
         Arrays.stream(problems).allMatch(p -> Arrays.equals(p.rows, problems[0].rows));
-    ScaledRows shared = sameRows ? scale(problems[0], cacheBytes) : null;
+    ScaledRows shared = sameRows ? scale(problems[0]) : null;
     Member[] members = new Member[problems.length];
     Parallel.forEach(
         problems.length,
@@ -81,26 +88,30 @@ public final class SmoDriver {
     return members;
   }
 
+  ScaledRows scale(Problem problem) throws InterruptedException {
+    return scale(problem, cacheBytes);
+  }
+
   private ScaledRows scale(Problem problem, long budget) throws InterruptedException {
     int filterType = settings.getFilterType().getSelectedTag().getID();
     return new ScaledRows(table, problem, filterType, formula, budget);
   }
 
-  private Member train(Problem problem, ScaledRows scaled, int threads) throws Exception {
+  SmoMember train(Problem problem, ScaledRows scaled, int threads) throws Exception {
     if (formula.isLinear()) {
       Drill.before(problem, scaled.points.binary);
     }
     Pair[] pairs = new Pair[Math.toIntExact(problem.pairCount())];
     Calibration[] calibrations =
         settings.getBuildCalibrationModels() ? new Calibration[pairs.length] : null;
-    PairQueue queue = new PairQueue(problem, settings.getRandomSeed());
+    PairQueue queue = new PairQueue(problem.rowsByClass(), settings.getRandomSeed());
     Parallel.onThreads(
         Math.min(threads, pairs.length),
         () -> {
           PairOptimiser optimiser = new PairOptimiser(settings, scaled, problem);
           for (List<PairQueue.Task> batch = queue.take(); !batch.isEmpty(); batch = queue.take()) {
             for (PairQueue.Task task : batch) {
-              pairs[task.index] = optimiser.train(task.rows, task.first);
+              pairs[task.index] = optimiser.train(task.rows, task.first, task.second);
               if (calibrations != null) {
                 calibrations[task.index] = optimiser.calibration();
               }
@@ -126,11 +137,12 @@ public final class SmoDriver {
       return null;
     }
     PairOptimiser optimiser = new PairOptimiser(settings, scale(largest, 0), largest);
-    PairQueue queue = new PairQueue(largest, 0);
+    PairQueue queue = new PairQueue(largest.rowsByClass(), 0);
     double bytes = 0;
     for (int i = 0; i < SAMPLED_PAIRS; i++) {
       PairQueue.Task task = queue.sample();
-      bytes += (optimiser.train(task.rows, task.first).bytes() + extra) * pairs / SAMPLED_PAIRS;
+      Pair pair = optimiser.train(task.rows, task.first, task.second);
+      bytes += (pair.bytes() + extra) * pairs / SAMPLED_PAIRS;
     }
     if (bytes <= room) {
       return null;

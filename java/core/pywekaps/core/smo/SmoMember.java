@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import pywekaps.core.member.Member;
 import pywekaps.core.runtime.JavaObjects;
+import pywekaps.core.runtime.UserError;
 import pywekaps.core.runtime.WekaPackages;
 import pywekaps.core.runtime.Wire;
 import pywekaps.core.table.Header;
@@ -24,12 +25,12 @@ public final class SmoMember implements Member {
   final KernelFormula formula;
 
   /** The training rows; null where the pairs keep only weights. */
-  private final Points supports;
+  final Points supports;
 
   private final Pair[] pairs;
 
   /** Null without -M. */
-  private final Calibration[] calibrations;
+  final Calibration[] calibrations;
 
   SmoMember(
       int classCount,
@@ -62,7 +63,13 @@ public final class SmoMember implements Member {
 
   @Override
   public PairwiseReader reader(Table table) {
-    return new PairwiseReader(table, new Vector(scaling.axisCount));
+    return reader(table, new Vector(scaling.axisCount));
+  }
+
+  /** The buffer must have room for every axis. */
+  PairwiseReader reader(Table table, Vector buffer) {
+    buffer.row = -1;
+    return new PairwiseReader(table, buffer);
   }
 
   @Override
@@ -153,6 +160,9 @@ public final class SmoMember implements Member {
       double[][] chances = new double[classCount][classCount];
       for (int first = 0, index = 0; first < classCount; first++) {
         for (int second = first + 1; second < classCount; second++, index++) {
+          if (calibrations[index].classifier == null) {
+            continue; // Neither class had a row.
+          }
           weights[first][second] = calibrations[index].weight;
           chances[first][second] = calibrations[index].probabilities(pairs[index].output(x))[0];
         }
@@ -190,6 +200,21 @@ public final class SmoMember implements Member {
 
   @Override
   public void write(DataOutputStream out) throws IOException {
+    writeNumbers(out);
+    if (calibrations != null) {
+      JavaObjects.write(out, Arrays.copyOf(calibrators(), pairs.length, Object[].class));
+    }
+  }
+
+  /** Null without -M. */
+  Classifier[] calibrators() {
+    return calibrations == null
+        ? null
+        : Arrays.stream(calibrations).map(c -> c.classifier).toArray(Classifier[]::new);
+  }
+
+  /** Writes all but the calibrators. */
+  void writeNumbers(DataOutputStream out) throws IOException {
     out.writeInt(classCount);
     scaling.write(out);
     formula.write(out);
@@ -203,11 +228,23 @@ public final class SmoMember implements Member {
     out.writeBoolean(calibrations != null);
     if (calibrations != null) {
       Wire.writeDoubles(out, Arrays.stream(calibrations).mapToDouble(c -> c.weight).toArray());
-      JavaObjects.write(out, Arrays.stream(calibrations).map(c -> c.classifier).toArray());
     }
   }
 
   public static SmoMember read(DataInputStream in, JavaObjects objects) throws Exception {
+    SmoMember member = readNumbers(in);
+    return member.calibrations == null ? member : member.withCalibrators((Object[]) objects.read(in));
+  }
+
+  /** Completes a member that {@link #readNumbers} gave. */
+  SmoMember withCalibrators(Object[] fitted) {
+    if (calibrations != null) {
+      Arrays.setAll(calibrations, i -> new Calibration((Classifier) fitted[i], calibrations[i].weight));
+    }
+    return this;
+  }
+
+  static SmoMember readNumbers(DataInputStream in) throws IOException, UserError {
     int classCount = in.readInt();
     Scaling scaling = Scaling.read(in);
     KernelFormula formula = KernelFormula.read(in);
@@ -224,8 +261,7 @@ public final class SmoMember implements Member {
     Calibration[] calibrations = in.readBoolean() ? new Calibration[pairs.length] : null;
     if (calibrations != null) {
       double[] weights = Wire.readDoubles(in);
-      Object[] fitted = (Object[]) objects.read(in);
-      Arrays.setAll(calibrations, i -> new Calibration((Classifier) fitted[i], weights[i]));
+      Arrays.setAll(calibrations, i -> new Calibration(null, weights[i]));
     }
     return new SmoMember(classCount, scaling, formula, supports, pairs, calibrations);
   }
