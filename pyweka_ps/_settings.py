@@ -15,10 +15,12 @@ from ._errors import InputError
 
 if TYPE_CHECKING:
     from numpy.random import RandomState
+    from sklearn.base import BaseEstimator
     from weka.classifiers import Classifier
 
 Seed: TypeAlias = "int | RandomState | None"
-LearnerLike: TypeAlias = "str | Classifier"  # A Weka command line, or the classifier itself.
+# A Weka command line, or a classifier of python-weka-wrapper3 or of scikit-learn.
+LearnerLike: TypeAlias = "str | Classifier | BaseEstimator"
 Candidates: TypeAlias = list[dict[str, Any]]  # Sets of keyword arguments to try.
 
 SMO = "weka.classifiers.functions.SMO"
@@ -148,7 +150,7 @@ SEED = _Seed("random_state", flag="--seed", help="Seeds the folds, and what the 
 # These mean the same in every method that takes them, so none declares them.
 COMMON = (
     THRESHOLD,
-    Setting("learner", help="A Weka classifier's command line."),
+    Setting("learner", help="A Weka command line, or a scikit-learn classifier's full name."),
     Choice("engine", ("fast", "stock"), help="fast gives stock SMO's answers sooner."),
     THREADS,
     SEED,

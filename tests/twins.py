@@ -31,4 +31,10 @@ def twin_answers(model, X, label_names=None):
     data.setClassIndex(len(names))
     rows = [table.instance(row, 0.0, data, False) for row in range(features.n_rows)]
     twin = twin_of(model)
-    return [np.array([to_numpy(twin.predict(row, s)) for row in rows]) for s in (False, True)]
+    answers = [(row, twin.answer(row)) for row in rows]
+    return [
+        np.array(
+            [to_numpy(twin.forLabelsOf(row, getattr(answer, name))) for row, answer in answers]
+        )
+        for name in ("decisions", "scores")
+    ]

@@ -1,17 +1,16 @@
 """The only code that touches the JVM. Internal."""
 
+from . import wire
 from ._gram import GramSmo
 from ._jvm import CORE_JAR, fast_smo_jar, heap_megabytes, weka_jars, weka_version
 from ._learning import Learner, Trained, command_line, predict
 from ._transfer import (
     JavaTable,
-    flat_header,
     header_after_labels,
     is_instances,
     java_header,
     parse_arff,
     read_instances,
-    read_packed_table,
 )
 
 __all__ = [
@@ -22,7 +21,6 @@ __all__ = [
     "Trained",
     "command_line",
     "fast_smo_jar",
-    "flat_header",
     "header_after_labels",
     "heap_megabytes",
     "is_instances",
@@ -30,7 +28,7 @@ __all__ = [
     "parse_arff",
     "predict",
     "read_instances",
-    "read_packed_table",
     "weka_jars",
     "weka_version",
+    "wire",
 ]

@@ -21,8 +21,8 @@ def command_line(learner: object) -> str:
     if hasattr(learner, "to_commandline"):
         return str(learner.to_commandline())
     raise InputError(
-        "learner must be a Weka command line, such as 'SMO -C 2', or a python-weka-wrapper3 "
-        f"Classifier, not {learner!r}."
+        "learner must be a Weka command line, such as 'SMO -C 2', a python-weka-wrapper3 "
+        f"Classifier or a scikit-learn classifier, not {learner!r}."
     )
 
 
@@ -62,6 +62,8 @@ class Trained:
 class Learner:
     def __init__(self, learner: object) -> None:
         text = command_line(learner)
+        if text.startswith("sklearn."):
+            raise InputError(f"The learner '{text}' is a name. Give the classifier itself.")
         with explained():
             self._java = core_class("learn.Learner").parse(text)
         self.uses_weights = bool(self._java.usesWeights())

@@ -32,10 +32,10 @@ from ..model import Model
 from ._answers import Kept, check_confidence, features_in, layout_options, take_layout
 from ._data_options import data_options, take_read_options
 from ._evaluation_report import ORDERS, print_result, summary
-from ._method_options import learning_options, make_estimator, method_name
+from ._method_options import learning_options, method_name
 from ._options import allow_option, given_options, json_option
 from ._output import print_json
-from ._outside import outside_options, take_outside_estimator
+from ._outside import chosen_estimator, meka_option, python_options
 
 _NEED_PREDICTIONS = ("as_tags", "top", "confidence", "true_tags")
 
@@ -87,7 +87,8 @@ class _Run:
 @json_option
 @allow_option
 @learning_options
-@outside_options
+@python_options
+@meka_option
 @data_options
 def evaluate(
     source: str,
@@ -166,9 +167,7 @@ def _by_training(
     options: dict[str, Any],
 ) -> _Run:
     name = options["estimator"] or options["meka"] or method_name(options)
-    estimator = take_outside_estimator(options)
-    if estimator is None:
-        estimator = make_estimator(options)
+    estimator = chosen_estimator(options)
     method = estimator.estimator if isinstance(estimator, TunedCV) else estimator
     check_confidence(layout, name, isinstance(method, Method) and hasattr(method, "confidence"))
     file, groups = open_grouped(source, read_options, group)

@@ -101,11 +101,20 @@ def print_result(result: Summary, with_labels: bool, sort: str | None, is_saved:
         click.echo(sentence)
     if result["copies"]:
         click.echo("If new rows will repeat these too, give --copies apart.")
+    if result["engine"] == "MEKA":
+        click.echo(_threshold_of_meka(folds[0]["threshold"]))
     for number, fold in enumerate(folds, start=1):
         if fold["tuning"]:
             click.echo(f"Fold {number} " + "\n".join(tuning_lines(fold["tuning"])))
     first = "Predict" if is_saved else f"Fit {result['fit_seconds']:.1f} s, predict"
     click.echo(f"{first} {result['predict_seconds']:.1f} s")
+
+
+def _threshold_of_meka(threshold: object) -> str:
+    said = f"The labels are decided by MEKA's threshold {threshold}"
+    if isinstance(threshold, float) or str(threshold).startswith("["):
+        return f"{said}."
+    return f"{said}, which is set on the test rows' scores. For a fixed one, add -threshold 0.5."
 
 
 def _print_labels(labels: dict[str, dict[str, float]], sort: str | None) -> None:

@@ -63,6 +63,7 @@ def _describe_model(path: str, allow: tuple[str, ...], as_json: bool) -> None:
         describe,
         engine_of,
         rows_held,
+        shown_settings,
     )
 
     model = Model.load(path, allow=allow)
@@ -71,7 +72,7 @@ def _describe_model(path: str, allow: tuple[str, ...], as_json: bool) -> None:
         print_json(
             {
                 "method": model.recipe.method,
-                "settings": dict(model.recipe.settings),
+                "settings": shown_settings(model),
                 "engine": engine_of(model),
                 "privacy": rows_held(model),
                 "features": len(features),

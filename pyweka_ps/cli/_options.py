@@ -1,10 +1,12 @@
 """Making options, and those that any command may take. Nothing heavy is imported here."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import click
 from click.core import ParameterSource
 
+from .._importing import importing_from
 from .._settings import THREADS, Choice, Count, Number, Setting
 
 Command = Callable[..., None]
@@ -20,8 +22,19 @@ def together(*options: Decorator) -> Decorator:
     return decorate
 
 
+def _find_own_modules(context: click.Context, _: object, names: tuple[str, ...]) -> tuple[str, ...]:
+    """A class that is allowed may be one of the user's, in the current folder."""
+    if names:
+        context.with_resource(importing_from(Path.cwd()))
+    return names
+
+
 allow_option = click.option(
-    "--allow", metavar="CLASS", multiple=True, help="Accept this Java class in a trusted model."
+    "--allow",
+    metavar="CLASS",
+    multiple=True,
+    callback=_find_own_modules,
+    help="Accept this Java or Python class in a trusted model.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

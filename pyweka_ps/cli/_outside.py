@@ -1,4 +1,4 @@
-"""The options that name a method from outside this package."""
+"""The options that name a method or a learner from outside this package."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -7,51 +7,52 @@ from typing import Any
 import click
 
 from .._errors import InputError
-from ..evaluation import Estimator, build_estimator, importing_from
+from .._estimator import Estimator
+from .._importing import importing_from
+from ..evaluation import build_estimator, parameters_of, with_learner_built
 from ..meka import MekaClassifier
+from ._method_options import make_estimator
 from ._options import given_options, together
 
-outside_options = together(
+python_options = together(
     click.option("--estimator", metavar="NAME", help="Import this in place of a --method."),
     click.option(
         "--param",
         "params",
         metavar="NAME=VALUE",
         multiple=True,
-        help="A parameter of the --estimator, with its value as in a study file.",
+        help="A parameter of the --estimator or of a Python --learner, as in a study file.",
     ),
-    click.option("--meka", metavar="COMMAND", help="Run MEKA's classifier in place of a --method."),
+)
+meka_option = click.option(
+    "--meka", metavar="COMMAND", help="Run MEKA's classifier in place of a --method."
 )
 
 
-def take_outside_estimator(options: dict[str, Any]) -> Estimator | None:
-    """Removes these options from ``options``. None if they name nothing."""
-    name, params, command = (options.pop(key) for key in ("estimator", "params", "meka"))
-    if params and name is None:
-        raise InputError("--param needs an --estimator. Our methods have options of their own.")
-    if name is None and command is None:
-        return None
+def chosen_estimator(options: dict[str, Any]) -> Estimator:
+    """The estimator that the options describe, whether it is ours or not."""
+    options = dict(options)
+    name, command = options.pop("estimator"), options.pop("meka", None)
+    parameters = parameters_of(options.pop("params"), "--param")
     if name is not None and command is not None:
         raise InputError("Give only one of --estimator and --meka.")
-    _refuse_method_options(
-        options.keys() - {"random_state"}, "--param" if command is None else "MEKA's command line"
-    )
-    if command is not None:
-        return MekaClassifier(command)
+    if name is not None or command is not None:
+        cure = "--param" if command is None else "MEKA's command line"
+        _refuse_method_options(options.keys() - {"random_state"}, cure)
     with importing_from(Path.cwd()):
-        return build_estimator(name, dict(map(_parameter, params)), options["random_state"])
+        if name is not None:
+            return build_estimator(name, parameters, options["random_state"])
+        of_learner = {f"learner__{key}": value for key, value in parameters.items()}
+        options = with_learner_built(options | of_learner)
+    if options.keys() & of_learner.keys():
+        raise InputError(
+            "--param needs an --estimator or a Python --learner. Our methods have options of "
+            "their own."
+        )
+    return make_estimator(options) if command is None else MekaClassifier(command)
 
 
 def _refuse_method_options(names: Collection[str], cure: str) -> None:
     for name, flag in given_options().items():
         if name in names:
             raise InputError(f"{flag} is for our own methods. Leave it out; use {cure}.")
-
-
-def _parameter(text: str) -> tuple[str, object]:
-    from ..study import toml_value  # Late, since only --param needs the study's libraries.
-
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise InputError(f"--param takes NAME=VALUE, such as max_depth=5, not '{text}'.")
-    return name.strip(), toml_value(value.strip())

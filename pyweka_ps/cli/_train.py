@@ -7,28 +7,31 @@ import click
 from .._files import check_output
 from .._progress import progress_bar
 from ..data import open_source
-from ..evaluation import TunedCV, tuning_record
+from ..evaluation import TunedCV, trained_model, tuning_record
 from ..model import describe, rows_held
 from ._data_options import data_options, take_read_options
-from ._method_options import learning_options, make_estimator
+from ._method_options import learning_options
 from ._output import tuning_lines
+from ._outside import chosen_estimator, python_options
 
 
 @click.command()
 @click.argument("source", metavar="DATA")
 @click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
 @learning_options
+@python_options
 @data_options
 def train(source: str, output: str, **options: Any) -> None:
     """Train a model on all rows and save it."""
     check_output(output)
     read_options = take_read_options(options)
-    estimator = make_estimator(options)
+    estimator = chosen_estimator(options)
     data = open_source(source, read_options).dataset()
     with progress_bar("Training"):
-        estimator.fit(data).save(output)
+        model = trained_model(estimator, data)
+        model.save(output)
     if isinstance(estimator, TunedCV):
         click.echo("Tuning " + "\n".join(tuning_lines(tuning_record(estimator))))
-    click.echo(describe(estimator.model_))
-    click.echo(f"Privacy:   {rows_held(estimator.model_)}")
+    click.echo(describe(model))
+    click.echo(f"Privacy:   {rows_held(model)}")
     click.echo(f"Saved {output}", err=True)

@@ -1,14 +1,21 @@
 """Measures, splits, tuning and significance."""
 
-from ._building import build_estimator as build_estimator, importing_from as importing_from
+from .._estimator import Estimator as Estimator
+from ._building import (
+    build_estimator as build_estimator,
+    named_parameters as named_parameters,
+    parameters_of as parameters_of,
+    with_learner_built as with_learner_built,
+)
 from ._compared import compared as compared
-from ._estimator import Estimator as Estimator
 from ._facts import Facts as Facts, sentences_of as sentences_of
+from ._fitted_models import model_of_fitted as model_of_fitted
 from ._folds import (
     FoldResult,
     Folds as Folds,
     evaluate_fold,
 )
+from ._foreign import trained_model as trained_model
 from ._friedman import Ranking, friedman_test
 from ._grid import Candidate as Candidate, Grid as Grid
 from ._measures import (

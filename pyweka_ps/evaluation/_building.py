@@ -1,54 +1,108 @@
 """An estimator from its importable name and parameters, as a study file or a command gives them."""
 
-import importlib
+import importlib.util
 import inspect
+import json
 import pkgutil
+import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from numbers import Real
 from typing import Any
 
 from sklearn.base import clone
 
 from .._errors import InputError, PywekaError, did_you_mean, listed
-from .._files import note_input
-from ._estimator import Estimator
+from .._estimator import Estimator
+from ..learning import is_python_learner, set_unset_seeds
+from ..methods import Method
 from ._foreign import check_estimator
 
-_from_folders: set[str] = set()  # The modules that earlier studies found beside them.
-
-
-@contextmanager
-def importing_from(folder: Path) -> Iterator[None]:
-    """Its modules are read afresh, and only where no installed one has their name."""
-    while _from_folders:
-        sys.modules.pop(_from_folders.pop(), None)
-    importlib.invalidate_caches()
-    place, path, known = folder.absolute(), sys.path, set(sys.modules)
-    # Python would take a cached file for current after a quick edit of the same length.
-    writes_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    sys.path = [*path, str(place)]
-    try:
-        yield
-    finally:
-        sys.path, sys.dont_write_bytecode = path, writes_none
-        for name in sys.modules.keys() - known:
-            file = Path(getattr(sys.modules[name], "__file__", None) or "")
-            top = place / name.partition(".")[0]
-            if top in file.parents or file == top.with_suffix(".py"):
-                _from_folders.add(name)
-                note_input(file)
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
 
 
 def build_estimator(source: object, parameters: Mapping[str, object], seed: int) -> Estimator:
     """``source`` is a name, a class, a function or an estimator. Unset seeds become ``seed``."""
+    if _is_method(source):
+        parameters = with_learner_built(parameters)
     estimator = _built(source, parameters, seed)
     check_estimator(estimator)
-    if hasattr(estimator, "get_params") and hasattr(estimator, "set_params"):
-        unset = (name for name, value in estimator.get_params().items() if value is None)
-        estimator.set_params(**{n: seed for n in unset if n.split("__")[-1] == "random_state"})
+    set_unset_seeds(estimator, seed)
     return estimator
+
+
+def _is_method(source: object) -> bool:
+    made = _imported(source) if isinstance(source, str) else source
+    return issubclass(made if inspect.isclass(made) else type(made), Method)
+
+
+def with_learner_built(settings: Mapping[str, object]) -> dict[str, object]:
+    """A method's settings, with the scikit-learn learner that a name or a table stands for.
+
+    Keys such as ``learner__C`` become that learner's parameters.
+    """
+    learner = settings.get("learner")
+    if isinstance(learner, Mapping):
+        learner = _value(learner)
+    if not (is_python_learner(learner) or _names_python(learner)):
+        return dict(settings)
+    prefix = "learner__"
+    own = {k.removeprefix(prefix): v for k, v in settings.items() if k.startswith(prefix)}
+    others = {key: value for key, value in settings.items() if not key.startswith(prefix)}
+    return others | {"learner": _built(learner, own)}
+
+
+def _names_python(learner: object) -> bool:
+    """Whether it starts with the name of a module. python-weka-wrapper3's is "weka"."""
+    top = re.match(r"\w+(?=[.:])", learner) if isinstance(learner, str) else None
+    return bool(top and top[0] != "weka" and importlib.util.find_spec(top[0]))
+
+
+def parameters_of(texts: Iterable[str], flag: str) -> dict[str, object]:
+    """NAME=VALUE, with each value as a study file spells it."""
+    parameters = {}
+    for text in texts:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not equals:
+            raise InputError(f"{flag} takes NAME=VALUE, such as max_depth=5, not '{text}'.")
+        parameters[name] = _toml_value(value)
+    return parameters
+
+
+def named_parameters(estimator: object) -> list[str]:
+    """What ``parameters_of`` reads: those that differ from their defaults, as NAME=VALUE."""
+    given = estimator.get_params(deep=False) if hasattr(estimator, "get_params") else {}
+    declared = inspect.signature(type(estimator)).parameters
+    return [
+        f"{name}={_toml_text(value)}"
+        for name, value in given.items()
+        if name not in declared or repr(value) != repr(declared[name].default)
+    ]
+
+
+def _toml_text(value: object) -> str:
+    if hasattr(value, "fit") and not inspect.isclass(value):
+        name = f"{type(value).__module__}.{type(value).__qualname__}"
+        return f'{{estimator="{name}", params={{{", ".join(named_parameters(value))}}}}}'
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f'"{k}"={_toml_text(each)}' for k, each in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml_text, value))}]"
+    if isinstance(value, bool | Real):
+        return str(value).lower()
+    return json.dumps(str(value), ensure_ascii=False)
+
+
+def _toml_value(text: str) -> object:
+    """The text itself if it spells no value."""
+    spelling = text.lower() if text in ("True", "False") else text
+    with suppress(tomllib.TOMLDecodeError, RecursionError):
+        return tomllib.loads(f"value = {spelling}")["value"]
+    return text
 
 
 def _built(source: object, parameters: Mapping[str, object], seed: int | None = None) -> Estimator:

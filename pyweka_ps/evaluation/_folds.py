@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from .._estimator import Estimator
 from .._table import Array
 from ..data import (
     Columns,
@@ -21,7 +22,6 @@ from ..data import (
 )
 from ..learning import Copies
 from ..methods import Method, MultiLabelClassifier
-from ._estimator import Estimator
 from ._facts import Facts
 from ._foreign import Foreign
 from ._outcome import Fitted, Outcome, chosen_method, outcome_of_fitted

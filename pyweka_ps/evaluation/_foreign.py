@@ -1,26 +1,29 @@
 """An estimator from elsewhere: fitting it, and its answers in our form."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.utils.validation import has_fit_parameter
 
-from .._errors import InputError, PywekaError, warn
+from .._errors import InputError, warn
+from .._estimator import Estimator
 from .._table import Array, Values
-from ..data import (
-    Answers,
-    Dataset,
-    Examples,
-    as_array,
-    read_examples,
+from ..data import Answers, Columns, Dataset, Examples, read_examples
+from ..learning import encoded_for, form_for, parts_of, weight_parameter
+from ..methods import Method, MultiLabelClassifier, own_predictions, whole_model
+from ..model import (
+    Encoder,
+    Form,
+    Input,
+    Model,
+    OutsideMember,
+    OwnAnswers,
+    Recipe,
+    WinningClass,
+    as_input,
+    blaming,
 )
-from ._estimator import Estimator
-from ._foreign_rows import ForeignRows, ForeignX, parts_of
-
-_SURE = 1e9
+from ._tuning import TunedCV
 
 
 class Foreign:
@@ -31,22 +34,34 @@ class Foreign:
         self.estimator: Estimator = clone(estimator, safe=False)
 
     def fit(self, data: Dataset, groups: Array | None = None) -> "Foreign":
-        examples = read_examples(data, None, None)
-        self._rows = ForeignRows(self.estimator, examples)
-        self.label_names_ = [label.name for label in examples.columns.labels]
-        self._ever_on = np.asarray(examples.Y.any(axis=0))
-        self._varies = self._ever_on & ~examples.Y.all(axis=0)
-        X, faults = self._rows.training, []
-        with self._failing():
-            for estimator, labels in self._ways():
-                self.estimator = estimator
-                try:
-                    self._fit(X, examples, labels, groups)
-                    return self
-                except (ValueError, NotImplementedError, TypeError) as fault:
-                    faults.append((estimator, fault))
-            self.estimator = faults[0][0]
-            raise faults[0][1]
+        form = outside_form(self.estimator)
+        examples, encoders = encoded_for(self.estimator, form, read_examples(data, None, None))
+        ever_on = np.asarray(examples.Y.any(axis=0))
+        self._varies = ever_on & ~examples.Y.all(axis=0)
+        with blaming(self.estimator):
+            labels = self._fit_some_way(as_input(examples.table, form), examples, groups)
+        self.member = OutsideMember(self.estimator, form, labels, ever_on, self._varies)
+        self.model_ = outside_model(examples.columns, encoders, self.member)
+        self.label_names_, self.engine_ = self.model_.label_names, self.member.engine
+        return self
+
+    def _fit_some_way(self, X: Input, examples: Examples, groups: Array | None) -> Array:
+        """Returns the label of each column that the estimator was given."""
+        given, faults = self.estimator, []
+        for estimator, labels in self._ways():
+            self.estimator = estimator
+            # scikit-learn takes one column for another kind of problem, so a single label is
+            # passed as two equal columns.
+            columns = np.resize(labels, max(len(labels), 2))
+            try:
+                self._fit(X, examples, columns, groups)
+                return columns
+            except (ValueError, NotImplementedError, TypeError) as fault:
+                faults.append(fault)
+        if _searches(given) and "1d array" in str(faults[0]):
+            cure = "Wrap what it searches in OneVsRestClassifier, or give the study a grid."
+            raise ValueError(f"{faults[0]} {cure}")
+        raise faults[0]
 
     def _ways(self) -> Iterator[tuple[Estimator, Array]]:
         """The estimators and labels to try in turn.
@@ -64,84 +79,57 @@ class Foreign:
 
             yield OneVsRestClassifier(given), varying
 
-    def _fit(self, X: ForeignX, examples: Examples, labels: Array, groups: Array | None) -> None:
-        # scikit-learn takes one column for another kind of problem, so a single label is passed
-        # as two equal columns.
-        self._labels = np.resize(labels, max(len(labels), 2))
-        name = None if examples.weights is None else _weight_parameter(self.estimator)
-        extra: dict[str, Array | None] = {name: examples.weights} if name else {}
-        if groups is not None and "Group" in type(getattr(self.estimator, "cv", None)).__name__:
+    def _fit(self, X: Input, examples: Examples, labels: Array, groups: Array | None) -> None:
+        estimator, name = self.estimator, type(self.estimator).__name__
+        keyword = None if examples.weights is None else weight_parameter(estimator)
+        extra: dict[str, Array | None] = {keyword: examples.weights} if keyword else {}
+        if groups is not None and "Group" in type(getattr(estimator, "cv", None)).__name__:
             extra["groups"] = groups
-        self.estimator.fit(X, examples.Y[:, self._labels].astype(int, order="C"), **extra)
-        if np.isnan(getattr(self.estimator, "best_score_", 0)):
-            raise InputError(f"{self._name} could score no candidate. Check its scoring.")
-        if examples.weights is not None and name is None:
-            warn(f"{self._name} takes no row weights, so it learns without.")
+        estimator.fit(X, examples.Y[:, labels].astype(int, order="C"), **extra)
+        if np.isnan(getattr(estimator, "best_score_", 0)):
+            raise InputError(f"{name} could score no candidate. Check its scoring.")
+        if examples.weights is not None and keyword is None:
+            warn(f"{name} takes no row weights, so it learns without.")
 
     def answers(self, X: Values) -> Answers:
-        """Without scores of its own, an estimator's scores are its labels."""
-        n_rows, rows = X.shape[0], self._rows.of(X)
-        with self._failing():
-            labels = self._by_label(self.estimator.predict(rows), n_rows)
-            ask = "decision_function" if self.gives_margins else "predict_proba"
-            scorer = getattr(self.estimator, ask, None)
-            scores = self._by_label(scorer(rows), n_rows) if scorer else labels
-        if not np.isin(labels, (-1, 0, 1)).all():
-            raise InputError(f"{self._name}.predict gives more than 0 and 1. Use a classifier.")
-        if self.gives_margins:  # A label that never varied has its value, which is no margin.
-            is_fixed = ~self._varies & (scores == self._ever_on).all(axis=0)
-            scores = np.where(is_fixed, np.where(self._ever_on, _SURE, -_SURE), scores)
-        return Answers((labels == 1).astype(int), scores)
+        """For all rows at once, and with margins as they are."""
+        table = self.model_.read(X)
+        for encoder in self.model_.encoders:
+            table = encoder.encode(table)
+        return self.member.answers(table)
 
-    @property
-    def gives_margins(self) -> bool:
-        """Whether its scores are on no scale from 0 to 1."""
-        # OneVsRestClassifier shows the methods of its first label's copy, which may be a constant.
-        estimator = self.estimator
-        if type(estimator).__name__ == "OneVsRestClassifier" and hasattr(estimator, "estimator"):
-            estimator = estimator.estimator
-        return hasattr(estimator, "decision_function") and not hasattr(estimator, "predict_proba")
 
-    @property
-    def engine_(self) -> str:
-        """The library that the estimator comes from."""
-        return type(self.estimator).__module__.partition(".")[0]
+def trained_model(estimator: Estimator, data: Dataset) -> Model:
+    """Train any estimator. Ours is fitted itself, and any other is copied first."""
+    if gives_only_its_models_answers(estimator):
+        estimator.fit(data)
+        return whole_model(estimator)
+    return Foreign(estimator).fit(data).model_
 
-    @property
-    def _name(self) -> str:
-        return type(self.estimator).__name__
 
-    def _by_label(self, given: Any, n_rows: int) -> Array:
-        """Forests and the like give each label an array, with a column for each class they saw."""
-        n_labels, ever_on = len(self._labels), self._ever_on[self._labels]
-        is_listed = isinstance(given, list) and given and np.ndim(given[0]) == 2
-        if is_listed or (np.ndim(given) == 3 and np.shape(given)[:2] == (n_labels, n_rows)):
-            given = np.column_stack(
-                [np.asarray(each)[:, -1] * on for each, on in zip(given, ever_on, strict=True)]
-            )
-        answers = as_array(given)
-        answers = answers[:, :, -1] if answers.ndim == 3 else answers
-        if answers.shape != (n_rows, n_labels):
-            raise InputError(
-                f"{self._name} answers in the shape {answers.shape} for {n_rows} rows and "
-                f"{n_labels} labels. It must give each row a column for each label."
-            )
-        every = np.tile(self._ever_on.astype(float), (n_rows, 1))
-        every[:, self._labels[::-1]] = answers[:, ::-1]  # Of a doubled label, the first counts.
-        return every
+def gives_only_its_models_answers(estimator: object) -> bool:
+    method = estimator.estimator if isinstance(estimator, TunedCV) else estimator
+    return isinstance(method, Method) and not any(map(own_predictions, (estimator, method)))
 
-    @contextmanager
-    def _failing(self) -> Iterator[None]:
-        try:
-            yield
-        except (PywekaError, MemoryError, Warning):
-            raise
-        except Exception as fault:
-            # A search quotes each candidate's traceback.
-            said = " ".join(str(fault).rpartition("\nValueError: ")[2].split())
-            if _searches(self.estimator) and "1d array" in said:
-                said += " Wrap what it searches in OneVsRestClassifier, or give the study a grid."
-            raise InputError(f"{self._name} stopped with {type(fault).__name__}: {said}") from fault
+
+def outside_model(columns: Columns, encoders: tuple[Encoder, ...], member: OutsideMember) -> Model:
+    recipe = Recipe("", type(member.estimator).__name__, {})
+    return Model(columns, encoders, (member,), OwnAnswers(), WinningClass(), recipe)
+
+
+def outside_form(estimator: object) -> Form:
+    return (
+        "ours" if isinstance(first_step(estimator), MultiLabelClassifier) else form_for(estimator)
+    )
+
+
+def first_step(estimator: object) -> object:
+    """What sees the rows first, inside pipelines, searches and other wrappers."""
+    if isinstance(estimator, MultiLabelClassifier):
+        return estimator
+    inner = estimator.steps[0][1] if hasattr(estimator, "steps") else None
+    inner = getattr(estimator, "estimator", inner)
+    return first_step(inner) if hasattr(inner, "fit") else estimator
 
 
 def check_estimator(estimator: object) -> None:
@@ -171,12 +159,3 @@ def _last_step(estimator: object) -> type | None:
     if steps is None:
         return type(estimator)
     return _last_step(steps[-1][1]) if steps else None
-
-
-def _weight_parameter(estimator: object) -> str | None:
-    if hasattr(estimator, "steps"):
-        step, last = estimator.steps[-1]
-        return (name := _weight_parameter(last)) and f"{step}__{name}"
-    if hasattr(estimator, "refit") and hasattr(estimator, "estimator"):  # A search passes it on.
-        return _weight_parameter(estimator.estimator)
-    return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None

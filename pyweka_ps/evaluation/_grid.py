@@ -6,7 +6,7 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from .._errors import InputError, UnusableSettingError, warn
-from ._estimator import Estimator
+from .._estimator import Estimator
 from ._folds import Folds
 from ._measures import LOSSES
 from ._outcome import Outcome

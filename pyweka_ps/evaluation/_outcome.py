@@ -8,7 +8,7 @@ import numpy as np
 
 from ..data import Answers, Dataset, in_label_order
 from ..methods import Method, MultiLabelClassifier, own_predictions
-from ..model import WekaMember
+from ..model import ProblemMember
 from ._compared import compared
 from ._foreign import Foreign
 from ._measures import measures_of
@@ -66,6 +66,8 @@ def outcome_of_fitted(
         return _with_facts_of_foreign(outcome, method)
     if isinstance(method, Method):
         outcome = _with_facts_of_method(outcome, method)
+    elif hasattr(method, "threshold"):  # MEKA's classifiers have one.
+        outcome = replace(outcome, settings={"threshold": method.threshold})
     if isinstance(fitted, TunedCV):
         return replace(outcome, build_seconds=fitted.refit_seconds_, tuning=tuning_record(fitted))
     return outcome
@@ -98,24 +100,26 @@ def _with_facts_of_foreign(outcome: Outcome, foreign: Foreign) -> Outcome:
         chosen: dict[str, object] = {name: spelled(value) for name, value in best.items()}
         tuning = TuningRecord(chosen=chosen, trials=[])
     metrics = dict(outcome.metrics)
-    if foreign.gives_margins:  # They are no probabilities, even if they lie from 0 to 1.
+    if foreign.member.gives_margins:  # They are no probabilities, even if they lie from 0 to 1.
         metrics.pop("log_loss", None)
     return replace(
         outcome,
         metrics=metrics,
         build_seconds=getattr(foreign.estimator, "refit_time_", outcome.fit_seconds),
         tuning=tuning,
-        gives_margins=foreign.gives_margins,
+        gives_margins=foreign.member.gives_margins,
     )
 
 
 def _with_facts_of_method(outcome: Outcome, method: Method) -> Outcome:
     settings: dict[str, object] = {
-        name: spelled(value) for name, value in method.get_params().items() if name != "n_jobs"
+        name: spelled(value)
+        for name, value in method.get_params(deep=False).items()
+        if name != "n_jobs"
     }
     if "threshold" in settings:
         settings["threshold"] = method.threshold_
-    members = [member for member in method.members_ if isinstance(member, WekaMember)]
+    members = [member for member in method.members_ if isinstance(member, ProblemMember)]
     return replace(
         outcome,
         settings=settings,

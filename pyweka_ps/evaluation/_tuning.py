@@ -91,8 +91,10 @@ class InnerFolds:
 
     def scores(self, method: Method, fold: int) -> Array:
         train, test = self.splits[fold]
-        problems = problems_on(method, self.trainer.Y, train)
-        key = (fold, method.combiner, *(problem.fingerprint() for problem in problems))
+        self.trainer.use(method.learner)
+        problems = problems_on(method, self.trainer, train)
+        fingerprints = (problem.fingerprint() for problem in problems)
+        key = (fold, self.trainer.learner_key, method.combiner, *fingerprints)
         if key not in self._scores:
             scores = self.trainer.scores(method.combiner, self.trainer.learn(problems), test)
             self._scores[key] = sparse.csr_matrix(scores)

@@ -2,11 +2,22 @@
 
 from ._copies import Copies as Copies
 from ._encoding import MOST_WORDS, encoded
+from ._estimators import (
+    encoded_for as encoded_for,
+    form_for as form_for,
+    parts_of as parts_of,
+    set_unset_seeds as set_unset_seeds,
+    weight_parameter as weight_parameter,
+)
 from ._identifiers import without_row_numbers as without_row_numbers
 from ._privacy import with_rare_categories_withheld as with_rare_categories_withheld
 from ._problem import Problem, chain, count_label_sets, draw_sample, one_label
 from ._problem_files import write_problems
 from ._pruning import pruned_sets
+from ._python_learner import (
+    check_python_learner as check_python_learner,
+    is_python_learner as is_python_learner,
+)
 from ._thresholds import decide, jaccard, learn_threshold
 from ._trainer import Trainer
 

@@ -25,7 +25,7 @@ class Pruning(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """One single-label problem for Weka to learn.
+    """One single-label problem for the learner.
 
     Parameters
     ----------
@@ -47,7 +47,7 @@ class Problem:
     labels: Array
     sample: Array | None = None
     pruning: Pruning | None = None
-    parents: Array | None = None  # In a chain: the labels that it gets as its first features.
+    parents: Array | None = None  # In a chain: the labels before it, in their order.
 
     def __post_init__(self) -> None:
         for name, dtype in (("rows", int), ("classes", int), ("table", bool), ("labels", int)):
@@ -100,9 +100,8 @@ def one_label(Y: Array, label: int) -> Problem:
 
 
 def chain(Y: Array, order: Array) -> list[Problem]:
-    """Each link has its parents in the order of their columns, as in MEKA."""
     return [
-        replace(one_label(Y, label), parents=np.sort(order[:place]))
+        replace(one_label(Y, label), parents=order[:place])
         for place, label in enumerate(order.tolist())
     ]
 

@@ -32,8 +32,9 @@ def write_problems(
 def _with_class(examples: Examples, problem: Problem) -> Table:
     labels, features = examples.columns.labels, examples.table.take(problem.rows)
     if problem.parents is not None:
-        parents = tuple(labels[j]._replace(values=("0", "1")) for j in problem.parents)
-        features = Table(examples.Y[problem.rows][:, problem.parents], parents).beside(features)
+        parents = np.sort(problem.parents)  # As Weka's learners get them.
+        columns = tuple(labels[j]._replace(values=("0", "1")) for j in parents)
+        features = Table(examples.Y[problem.rows][:, parents], columns).beside(features)
     column = "class"
     while column in features.names:
         column += "_"

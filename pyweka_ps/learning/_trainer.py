@@ -1,94 +1,100 @@
-"""Training data that crosses the bridge once, to serve any number of problems."""
+"""Training data that is prepared once for a learner, to serve any number of problems."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from .. import bridge
 from .._errors import InputError, UnusableSettingError
 from .._settings import LearnerLike, Seed, generator, thread_count
-from .._table import Array, Header
+from .._table import Array, Table
 from ..data import Examples
-from ..model import Encoder, Link, Vote, WekaMember
-from ._encoding import MOST_WORDS, encoded
-from ._privacy import with_rare_categories_withheld
+from ..model import Encoder, MemberRows, ProblemMember, Vote
+from ._estimators import as_numbers
 from ._problem import Problem
+from ._python_learner import PythonLearner, is_python_learner
+from ._weka_learner import WekaLearner
 
 _THRESHOLD_FOLDS = 3
 
 
-def _member(problem: Problem, trained: bridge.Trained, features: Header) -> WekaMember:
-    fields = problem.labels, problem.table, len(problem.rows), trained, features
-    if problem.parents is None:
-        return WekaMember(*fields)
-    return Link(*fields, parents=problem.parents)
+class Learner(Protocol):
+    """A learner with its training rows."""
+
+    @property
+    def encoding(self) -> tuple[Examples, tuple[Encoder, ...]]:
+        """The examples as the learner gets them, and the encoders of what it does not take."""
+
+    @property
+    def rows(self) -> MemberRows: ...
+
+    def train(self, problems: Sequence[Problem]) -> list[ProblemMember]: ...
+
+
+def learner_key(learner: LearnerLike) -> str:
+    """It differs between learners that may learn differently."""
+    if not is_python_learner(learner):
+        return bridge.command_line(learner)
+    settings = learner.get_params() if hasattr(learner, "get_params") else vars(learner)
+    return repr((type(learner), settings))
 
 
 class Trainer:
     def __init__(
-        self, examples: Examples, learner: LearnerLike, engine: str, n_jobs: int | None
+        self, examples: Examples, learner: LearnerLike, engine: str, n_jobs: int | None, seed: Seed
     ) -> None:
         self.examples = examples
         self.Y = examples.Y
-        self._command = bridge.command_line(learner)
-        self._fast = engine == "fast"
-        self._jobs = thread_count(n_jobs)
+        self._engine, self._jobs, self._seed = engine, thread_count(n_jobs), seed
+        self.learner_key = ""
+        self.use(learner)
+
+    def use(self, learner: LearnerLike) -> None:
+        """Train with this learner from now on. A tuning grid may hold several."""
+        self._given = learner
+        if (key := learner_key(learner)) != self.learner_key:
+            self.learner_key = key
+            vars(self).pop("_learner", None)
 
     @cached_property
-    def _learner(self) -> bridge.Learner:
-        learner = bridge.Learner(self._command)
-        weights = self.examples.weights
-        if weights is not None and (weights != 1).any() and not learner.uses_weights:
-            raise InputError(
-                f"The learner '{self._command}' cannot use row weights. Remove them, or wrap it in "
-                "Weka's WeightedInstancesHandlerWrapper."
-            )
-        return learner
+    def _learner(self) -> Learner:
+        """Made on first use, since CPS needs none."""
+        if is_python_learner(self._given):
+            return PythonLearner(self.examples, self._given, self._seed)
+        command = bridge.command_line(self._given)
+        return WekaLearner(self.examples, command, self._engine, self._jobs)
 
-    @cached_property
+    @property
     def encoding(self) -> tuple[Examples, tuple[Encoder, ...]]:
-        """The examples as the learner gets them, and the encoders of what it does not take."""
-        present = {column.kind for column in self.examples.table.header}
-        # A text column may turn out to hold dates.
-        kinds = ("string", "date") if "string" in present else present & {"date"}
-        examples = with_rare_categories_withheld(self.examples)
-        return encoded(examples, [k for k in kinds if not self._learner.takes(k)], MOST_WORDS)
+        return self._learner.encoding
 
     @cached_property
-    def _table(self) -> bridge.JavaTable:
-        return bridge.JavaTable(self.encoding[0].table, self.examples.weights)
+    def numbers(self) -> Table:
+        """The features for ``make_problems``, whatever the learner."""
+        return as_numbers(self.examples, fills_numbers=True)[0].table
 
-    def learn(self, problems: Sequence[Problem]) -> list[WekaMember]:
+    def learn(self, problems: Sequence[Problem]) -> list[ProblemMember]:
         if not problems:
             raise InputError("The method made no problem. Return at least one.")
         for problem in problems:
             problem.check(*self.Y.shape)
         if (known := self.examples.known) is not None:
             problems = [problem.where_known(known) for problem in problems]
-        plain = [(problem.rows, problem.classes, len(problem.table)) for problem in problems]
-        work = self._table, plain, self._fast, self._jobs
-        if problems[0].parents is None:
-            trained = self._learner.train(*work)
-        else:
-            labels = [label.name for label in self.examples.columns.labels], self.Y
-            parents = [problem.parents for problem in problems if problem.parents is not None]
-            trained = self._learner.train_links(*work, labels, parents)
-        examples, encoders = self.encoding
-        features = examples.table.header if encoders else examples.columns.features
-        return [_member(*each, features) for each in zip(problems, trained, strict=True)]
+        return self._learner.train(problems)
 
     def scores(
         self,
         vote: Vote,
-        members: Sequence[WekaMember],
+        members: Sequence[ProblemMember],
         rows: Array,
         voting: Sequence[Array] | None = None,
     ) -> Array:
-        return vote.tally(members, self._table, rows, self.Y.shape[1], self._jobs, voting)
+        return vote.tally(members, self._learner.rows, rows, self.Y.shape[1], self._jobs, voting)
 
     def out_of_bag_scores(
-        self, vote: Vote, members: Sequence[WekaMember], problems: Sequence[Problem]
+        self, vote: Vote, members: Sequence[ProblemMember], problems: Sequence[Problem]
     ) -> tuple[Array, Array] | None:
         """The rows that some member did not draw, and their scores from such members."""
         samples = [problem.sample for problem in problems if problem.sample is not None]
@@ -104,7 +110,7 @@ class Trainer:
     def cross_validated_scores(
         self,
         vote: Vote,
-        members: Sequence[WekaMember],
+        members: Sequence[ProblemMember],
         problems_on: Callable[[Array], list[Problem]],
         random_state: Seed,
     ) -> tuple[Array, Array]:

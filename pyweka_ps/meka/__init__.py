@@ -19,8 +19,8 @@ from ._weka_package import (
 )
 
 if TYPE_CHECKING:
-    from ..evaluation import TunedCV
-    from ..methods import Method
+    from .._estimator import Estimator
+    from ..data import Dataset
     from ._classifier import MekaClassifier
 
 __all__ = ["MekaClassifier", "export_model"]
@@ -34,11 +34,20 @@ def __getattr__(name: str) -> type["MekaClassifier"]:
     return MekaClassifier
 
 
-def export_model(model: "Method | TunedCV", path: PathLike) -> None:
+def export_model(model: "Estimator", path: PathLike, data: "Dataset | None" = None) -> None:
     """Write a fitted estimator as a ``.model`` file for a MEKA that has the plugin.
 
     This needs MEKA's classes: those in ``MEKA_HOME``, or else the pinned release, fetched once.
+
+    Parameters
+    ----------
+    model : estimator
+        One of ours, or any other with ``fit(X, Y)`` and ``predict(X)``.
+    path : str or path
+    data : Dataset, optional
+        What another library's estimator was trained on. Without it, that estimator's features
+        must be numbers or one text, and its labels count by position.
     """
     from ._meka_model import write_meka_model
 
-    write_meka_model(model, path)
+    write_meka_model(model, path, data)

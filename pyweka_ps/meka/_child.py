@@ -1,4 +1,4 @@
-"""The process that the plugin starts: rows in on stdin, a model or a refusal out on stdout.
+"""The process that the plugin starts: a request on stdin, and an answer or a refusal on stdout.
 
 It serves one request after another, and ends with MEKA or after a long rest.
 """
@@ -11,75 +11,77 @@ import sys
 import threading
 import warnings
 from contextlib import suppress
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from .._errors import PywekaError, SetupError, show_warning
 from .._quick_start import import_scikit_learn
 from .._version import __version__
-from ._wire import block, decode_settings, read_block
+from ._wire import block, read_block
 
-_MODEL = b"PyPS"
+_ANSWER = b"PyPS"
 _REFUSAL = b"PyER"
 _SECONDS_OF_REST = 600  # Its heap does not shrink, so it is not kept for ever.
 
 
 def main() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # Whatever a learner prints must not reach the reply.
-    requests: queue.Queue[tuple[bytes, bytes]] = queue.Queue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    source, replies = _take_pipes()
+    if sys.argv[1] != __version__:  # Before any request is read, since its form may differ.
+        _refuse(replies, _other_version(sys.argv[1]))
+        os._exit(0)
+    requests: queue.Queue[list[bytes]] = queue.Queue()
+    threading.Thread(target=_listen, args=(source, requests), daemon=True).start()
     with suppress(queue.Empty):
-        _serve(*requests.get(), replies)
+        _serve(requests.get(), replies)
         while True:
-            gc.collect()
-            _serve(*requests.get(timeout=_SECONDS_OF_REST), replies)
+            _serve(requests.get(timeout=_SECONDS_OF_REST), replies)
     os._exit(0)
 
 
-def _listen(requests: queue.Queue[tuple[bytes, bytes]]) -> None:
+def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Moves MEKA's pipes away from the standard streams, which any library may use.
+
+    On Windows a DLL that is loading examines standard input, and would wait for ever behind a
+    thread that reads it: SciPy's do (numpy issue 24290).
+    """
+    source, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return source, replies
+
+
+def _other_version(plugin_version: str) -> SetupError:
+    return SetupError(
+        f"The MEKA plugin has version {plugin_version}, but {sys.executable} has pyweka_ps "
+        f"{__version__}. Run `pyweka-ps meka install` again, and restart MEKA."
+    )
+
+
+def _listen(source: BinaryIO, requests: queue.Queue[list[bytes]]) -> None:
     with suppress(struct.error, OSError):
         while True:
-            requests.put((read_block(sys.stdin.buffer), read_block(sys.stdin.buffer)))
+            (n_blocks,) = struct.unpack(">i", source.read(4))
+            requests.put([read_block(source) for _ in range(n_blocks)])
     os._exit(1)  # MEKA's end of the pipe has closed, however MEKA ended.
 
 
-def _serve(settings: bytes, rows: bytes, replies: BinaryIO) -> None:
-    plugin_version = sys.argv[1]
-    try:
-        if plugin_version != __version__:
-            raise SetupError(
-                f"The MEKA plugin has version {plugin_version}, but {sys.executable} has pyweka_ps "
-                f"{__version__}. Run `pyweka-ps meka install` again, and restart MEKA."
-            )
-        with warnings.catch_warnings():  # So that each run hears its own.
-            warnings.showwarning = show_warning
-            replies.write(_MODEL + block(_train(decode_settings(settings), rows)))
-    except PywekaError as fault:
-        replies.write(_REFUSAL + block(str(fault).encode()))
-    replies.flush()
-
-
-def _train(settings: dict[str, Any], rows: bytes) -> bytes:
+def _serve(request: list[bytes], replies: BinaryIO) -> None:
     # These take a second to import, and by now a dead parent would be noticed.
     import_scikit_learn()
-    from .. import bridge
-    from .._table import Table
-    from ..data import label_value, split_table
-    from ..evaluation import TunedCV
-    from ..methods import make_method
-    from ..model import java_bytes
+    from ._requests import predict, train
 
-    name, n_labels = settings.pop("method"), settings.pop("labels")
-    tune, max_k = settings.pop("tune", False), settings.pop("max_k", None)
-    method = make_method(name, settings)
-    table, weights = bridge.read_packed_table(rows)
-    header = list(table.header)
-    for index, label in enumerate(header[: max(n_labels, 0)]):
-        if len(label.values) == 2 and set(map(label_value, label.values)) != {0, 1}:
-            header[index] = label._replace(values=("0", "1"))  # To MEKA, the second value is on.
-    data = split_table(
-        "MEKA's data", Table(table.values, tuple(header)), weights, max(n_labels, 0), ()
-    )
-    estimator = TunedCV(method, max_k=max_k, random_state=method.random_state) if tune else method
-    model = estimator.fit(data).model_
-    return java_bytes(model, data.Y.header)
+    task, *blocks = request
+    try:
+        with warnings.catch_warnings():  # So that each run hears its own.
+            warnings.showwarning = show_warning
+            replies.write(_ANSWER + block(train(*blocks) if task == b"t" else predict(*blocks)))
+        replies.flush()
+    except (Exception, SystemExit) as fault:  # The user's own code may fail in any way.
+        _refuse(replies, fault)
+    if task == b"t":
+        gc.collect()
+
+
+def _refuse(replies: BinaryIO, fault: BaseException) -> None:
+    said = fault if isinstance(fault, PywekaError) else f"Python stopped with {fault!r}."
+    replies.write(_REFUSAL + block(str(said).encode(errors="replace")))
+    replies.flush()

@@ -1,5 +1,6 @@
 """Any of MEKA's classifiers as a scikit-learn estimator."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
@@ -7,11 +8,19 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._errors import InputError
 from .._table import Array
-from ..data import Answers, MatrixLike, Rows, labels_first, read_examples, read_for_prediction
+from ..data import (
+    Answers,
+    Columns,
+    MatrixLike,
+    Rows,
+    labels_first,
+    read_examples,
+    read_for_prediction,
+)
 from ..learning import MOST_WORDS, encoded, with_rare_categories_withheld
 from ..methods import MultiLabelClassifier
 from ..model import encoding_bytes, read_encoding
-from . import _runner
+from ._runner import Description, TrainedInMeka, describe
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -47,10 +56,18 @@ class MekaClassifier(MultiLabelClassifier):
         """Those of MEKA and its Weka. Asking also checks the command."""
         return ", ".join(self._described().releases)
 
-    def _described(self) -> _runner.Description:
+    @property
+    def threshold(self) -> float | str:
+        """The ``-threshold`` that decides the labels: a number, "PCut1", "PCutL" or a list."""
+        given = self._described().threshold
+        with suppress(ValueError):
+            return float(given)
+        return given
+
+    def _described(self) -> Description:
         if not isinstance(self.command, str):
             raise InputError(f"Give a MEKA command line, such as 'BCC', not {self.command!r}.")
-        return _runner.describe(self.command)
+        return describe(self.command)
 
     def fit(
         self, X: Rows, y: "MatrixLike | None" = None, sample_weight: "ArrayLike | None" = None
@@ -62,22 +79,27 @@ class MekaClassifier(MultiLabelClassifier):
         examples, encoders = encoded(examples, kinds, MOST_WORDS)
         columns = examples.columns
         table = labels_first(examples.Y, columns.labels, examples.table)
-        trained = _runner.train(self.command, table, examples.weights, len(columns.labels))
-        self._trained, self._encoding = (self.command, trained), (columns, encoders)
+        self._trained = TrainedInMeka.train(
+            self.command, table, examples.weights, len(columns.labels)
+        )
+        self._encoding = columns, encoders
         self.command_, self.engine_ = described.command, "MEKA"
         self._remember(columns)
         return self
 
+    def _columns(self) -> Columns:
+        return self._encoding[0]
+
     def answers(self, X: Rows) -> Answers:
         """The labels and their scores, in one run of MEKA."""
         check_is_fitted(self)
-        (command, trained), (columns, encoders) = self._trained, self._encoding
+        columns, encoders = self._encoding
         table = read_for_prediction(X, columns, type(self).__name__)
         for encoder in encoders:
             table = encoder.encode(table)
         n_labels = len(columns.labels)
         table = labels_first(np.zeros((table.n_rows, n_labels)), columns.labels, table)
-        chosen, scores = _runner.predict(command, trained, table, n_labels)
+        chosen, scores = self._trained.predict(table, n_labels)
         return Answers(chosen.astype(int), scores)
 
     def predict(self, X: Rows) -> Array:
@@ -86,7 +108,7 @@ class MekaClassifier(MultiLabelClassifier):
         return self._encoding[0].as_given(chosen)
 
     def predict_proba(self, X: Rows) -> Array:
-        """MEKA's scores, of shape (n_rows, n_labels). Many of its classifiers give only 0 and 1."""
+        """MEKA's scores from 0 to 1, of shape (n_rows, n_labels). Many give only 0 and 1."""
         scores = self.answers(X).scores
         return self._encoding[0].by_class(scores)
 
@@ -97,10 +119,16 @@ class MekaClassifier(MultiLabelClassifier):
         state = super().__getstate__()
         if "_encoding" not in state:
             return state
-        columns, encoders = self._encoding
-        return state | {"_encoding": encoding_bytes(columns, encoders)}
+        if self._trained.serialised is None:
+            raise InputError(
+                f"MEKA cannot serialise '{self.command}', so it cannot be pickled once it is "
+                "fitted. Keep it in this process, or pickle it unfitted."
+            )
+        trained = self._trained.command, self._trained.serialised
+        return state | {"_trained": trained, "_encoding": encoding_bytes(*self._encoding)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         if "_encoding" in state:
+            self._trained = TrainedInMeka(*state["_trained"])
             self._encoding = read_encoding(state["_encoding"])

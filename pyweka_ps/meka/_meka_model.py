@@ -1,17 +1,46 @@
 """A fitted estimator as a model file of MEKA's."""
 
-import subprocess
 from numbers import Integral
 
 from .. import bridge
 from .._errors import InputError, SetupError
+from .._estimator import Estimator
 from .._files import PathLike, atomic_write, check_output
+from .._importing import folder_of_own_module
 from .._table import Header
-from ..methods import Method, whole_model
-from ..model import Model, java_bytes
-from ._plugin import java_command, plugin_classes
-from ._release import meka_library
+from ..bridge import wire
+from ..data import Dataset
+from ..evaluation import TunedCV, model_of_fitted, named_parameters
+from ..methods import LoadedModel
+from ..model import Model, OutsideMember, java_bytes
+from ._pickles import pickled
+from ._plugin import plugin_classes
+from ._process import MekaProcess
 from ._wire import block, encode_settings
+
+
+def write_meka_model(estimator: Estimator, path: PathLike, data: Dataset | None) -> None:
+    model = model_of_fitted(estimator, data)
+    check_output(path)
+    classes = plugin_classes()
+    name = model.recipe.method
+    if model.has_twin and name in classes and name != "estimator":
+        meka_class, settings = classes[name], _settings_of_method(model)
+    else:
+        meka_class, settings = classes["estimator"], _settings_of_estimator(estimator, model)
+    stored = java_bytes(
+        model, _labels_as_meka_names_them(model), None if model.has_twin else pickled(model)
+    )
+    failure = f"MEKA could not write {path}. Does it have the learner? It said:"
+    with MekaProcess("pywekaps.meka.Export", failure) as process:
+        try:
+            reply = process.ask(
+                wire.text(meka_class), block(encode_settings(settings)), block(stored)
+            )
+        except InputError as fault:
+            raise SetupError(str(fault)) from None
+    with atomic_write(path) as file:
+        file.write(reply)
 
 
 def _labels_as_meka_names_them(model: Model) -> Header:
@@ -21,32 +50,27 @@ def _labels_as_meka_names_them(model: Model) -> Header:
     return tuple(label._replace(name=label.name + "-" * last) for label in labels)
 
 
-def write_meka_model(estimator: object, path: PathLike) -> None:
-    if not isinstance(getattr(estimator, "estimator", estimator), Method):
-        raise InputError("Only a fitted pyweka_ps estimator can be exported, without a Pipeline.")
-    model = whole_model(estimator)
-    check_output(path)
-    meka_class = plugin_classes().get(model.recipe.method)
-    if meka_class is None:
-        raise InputError(
-            f"The MEKA plugin has no classifier for {model.recipe.estimator}, so it cannot be "
-            "exported. Write a model file with save."
-        )
+def _settings_of_method(model: Model) -> dict[str, object]:
     settings = dict(model.recipe.settings)
     if "learner" in settings:
         settings["learner"] = bridge.Learner(settings["learner"]).full_command()
     settings["n_jobs"] = settings["n_jobs"] or 1
     if not isinstance(settings["random_state"], Integral):
         del settings["random_state"]
-    done = subprocess.run(
-        [*java_command(meka_library()), "pywekaps.meka.Export", meka_class],
-        input=block(encode_settings(settings))
-        + block(java_bytes(model, _labels_as_meka_names_them(model))),
-        capture_output=True,
-        check=False,
-    )
-    if done.returncode or not done.stdout.startswith(b"\xac\xed"):
-        said = done.stderr.decode(errors="replace").strip().partition("\n\t")[0]
-        raise SetupError(f"MEKA could not write {path}. Does it have the learner? It said: {said}")
-    with atomic_write(path) as file:
-        file.write(done.stdout)
+    return settings
+
+
+def _settings_of_estimator(estimator: object, model: Model) -> dict[str, object]:
+    """PyEstimator's options, with which MEKA can train such a model again."""
+    if isinstance(first := model.members[0], OutsideMember):
+        estimator = first.estimator
+    elif isinstance(estimator, TunedCV):
+        estimator = estimator.best_estimator_
+    elif isinstance(estimator, LoadedModel):  # Its file does not name its module.
+        return {"estimator": model.recipe.estimator}
+    kind = type(estimator)
+    return {
+        "estimator": f"{kind.__module__}.{kind.__qualname__}",
+        "params": "; ".join(named_parameters(estimator)),
+        "path": folder_of_own_module(kind.__module__) or "",
+    }

@@ -40,7 +40,7 @@ def plugin_classes() -> dict[str, str]:
     """The plugin's classifier for each method's short name: PyEPS for eps."""
     with zipfile.ZipFile(_SOURCES) as sources:
         paths = [PurePosixPath(name).with_suffix("") for name in sources.namelist()]
-    listed = (path for path in paths if path.parts[0] == "meka")
+    listed = (path for path in paths if path.parts[:2] == ("meka", "classifiers"))
     return {path.name.removeprefix("Py").lower(): ".".join(path.parts) for path in listed}
 
 

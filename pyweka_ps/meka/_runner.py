@@ -5,27 +5,31 @@ MEKA brings its own Weka, prints freely and may call exit, so it cannot share Py
 
 import io
 import struct
-import subprocess
-import tempfile
-from contextlib import suppress
+import threading
+import weakref
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from .. import bridge
-from .._errors import HeapError, InputError
+from .._errors import InputError
 from .._table import Array, Table
-from ._plugin import java_command
+from ..bridge import wire
+from ._process import MekaProcess
 from ._release import meka_library
 from ._wire import block, read_block
 
 
 class Description(NamedTuple):
     command: str  # With the full class names and every option.
+    threshold: str
     takes: set[str]  # Which of "string" and "date" columns.
     releases: list[str]  # Such as meka-1.9.9.
+
+
+def _start(command: str) -> MekaProcess:
+    return MekaProcess("pywekaps.meka.Runner", f"MEKA could not run '{command}'.")
 
 
 def describe(command: str) -> Description:
@@ -34,48 +38,80 @@ def describe(command: str) -> Description:
 
 @cache
 def _describe(command: str, library: Path) -> Description:
-    reply = io.BytesIO(_ask("describe", command))
-    full = read_block(reply).decode()
+    with _start(command) as process:
+        reply = io.BytesIO(process.ask(wire.text("describe"), wire.text(command)))
+    full, threshold = wire.read_text(reply), wire.read_text(reply)
     takes = {kind for kind, taken in zip(("string", "date"), reply.read(), strict=True) if taken}
-    return Description(full, takes, sorted(jar.stem for jar in library.glob("[mw]eka*.jar")))
+    releases = sorted(jar.stem for jar in library.glob("[mw]eka*.jar"))
+    return Description(full, threshold, takes, releases)
 
 
-def train(command: str, table: Table, weights: Array | None, n_labels: int) -> bytes:
-    """The serialised classifier. The table's first columns are the labels."""
-    return _ask("train", command, _rows(table, weights, n_labels))
+class TrainedInMeka:
+    """A trained classifier, which stays in the process that trained it.
 
+    So that many models do not need as many processes, one that could be serialised gives up its
+    process when another model is used, and starts a new one when it is next asked.
+    """
 
-def predict(command: str, trained: bytes, table: Table, n_labels: int) -> tuple[Array, Array]:
-    """The decisions and the scores."""
-    reply = _ask("predict", command, trained, _rows(table, None, n_labels))
-    if struct.unpack_from(">i", reply)[0] != n_labels:
-        raise InputError(f"MEKA's '{command}' needs one threshold, or {n_labels}. Give so many.")
-    rows = np.frombuffer(reply, [("count", ">i4"), ("values", ">f8", (n_labels,))])["values"]
-    # A row with no vote at all gets NaN from some, which MEKA takes for off.
-    return rows[1:] >= rows[0], np.nan_to_num(rows[1:].astype(float))
+    _last_used: "weakref.ref[TrainedInMeka] | None" = None
+
+    def __init__(self, command: str, serialised: bytes | None) -> None:
+        self.command, self.serialised = command, serialised
+        self._process: MekaProcess | None = None
+        self._lock = threading.Lock()
+
+    @staticmethod
+    def train(command: str, table: Table, weights: Array | None, n_labels: int) -> "TrainedInMeka":
+        """The table's first columns are the labels."""
+        trained = TrainedInMeka(command, None)
+        trained._take_turn()
+        trained._process = _start(command)
+        rows = _rows(table, weights, n_labels)
+        try:
+            reply = trained._process.ask(wire.text("train"), wire.text(command), rows)
+        except InputError:
+            trained._process.close()
+            raise
+        trained.serialised = reply if read_block(io.BytesIO(reply)) else None
+        return trained
+
+    def predict(self, table: Table, n_labels: int) -> tuple[Array, Array]:
+        """The decisions and the scores."""
+        self._take_turn()
+        with self._lock:
+            reply = io.BytesIO(
+                self._running().ask(wire.text("predict"), _rows(table, None, n_labels))
+            )
+        thresholds = wire.read_array(reply, np.float64)
+        if len(thresholds) != n_labels:
+            raise InputError(
+                f"MEKA's '{self.command}' needs one threshold, or {n_labels}. Give so many."
+            )
+        scores = wire.read_array(reply, np.float64).reshape(-1, n_labels)
+        (most,) = struct.unpack(">d", reply.read())
+        # A row with no vote at all gets NaN from some, which MEKA takes for off.
+        return scores >= thresholds, np.nan_to_num(scores / most).clip(0, 1)
+
+    def _running(self) -> MekaProcess:
+        if self._process is None or not self._process.is_alive():
+            if self.serialised is None:
+                raise InputError(
+                    f"MEKA's '{self.command}' cannot be serialised, and the process that held it "
+                    "has ended. Fit it again."
+                )
+            self._process = None
+            process = _start(self.command)
+            process.ask(wire.text("load"), wire.text(self.command), self.serialised)
+            self._process = process
+        return self._process
+
+    def _take_turn(self) -> None:
+        last = TrainedInMeka._last_used and TrainedInMeka._last_used()
+        TrainedInMeka._last_used = weakref.ref(self)
+        if last and last is not self and last.serialised and last._lock.acquire(blocking=False):
+            last._process = None  # A process ends when nothing refers to it.
+            last._lock.release()
 
 
 def _rows(table: Table, weights: Array | None, n_labels: int) -> bytes:
-    return struct.pack(">i", n_labels) + block(bridge.JavaTable(table, weights).packed())
-
-
-def _ask(task: str, command: str, *request: bytes) -> bytes:
-    java = [*java_command(meka_library()), "pywekaps.meka.Runner", task]
-    with tempfile.TemporaryFile() as said:
-        child = subprocess.Popen(java, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=said)
-        assert child.stdin and child.stdout
-        try:
-            with suppress(BrokenPipeError):  # It has refused the command already.
-                child.stdin.writelines([block(command.encode()), *request])
-                child.stdin.flush()
-            reply = child.stdout.read()
-            if child.wait() == 0 and reply:
-                return reply
-        finally:
-            child.kill()
-            child.communicate()
-        said.seek(0)
-        *_, reason = ["It said nothing.", *said.read().decode(errors="replace").splitlines()]
-    if "OutOfMemoryError" in reason:
-        raise HeapError(f"MEKA's '{command}' ran out of memory. Raise PYWEKA_PS_HEAP, such as 8g.")
-    raise InputError(f"MEKA could not run '{command}'. {reason}")
+    return struct.pack(">i", n_labels) + block(wire.table_bytes(table, weights))

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Mapping
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 
 def block(data: bytes) -> bytes:
@@ -18,12 +18,11 @@ def encode_settings(settings: Mapping[str, object]) -> bytes:
     return "\0".join(f"{name}={value}" for name, value in settings.items()).encode()
 
 
-def decode_settings(data: bytes) -> dict[str, Any]:
-    pairs = (item.split("=", 1) for item in data.decode().split("\0"))
-    return {name: _value(text) for name, text in pairs}
+def decode_settings(data: bytes) -> dict[str, str]:
+    return dict(item.split("=", 1) for item in data.decode().split("\0"))
 
 
-def _value(text: str) -> int | float | str | None:
+def setting_value(text: str) -> int | float | str | None:
     for number in (int, float):
         try:
             return number(text)

@@ -1,5 +1,6 @@
 """What all methods share: a declaration goes in, and fitting gives a model."""
 
+import inspect
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,8 +26,20 @@ from .._settings import (
 )
 from .._table import Array
 from ..data import MatrixLike, Rows, read_examples
-from ..learning import Problem, Trainer, learn_threshold
-from ..model import Model, Recipe, Vote, engine_of, threshold_rule
+from ..learning import Problem, Trainer, check_python_learner, is_python_learner, learn_threshold
+from ..model import (
+    Chains,
+    EachLabel,
+    Model,
+    ProblemMember,
+    Recipe,
+    SoftVote,
+    Vote,
+    WinningClass,
+    as_input,
+    engine_of,
+    threshold_rule,
+)
 from ._classifier import MultiLabelClassifier
 
 if TYPE_CHECKING:
@@ -85,7 +98,10 @@ class Method(MultiLabelClassifier):
             BY_SHORT_NAME[name] = cls
 
     def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
-        """The single-label problems for a boolean Y of shape (n_rows, n_labels)."""
+        """The single-label problems for a boolean Y of shape (n_rows, n_labels).
+
+        Add a parameter named ``X`` to get the same rows' features too, as numbers.
+        """
         raise NotImplementedError
 
     def tuning_grid(self, n_labels: int) -> Candidates:
@@ -120,13 +136,13 @@ class Method(MultiLabelClassifier):
 
     def _learn(self, trainer: Trainer) -> Model:
         """Transform, learn, and then choose the threshold."""
-        problems = self.make_problems(trainer.Y, generator(self.random_state))
+        problems = problems_on(self, trainer)
         members = trainer.learn(problems)
         threshold = getattr(self, "threshold", 0.5)
         if threshold in LEARNED_THRESHOLDS:
             held_out = trainer.out_of_bag_scores(self.combiner, members, problems)
             rows, scores = held_out or trainer.cross_validated_scores(
-                self.combiner, members, partial(problems_on, self, trainer.Y), self.random_state
+                self.combiner, members, partial(problems_on, self, trainer), self.random_state
             )
             if (known := trainer.examples.known) is not None:
                 scores = scores * known[rows]  # A score of 0 is neither a hit nor a false alarm.
@@ -134,15 +150,30 @@ class Method(MultiLabelClassifier):
             threshold = learn_threshold(
                 str(threshold), scores, trainer.Y[rows], cardinality, self.keeps_top_label
             )
-        parts = tuple(members), self.combiner, threshold_rule(threshold, self.keeps_top_label)
         examples, encoders = trainer.encoding
-        return Model(examples.columns, encoders, *parts, self._recipe())
+        rule = threshold_rule(threshold, self.keeps_top_label)
+        model = Model(
+            examples.columns, encoders, tuple(members), self.combiner, rule, self._recipe()
+        )
+        if self._leaves_labels_to_learner(members, trainer.Y.shape[1]):
+            return replace(model, combiner=EachLabel(), rule=WinningClass())
+        return model
+
+    def _leaves_labels_to_learner(self, members: Sequence[ProblemMember], n_labels: int) -> bool:
+        """So BM and CC give the answers of scikit-learn's own wrappers."""
+        return (
+            is_python_learner(self.learner)
+            and getattr(self, "threshold", 0.5) == 0.5
+            and type(self.combiner) in (SoftVote, Chains)
+            and not self.keeps_top_label
+            and sorted(each.labels.tolist() for each in members) == [[j] for j in range(n_labels)]
+        )
 
     def _recipe(self) -> Recipe:
         # A subclass with no short name of its own is saved as the method that it extends.
         kind = next((c for c in type(self).__mro__ if vars(c).get("short_name")), type(self))
         settings = {name: getattr(self, name) for name in kind._get_param_names()}  # type: ignore[attr-defined]
-        if "learner" in settings:
+        if "learner" in settings and not is_python_learner(self.learner):
             settings["learner"] = bridge.command_line(self.learner)
         return Recipe(self.short_name.lower(), type(self).__name__, settings)
 
@@ -164,6 +195,8 @@ class Method(MultiLabelClassifier):
 
     @property
     def threshold_(self) -> float | str:
+        if isinstance(self.model_.combiner, EachLabel):
+            return 0.5
         if not hasattr(rule := self.model_.rule, "setting"):
             raise AttributeError(f"{type(self).__name__} has no threshold.")
         return rule.setting
@@ -192,22 +225,42 @@ def check_settings(method: Method) -> None:
     for setting in (*COMMON, *method.settings):
         if hasattr(method, setting.name):
             setting.check(getattr(method, setting.name))
+    if is_python_learner(method.learner):
+        check_python_learner(method.learner)
+    if not isinstance(method.combiner, Vote):
+        raise InputError(
+            f"{type(method).__name__}'s combiner is {method.combiner!r}. Give Vote(), VoteShare() "
+            "or SoftVote() from pyweka_ps.model, with the parentheses."
+        )
 
 
 def trainer_for(
     method: Method, X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | None"
 ) -> Trainer:
     examples = read_examples(X, y, sample_weight, method.needs_whole_sets)
-    return Trainer(examples, method.learner, method.engine, method.n_jobs)
+    return Trainer(examples, method.learner, method.engine, method.n_jobs, method.random_state)
 
 
 def fit_with(method: M, trainer: Trainer) -> M:
+    trainer.use(method.learner)
     return method._adopt(method._learn(trainer))
 
 
-def problems_on(method: Method, Y: Array, rows: Array) -> list[Problem]:
-    """The problems of some rows, in terms of all of Y."""
-    return [each.on(rows) for each in method.make_problems(Y[rows], generator(method.random_state))]
+def problems_on(method: Method, trainer: Trainer, rows: Array | None = None) -> list[Problem]:
+    """The problems of all training rows, or those of some in terms of all."""
+    chosen, features = slice(None) if rows is None else rows, {}
+    if "X" in inspect.signature(method.make_problems).parameters:
+        # A copy, since a method may scale it in place.
+        features["X"] = as_input(trainer.numbers.take(np.arange(len(trainer.Y))[chosen]), "dense")
+    random = generator(method.random_state)
+    problems = method.make_problems(trainer.Y[chosen], random, **features)
+    is_chain = isinstance(method.combiner, Chains)
+    if any((problem.parents is not None) != is_chain for problem in problems):
+        raise InputError(
+            f"{type(method).__name__}'s combiner is {type(method.combiner).__name__}, which does "
+            "not suit its problems. Chains is for the links of chains, and only it can ask those."
+        )
+    return problems if rows is None else [each.on(rows) for each in problems]
 
 
 def own_predictions(estimator: object) -> list[str]:

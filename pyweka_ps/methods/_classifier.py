@@ -31,6 +31,9 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         if columns.named:
             self.feature_names_in_ = np.array([c.name for c in columns.features], dtype=object)
 
+    def _columns(self) -> Columns:
+        return self.model_.columns
+
     def score(self, X: Rows, y: MatrixLike, sample_weight: "ArrayLike | None" = None) -> float:
         """The share of rows predicted exactly, as everywhere in scikit-learn.
 

@@ -45,8 +45,8 @@ def load_model(path: PathLike, *, allow: Sequence[str] = ()) -> Method:
     ----------
     path : str or path
     allow : list of str, optional
-        Java classes to accept beyond the allow-list, such as ``"org.example.**"`` for a Weka
-        package that brings its own. Only for files that you trust.
+        Java or Python classes to accept beyond the allow-list, such as ``"org.example.**"`` for a
+        Weka package that brings its own, or ``"lightgbm.*"``. Only for files that you trust.
     """
     model = Model.load(path, allow=allow)
     kind, settings = BY_SHORT_NAME.get(model.recipe.method), model.recipe.settings

@@ -1,4 +1,4 @@
-"""A fitted model and its parts. Each part has a twin of the same name and tag in Java."""
+"""A fitted model and its parts. Most parts have a twin of the same name and tag in Java."""
 
 from ._chains import Chains as Chains, Link as Link
 from ._class_distribution import (
@@ -6,7 +6,12 @@ from ._class_distribution import (
     WinningClass as WinningClass,
 )
 from ._dates import DateEncoder as DateEncoder
-from ._description import describe as describe, engine_of as engine_of, rows_held as rows_held
+from ._description import (
+    describe as describe,
+    engine_of as engine_of,
+    rows_held as rows_held,
+    shown_settings as shown_settings,
+)
 from ._experts import (
     LOGITS_PER_MARGIN as LOGITS_PER_MARGIN,
     Expert as Expert,
@@ -21,6 +26,7 @@ from ._explanation import (
     what_is_shown as what_is_shown,
 )
 from ._file import encoding_bytes as encoding_bytes, read_encoding as read_encoding
+from ._indicators import Indicators as Indicators
 from ._java_form import java_bytes as java_bytes
 from ._kernels import (
     Kernel as Kernel,
@@ -33,7 +39,13 @@ from ._matrix import (
     squared_lengths as squared_lengths,
     with_values as with_values,
 )
-from ._members import WekaMember as WekaMember, class_names as class_names
+from ._members import (
+    MemberRows as MemberRows,
+    ProblemMember as ProblemMember,
+    WekaMember as WekaMember,
+    WekaRows as WekaRows,
+    class_names as class_names,
+)
 from ._mixture import (
     MOST_LOG_ODDS as MOST_LOG_ODDS,
     Mixture as Mixture,
@@ -42,6 +54,7 @@ from ._mixture import (
 )
 from ._model import Model, Recipe as Recipe
 from ._objective import BestExpected as BestExpected
+from ._outside import OutsideMember as OutsideMember, OwnAnswers as OwnAnswers
 from ._parts import (
     Combiner as Combiner,
     Encoder as Encoder,
@@ -49,6 +62,12 @@ from ._parts import (
     Part as Part,
     Rule as Rule,
     Scores as Scores,
+)
+from ._python_input import Form as Form, Input as Input, as_input as as_input, blaming as blaming
+from ._python_members import (
+    EachLabel as EachLabel,
+    PythonMember as PythonMember,
+    PythonRows as PythonRows,
 )
 from ._rules import (
     Threshold as Threshold,

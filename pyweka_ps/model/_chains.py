@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import bridge
 from .._table import Array, Header
-from ._members import WekaMember
+from ._members import MemberRows, WekaMember
 from ._votes import SoftVote
 
 if TYPE_CHECKING:
@@ -40,13 +40,13 @@ class Chains(SoftVote, tag="chains"):
     """Each link is told what those before it decided. A score is the mean over the chains."""
 
     def _answers(
-        self, members: Sequence[Any], table: bridge.JavaTable, asked: Sequence[Array], jobs: int
+        self, members: Sequence[Any], table: MemberRows, asked: Sequence[Array], jobs: int
     ) -> list[Array]:
         n_labels = 1 + max(int(link.labels[0]) for link in members)
         decided = np.zeros((table.n_rows, n_labels), dtype=bool)
         answers = []
         for link, rows in zip(members, asked, strict=True):
-            extended = table.after_labels(decided[:, link.parents])
+            extended = table.with_labels(decided[:, link.parents])
             answers += super()._answers([link], extended, [rows], jobs)
             decided[rows, link.labels[0]] = answers[-1][:, link.table[:, 0]].sum(axis=1) > 0.5
         return answers

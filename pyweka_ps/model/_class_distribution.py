@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import bridge
 from .._table import Array, Table
-from ._members import WekaMember
+from ._members import ProblemMember
 from ._parts import Combiner, Rule, Scores
 from ._votes import SoftVote, Vote
 
@@ -21,13 +20,13 @@ class ClassDistribution(Combiner, tag="class_distribution"):
     """A label's score is the share of the distribution that its classes have."""
 
     def combine(
-        self, members: Sequence[WekaMember], table: Table, n_labels: int, jobs: int
+        self, members: Sequence[ProblemMember], table: Table, n_labels: int, jobs: int
     ) -> Scores:
-        asked = members, bridge.JavaTable(table), np.arange(table.n_rows), n_labels, jobs
+        asked = members, members[0].prepared(table), np.arange(table.n_rows), n_labels, jobs
         # The shares' sum may round to just above 1.
         return WithVotes(np.minimum(SoftVote().tally(*asked), 1), Vote().tally(*asked))
 
-    def cells_per_row(self, members: Sequence[WekaMember]) -> int:
+    def cells_per_row(self, members: Sequence[ProblemMember]) -> int:
         return sum(member.n_classes for member in members)
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from ._class_distribution import ClassDistribution
 from ._kernels import Kernel
-from ._members import WekaMember
+from ._members import ProblemMember
 from ._mixture import Mixture
 from ._model import Model
+from ._outside import OutsideMember
 from ._parts import Member
 from ._rules import Threshold, TopLabels
 from ._scaling import TERM, Scaling
@@ -18,11 +19,23 @@ def engine_of(model: Model) -> str:
     return max((member.engine for member in model.members), key=lambda name: name != "constant")
 
 
+def shown_settings(model: Model) -> dict[str, object]:
+    """With a scikit-learn learner as text."""
+    settings = model.recipe.settings.items()
+    return {name: _one_line(each) if hasattr(each, "fit") else each for name, each in settings}
+
+
+def _one_line(estimator: object) -> str:
+    return " ".join(repr(estimator).split())
+
+
 def describe(model: Model) -> str:
-    settings = model.recipe.settings
+    settings, first = shown_settings(model), model.members[0]
     unsaid = "learner", "engine", "n_jobs", "scores_from"
     own = [f"{name}={value}" for name, value in settings.items() if name not in unsaid]
     lines = [f"{model.recipe.estimator}({', '.join(own)})"]
+    if isinstance(first, OutsideMember):
+        lines = [_one_line(first.estimator)]
     if "learner" in settings:
         lines.append(f"Learner:   {settings['learner']} ({engine_of(model)} engine)")
     columns, combiner = model.columns, model.combiner
@@ -30,10 +43,8 @@ def describe(model: Model) -> str:
     if isinstance(combiner, Mixture):
         known = f"{len(combiner.counts)} known, with {1 - combiner.free_share:.0%} of the weight"
         lines.append(f"Sets:      {known}; independent labels have the rest")
-    else:
-        lines.append(
-            f"Members:   {_members([m for m in model.members if isinstance(m, WekaMember)])}"
-        )
+    if members := [member for member in model.members if isinstance(member, ProblemMember)]:
+        lines.append(f"Members:   {_members(members)}")
     if isinstance(combiner, ClassDistribution):
         lines.append("Scores:    from the class distribution")
     if "threshold" in settings and isinstance(model.rule, Threshold | TopLabels):
@@ -48,6 +59,8 @@ def rows_held(model: Model) -> str:
     encodes_text = any(isinstance(encoder, TextEncoder) for encoder in model.encoders)
     if has_text and not encodes_text:
         return "its learner took the texts as they are, and may hold them"
+    if not all(member.has_twin for member in model.members):
+        return "its Python estimator may hold the features of training rows"
     holders = [member for member in model.members if member.holds_rows()]
     if not holders:
         return "it holds no training row"
@@ -65,7 +78,7 @@ def _sees_text(member: Member, model: Model) -> bool:
     return bool(member.emphasis[scaling.starts[:-1][scaling.roles == TERM]].any())
 
 
-def _members(members: Sequence[WekaMember]) -> str:
+def _members(members: Sequence[ProblemMember]) -> str:
     classes, rows = [len(member.table) for member in members], [member.n_rows for member in members]
     return f"{len(members)}, with {_span(classes)} classes and {_span(rows)} rows"
 

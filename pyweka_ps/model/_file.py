@@ -5,6 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Sequence
+from importlib import metadata
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -15,6 +16,7 @@ from .._migrations import Json, upgraded_manifest
 from .._table import Column, Header
 from .._version import __version__
 from ..data import Columns
+from ._estimator_file import estimator_bytes, read_estimator
 from ._parts import Combiner, Encoder, Member, Part, Rule
 
 FORMAT = "pyweka-ps model"
@@ -29,19 +31,22 @@ _DAMAGE = (
 )
 
 
-def write_model(file: BinaryIO, model: dict[str, Any], compress: bool) -> None:
-    """``model`` holds a Model's fields."""
+def write_model(
+    file: BinaryIO, model: dict[str, Any], compress: bool, apart: list[object] | None = None
+) -> None:
+    """``model`` holds a Model's fields. Python's own objects go into ``apart``, if it is given."""
     columns, recipe = model["columns"], model["recipe"]
     with zipfile.ZipFile(file, "w") as archive:
-        writer = _Writer(archive, zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED)
+        writer = _Writer(archive, zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED, apart)
+        parts = {name: writer.stored(model[name]) for name in _PARTS}
         manifest = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
-            "versions": {"pyweka_ps": __version__, "weka": bridge.weka_version()},
+            "versions": writer.versions,
             **recipe,
-            "settings": dict(recipe["settings"]),
+            "settings": {name: writer.setting(each) for name, each in recipe["settings"].items()},
             **writer.columns(columns),
-            **{name: writer.stored(model[name]) for name in _PARTS},
+            **parts,
         }
         writer.add(_MANIFEST, json.dumps(manifest, default=_plain).encode())
 
@@ -64,10 +69,14 @@ def read_encoding(data: bytes) -> tuple[Columns, tuple[Encoder, ...]]:
 
 
 class _Writer:
-    def __init__(self, archive: zipfile.ZipFile, compression: int) -> None:
+    def __init__(
+        self, archive: zipfile.ZipFile, compression: int, apart: list[object] | None = None
+    ) -> None:
+        self.versions = {"pyweka_ps": __version__}  # And those of the libraries that it has met.
+        self._apart = apart
         self._archive = archive
         self._compression = compression
-        self._counts = {"arrays": 0, "members": 0}
+        self._counts = {"arrays": 0, "members": 0, "estimators": 0}
 
     def add(self, name: str, data: bytes) -> None:
         # A bare ZipInfo has a fixed date, so equal models give equal files.
@@ -82,13 +91,29 @@ class _Writer:
             "binary_classes": self.stored(columns.binary_classes),
         }
 
+    def setting(self, value: object) -> object:
+        """A learner is stored untrained, whatever its owner has trained it on."""
+        if not _is_estimator(value):
+            return value
+        from sklearn.base import clone
+
+        return self.stored(clone(value, safe=False))
+
     def stored(self, value: object) -> object:
         """The value as JSON, with its bulk moved to entries of their own."""
+        is_users_part = isinstance(value, Part) and not value.tag
+        if self._apart is not None and (is_users_part or _is_estimator(value)):
+            self._apart.append(value)
+            return {"apart": len(self._apart) - 1}
+        if _is_estimator(value):
+            self.versions["scikit-learn"] = metadata.version("scikit-learn")
+            return {"estimator": self._entry("estimators", estimator_bytes(value))}
         if isinstance(value, Part):
             return {"tag": value.tag} | {k: self.stored(v) for k, v in value.stored().items()}
         if isinstance(value, tuple):
             return [self.stored(item) for item in value]
         if isinstance(value, bridge.Trained):
+            self.versions["weka"] = bridge.weka_version()
             return {"trained": self._entry("members", value.to_bytes())}
         if isinstance(value, np.ndarray) and value.dtype == object:
             return {"items": value.tolist(), "dtype": "object"}
@@ -105,18 +130,24 @@ class _Writer:
         return name
 
 
+def _is_estimator(value: object) -> bool:
+    return hasattr(value, "fit") and not isinstance(value, Part | type)
+
+
 def _plain(value: object) -> object:
     """NumPy's numbers as Python's. A RandomState has been used up, so it is stored as None."""
     return value.item() if isinstance(value, np.generic) else None
 
 
-def read_model(file: BinaryIO, allow: Sequence[str]) -> dict[str, Any]:
+def read_model(
+    file: BinaryIO, allow: Sequence[str], apart: Sequence[object] = ()
+) -> dict[str, Any]:
     """A Model's fields."""
     if file.read(2) == b"\xac\xed":
         raise InputError("this is a Weka or MEKA model. Open it there.")
     try:
         with zipfile.ZipFile(file) as archive:
-            return _Reader(archive, allow).model()
+            return _Reader(archive, allow, apart).model()
     except InputError:
         raise
     except _DAMAGE as fault:
@@ -126,7 +157,10 @@ def read_model(file: BinaryIO, allow: Sequence[str]) -> dict[str, Any]:
 
 
 class _Reader:
-    def __init__(self, archive: zipfile.ZipFile, allow: Sequence[str]) -> None:
+    def __init__(
+        self, archive: zipfile.ZipFile, allow: Sequence[str], apart: Sequence[object] = ()
+    ) -> None:
+        self._apart = apart
         self._archive = archive
         self._allow = allow
 
@@ -157,7 +191,8 @@ class _Reader:
             "members": tuple(each.placed(features, len(columns.labels)) for each in members),
             "combiner": combiner,
             "rule": rule,
-            "recipe": recipe | {"settings": dict(manifest["settings"])},
+            "recipe": recipe
+            | {"settings": {k: self._setting(v) for k, v in manifest["settings"].items()}},
         }
 
     def manifest(self) -> Json:
@@ -169,6 +204,10 @@ class _Reader:
             raise _too_new(f"format version {version}")
         return upgraded_manifest(manifest)
 
+    def _setting(self, stored: object) -> object:
+        is_learner = isinstance(stored, dict) and list(stored) in (["estimator"], ["apart"])
+        return self._value(stored) if is_learner else stored
+
     def _value(self, stored: Any) -> Any:
         match stored:
             case {"tag": tag, **values}:
@@ -178,6 +217,10 @@ class _Reader:
                 return Part.by_tag[tag].from_stored(fields)
             case {"trained": name}:
                 return bridge.Trained.from_bytes(self._entry(name), self._allow)
+            case {"estimator": name}:
+                return read_estimator(self._entry(name), self._allow)
+            case {"apart": place}:
+                return self._apart[place]
             case {"array": name}:
                 return np.lib.format.read_array(io.BytesIO(self._entry(name)), allow_pickle=False)
             case {"items": items, "dtype": dtype}:

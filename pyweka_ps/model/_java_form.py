@@ -7,33 +7,45 @@ import numpy as np
 
 from .. import bridge
 from .._table import Header
+from ..bridge.wire import doubles, flat_header, ints, text
 from ..data import on_value
 from ._description import describe
+from ._mixture import Mixture
 from ._model import Model
+from ._notes import label_sets_text, member_notes
+from ._outside import OwnAnswers
 from ._parts import Part
-from ._wire import doubles, ints, text
+from ._python_members import EachLabel
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
-def java_bytes(model: Model, labels: Header) -> bytes:
-    """``labels`` are the model's, as MEKA's data declares them."""
-    fields = {
+def java_bytes(model: Model, labels: Header, pickle: bytes | None = None) -> bytes:
+    """``labels`` are the model's, as MEKA's data declares them.
+
+    A model with no twin goes as its ``pickle``, which Java hands back to Python to predict.
+    """
+    fields: dict[str, object] = {
         "features": _header(model.columns.features),
         "named": model.columns.named,
         "labels": _header(labels),
         "on_values": tuple(map(on_value, labels)),
-        "encoders": model.encoders,
-        "members": model.members,
-        "combiner": model.combiner,
-        "rule": model.rule,
+        "probabilities": isinstance(model.combiner, Mixture | OwnAnswers | EachLabel),
         "summary": describe(model),
+        "label_sets": label_sets_text(model),
+        "notes": member_notes(model),
     }
+    if pickle is None:
+        fields |= {
+            name: getattr(model, name) for name in ("encoders", "members", "combiner", "rule")
+        }
+    else:
+        fields |= {"encoders": (), "members": (), "pickle": pickle}
     return b"".join([struct.pack(">i", FORMAT_VERSION), *_pieces(fields)])
 
 
 def _header(header: Header) -> dict[str, object]:
-    kinds, counts, texts = bridge.flat_header(header)
+    kinds, counts, texts = flat_header(header)
     return {"kinds": np.array(kinds), "counts": np.array(counts), "texts": tuple(texts)}
 
 
@@ -54,6 +66,8 @@ def _pieces(value: object) -> Iterator[bytes]:
         yield b"d" + doubles(items) if value.dtype.kind == "f" else b"i" + ints(items)
     elif isinstance(value, bridge.Trained):
         yield from (b"m", value.to_bytes())
+    elif isinstance(value, bytes):
+        yield from (b"b" + struct.pack(">i", len(value)), value)
     elif isinstance(value, str):
         yield b"t" + text(value)
     else:

@@ -1,11 +1,11 @@
-"""Members that Weka trained."""
+"""Members that have learned a single-label problem, and those of them that Weka trained."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, cast
 
 from .. import bridge
-from .._table import Array, Header
+from .._table import Array, Header, Table
 from ._parts import Member
 
 if TYPE_CHECKING:
@@ -13,8 +13,22 @@ if TYPE_CHECKING:
     from weka.classifiers import Classifier
 
 
+class MemberRows(Protocol):
+    """Rows in the form that one kind of member predicts from."""
+
+    n_rows: int
+
+    def with_labels(self, labels: Array) -> "MemberRows":
+        """These rows with more features: the labels that a link of a chain is told."""
+
+    def ask(
+        self, members: Sequence["ProblemMember"], rows: Sequence[Array], soft: bool, jobs: int
+    ) -> list[Array]:
+        """For each member and its rows: the classes, or with ``soft`` the class distributions."""
+
+
 @dataclass(frozen=True, eq=False)
-class WekaMember(Member, tag="weka"):
+class ProblemMember(Member):
     """One trained single-label classifier of a model.
 
     Attributes
@@ -30,6 +44,34 @@ class WekaMember(Member, tag="weka"):
     labels: Array
     table: Array
     n_rows: int
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.table)
+
+    def prepared(self, table: Table) -> MemberRows:
+        """The table, for this member and all others of its model."""
+        raise NotImplementedError
+
+
+class WekaRows:
+    def __init__(self, table: bridge.JavaTable) -> None:
+        self.table, self.n_rows = table, table.n_rows
+
+    def with_labels(self, labels: Array) -> "WekaRows":
+        return WekaRows(self.table.after_labels(labels))
+
+    def ask(
+        self, members: Sequence[ProblemMember], rows: Sequence[Array], soft: bool, jobs: int
+    ) -> list[Array]:
+        trained = [member._trained for member in cast(Sequence[WekaMember], members)]
+        return bridge.predict(trained, self.table, rows, soft, jobs)
+
+
+@dataclass(frozen=True, eq=False)
+class WekaMember(ProblemMember, tag="weka"):
+    """A member whose learner is Weka's."""
+
     _trained: bridge.Trained = field(repr=False)
     _header: Header = field(default=(), repr=False, metadata={"stored": False})
     _label_names: Sequence[str] = field(default=(), repr=False, metadata={"stored": False})
@@ -48,9 +90,8 @@ class WekaMember(Member, tag="weka"):
         same = self._label_names == label_names
         return self if same else replace(self, _label_names=label_names)
 
-    @property
-    def n_classes(self) -> int:
-        return len(self.table)
+    def prepared(self, table: Table) -> WekaRows:
+        return WekaRows(bridge.JavaTable(table))
 
     @property
     def engine(self) -> str:

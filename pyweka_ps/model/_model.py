@@ -64,6 +64,12 @@ class Model:
     def label_names(self) -> list[str]:
         return [label.name for label in self.columns.labels]
 
+    @property
+    def has_twin(self) -> bool:
+        """Whether it can predict in Java alone."""
+        parts = *self.encoders, *self.members, self.combiner, self.rule
+        return all(part.has_twin for part in parts)
+
     def predict(self, X: Rows, n_jobs: int | None = -1) -> Array:
         """0 and 1, of shape (n_rows, n_labels)."""
         chosen = np.concatenate([self.rule.decide(each) for each in self.batches(X, n_jobs)])
@@ -137,12 +143,16 @@ class Model:
         recipe = Recipe(**stored.pop("recipe"))
         return cls(**stored, recipe=recipe)
 
-    def __getstate__(self) -> bytes:
-        return self.to_bytes()
+    def __getstate__(self) -> bytes | tuple[bytes, list[object]]:
+        """Python's estimators are left to pickle, which can hold more than a model file."""
+        file, apart = io.BytesIO(), list[object]()
+        write_model(file, self._fields(), compress=False, apart=apart)
+        return (file.getvalue(), apart) if apart else file.getvalue()
 
-    def __setstate__(self, data: bytes) -> None:
+    def __setstate__(self, state: bytes | tuple[bytes, list[object]]) -> None:
+        data, apart = state if isinstance(state, tuple) else (state, [])
         # A pickle can run anything already, so an allow-list would only be in the way.
-        vars(self).update(vars(self.from_bytes(data, allow=["*"])))
+        vars(self).update(vars(self._of(read_model(io.BytesIO(data), ["*"], apart))))
 
     def __repr__(self) -> str:
         sizes = f"{len(self.columns.features)} features, {len(self.columns.labels)} labels"

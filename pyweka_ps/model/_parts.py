@@ -15,13 +15,17 @@ class Part:
     """A subclass is a frozen dataclass, stored as its tag and its fields.
 
     A field holds a number, a text, an array, a trained classifier, a part or a tuple of these.
+    ``has_twin`` says whether Java has a class that gives its answers.
     """
 
     by_tag: ClassVar[dict[str, type["Part"]]] = {}
     tag: ClassVar[str] = ""
+    has_twin: ClassVar[bool] = True
 
     def __init_subclass__(cls, tag: str = "") -> None:
         cls.tag = tag
+        if not cls.__module__.startswith("pyweka_ps."):
+            cls.has_twin = False
         if tag:
             Part.by_tag[tag] = cls
 

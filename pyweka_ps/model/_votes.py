@@ -5,9 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from .. import bridge
 from .._table import Array, Table
-from ._members import WekaMember
+from ._members import MemberRows, ProblemMember
 from ._parts import Combiner, Scores
 
 
@@ -17,15 +16,15 @@ class Vote(Combiner, tag="vote"):
     _asks_distribution: ClassVar[bool] = False
 
     def combine(
-        self, members: Sequence[WekaMember], table: Table, n_labels: int, jobs: int
+        self, members: Sequence[ProblemMember], table: Table, n_labels: int, jobs: int
     ) -> Scores:
         rows = np.arange(table.n_rows)
-        return Scores(self.tally(members, bridge.JavaTable(table), rows, n_labels, jobs))
+        return Scores(self.tally(members, members[0].prepared(table), rows, n_labels, jobs))
 
     def tally(
         self,
-        members: Sequence[WekaMember],
-        table: bridge.JavaTable,
+        members: Sequence[ProblemMember],
+        table: MemberRows,
         rows: Array,
         n_labels: int,
         jobs: int,
@@ -47,15 +46,14 @@ class Vote(Combiner, tag="vote"):
 
     def _answers(
         self,
-        members: Sequence[WekaMember],
-        table: bridge.JavaTable,
+        members: Sequence[ProblemMember],
+        table: MemberRows,
         asked: Sequence[Array],
         jobs: int,
     ) -> list[Array]:
-        trained = [member._trained for member in members]
-        return bridge.predict(trained, table, asked, self._asks_distribution, jobs)
+        return table.ask(members, asked, self._asks_distribution, jobs)
 
-    def _add(self, sums: Array, member: WekaMember, at: Array, answer: Array) -> None:
+    def _add(self, sums: Array, member: ProblemMember, at: Array, answer: Array) -> None:
         voters, places = np.nonzero(member.table[answer])
         sums[at[voters], member.labels[places]] += 1
 
@@ -75,7 +73,7 @@ class SoftVote(Vote, tag="soft_vote"):
 
     _asks_distribution = True
 
-    def _add(self, sums: Array, member: WekaMember, at: Array, answer: Array) -> None:
+    def _add(self, sums: Array, member: ProblemMember, at: Array, answer: Array) -> None:
         # Class by class: two may share a label, and an indexed += would count only one of them.
         for shares, stands_for in zip(answer.T, member.table, strict=True):
             for label in member.labels[stands_for]:

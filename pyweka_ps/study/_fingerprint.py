@@ -17,6 +17,8 @@ import joblib
 import numpy as np
 
 from .. import bridge
+from .._importing import LIBRARY_FOLDERS
+from ..learning import is_python_learner
 from ..meka import MekaClassifier
 from ..methods import Method
 
@@ -27,7 +29,6 @@ if TYPE_CHECKING:
 Json: TypeAlias = "str | int | float | Sequence[Json] | Mapping[str, Json] | None"
 
 _WITHOUT_EFFECT = ("n_jobs", "verbose")
-_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
 class Fingerprint:
@@ -83,7 +84,9 @@ class Fingerprint:
         declared = inspect.signature(type(method)).parameters
         defaults = {key: self.of(declared[key].default) for key in given}
         self.defaults[name] = defaults
-        self.versions |= {"weka": bridge.weka_version(), name: method.version}
+        if not is_python_learner(method.learner):
+            self.versions["weka"] = bridge.weka_version()
+        self.versions[name] = method.version
         described = {key: self.of(value) for key, value in given.items()}
         settings = {key: value for key, value in described.items() if value != defaults[key]}
         identity: dict[str, Json] = {"method": name, "settings": settings}
@@ -141,7 +144,7 @@ class Fingerprint:
         if top == "pyweka_ps" or (top in sys.stdlib_module_names and top != "__main__"):
             return False
         file = getattr(sys.modules.get(module), "__file__", None)
-        if file and _LIBRARY_FOLDERS & set(Path(file).parts):
+        if file and LIBRARY_FOLDERS & set(Path(file).parts):
             self.versions[top] = self.versions.get(top) or library_version(top)
             return False
         if top not in self.sources and top != "__main__":  # A script changes with its study.

@@ -17,7 +17,9 @@ from ..evaluation import (
     check_tuning,
     spelled,
     tuned_settings,
+    with_learner_built,
 )
+from ..learning import is_python_learner
 from ..meka import MekaClassifier
 from ..methods import BY_SHORT_NAME, Method, check_settings, make_method
 from ._schema import MethodKeys, check_names, checked
@@ -120,7 +122,7 @@ def _estimator(name: str, keys: MethodKeys, settings: dict[str, object], seed: i
     elif keys.estimator is not None:
         estimator = build_estimator(keys.estimator, settings, seed)
     else:
-        kind = (keys.method or name).lower()
+        kind, settings = (keys.method or name).lower(), with_learner_built(settings)
         known = BY_SHORT_NAME[kind]._get_param_names() if kind in BY_SHORT_NAME else []
         for key in settings.keys() - {*known}:  # It may be a misspelt key of the study's own.
             if not did_you_mean(key, known) and did_you_mean(key, MethodKeys.model_fields):
@@ -129,7 +131,8 @@ def _estimator(name: str, keys: MethodKeys, settings: dict[str, object], seed: i
         estimator = make_method(kind, seeded | settings)
     if isinstance(estimator, Method):
         check_settings(estimator)
-        bridge.Learner(estimator.learner)  # Parsing checks the learner.
+        if not is_python_learner(estimator.learner):
+            bridge.Learner(estimator.learner)  # Parsing checks the learner.
     elif isinstance(estimator, MekaClassifier):
         _ = estimator.version  # Asking checks the command.
     return estimator

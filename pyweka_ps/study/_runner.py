@@ -8,6 +8,7 @@ from .._files import PathLike, check_output, guarding_inputs, write_text
 from .._settings import thread_count
 from ..data import csv_text
 from ..evaluation import TITLES
+from ..meka import MekaClassifier
 from ._cells import Cell, Record, cells_of, run_cell
 from ._cluster import run_on_cluster
 from ._earlier import SUMMARIES, set_aside_another_study
@@ -120,6 +121,8 @@ def _run(
 def _row(cell: Cell, record: Record, columns: list[str]) -> Row:
     values = record["chosen"] | record["settings"] | record["metrics"] | record["versions"]
     values |= {name: record[name] for name in ("rows_made", "classes", "binary_scores")}
+    if isinstance(method := cell.method_spec.method, MekaClassifier) and not cell.method_spec.grid:
+        values["threshold"] = method.threshold  # Folds that a release stored lack it.
     values |= {"dataset": cell.dataset, "method": cell.method, "fold": cell.fold}
     values |= {name: round(record[name], 3) for name in ("build_seconds", "predict_seconds")}
     others = cell.basis["versions"].keys() - {"weka", *cell.basis["defaults"]}

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -136,11 +135,3 @@ def parse_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as fault:
         raise InputError(f"this is not valid TOML: {fault}.") from None
-
-
-def toml_value(text: str) -> object:
-    """The value that a text spells in a study file; the text itself if it spells none."""
-    with suppress(InputError):
-        spelling = text.lower() if text in ("True", "False") else text
-        return parse_toml(f"value = {spelling}")["value"]
-    return text

@@ -10,6 +10,7 @@ import numpy as np
 
 from .._errors import InputError, listed, naming
 from .._files import PathLike
+from .._importing import importing_from
 from .._table import Array
 from ..data import (
     Dataset,
@@ -22,7 +23,7 @@ from ..data import (
     with_test_set,
     without_group,
 )
-from ..evaluation import TITLES, Folds, Protocol, importing_from, sentences_of
+from ..evaluation import TITLES, Folds, Protocol, sentences_of
 from ..methods import Method
 from ._method_specs import MethodSpec, method_specs_of
 from ._schema import DataKeys, StudyKeys, check_names, checked, parse_toml

@@ -188,7 +188,16 @@ class Summary:
 
         folds = self._folds[dataset, method]
         usual = Counter(map(spelled, folds)).most_common(1)[0][0]
-        cuts = [row["threshold"] for row in folds if row["rows_made"] is not None] or [None]
-        is_number = all(isinstance(cut, float) for cut in cuts)
-        threshold = f"t={np.mean(cuts):.2f}" if is_number else Counter(cuts).most_common(1)[0][0]
-        return Entry(", ".join(str(part) for part in (usual, threshold) if part) or "none")
+        return Entry(", ".join(part for part in (usual, _threshold(folds)) if part) or "none")
+
+
+def _threshold(folds: list[Row]) -> str:
+    """What decided the labels. Another library's estimator has only its own ``predict``."""
+    # Its parameter of that name, if a grid has chosen one, is listed with the others.
+    decided = (r for r in folds if r["rows_made"] is not None or "threshold" not in r["chosen"])
+    cuts = [row["threshold"] for row in decided if row["threshold"] is not None]
+    if not cuts:
+        return "its own rule" if all(row["rows_made"] is None for row in folds) else ""
+    if all(isinstance(cut, float) for cut in cuts):
+        return f"t={np.mean(cuts):.2f}"
+    return str(Counter(cuts).most_common(1)[0][0])

@@ -1,6 +1,7 @@
 package pywekaps.meka;
 
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -22,8 +23,9 @@ import pywekaps.core.runtime.Wire;
 import pywekaps.core.table.Table;
 
 /**
- * A Python process that trains one model after another. The rows go down its input and the model
- * comes up its output, so there is no file to clean up. It ends when its input closes, with MEKA.
+ * A Python process that trains or predicts, one request after another. The rows go down its input
+ * and the answer comes up its output, so there is no file to clean up. It ends when its input
+ * closes, with MEKA.
  */
 final class PythonChild {
   /** The working folder is taken off the path, so that no file there can pose as a module. */
@@ -31,14 +33,16 @@ final class PythonChild {
       "import sys; sys.path = [p for p in sys.path if p];"
           + " from pyweka_ps.meka._child import main; main()";
 
-  private static final int MODEL = 0x50795053;
+  private static final byte[] TRAIN = {'t'};
+  private static final byte[] PREDICT = {'p'};
+  private static final int ANSWER = 0x50795053;
   private static final int REFUSAL = 0x50794552;
   private static final int SECONDS_TO_END = 2;
   private static final String CURE =
       " Run `pyweka-ps meka install` again, or set PYWEKA_PS_PYTHON to a Python that has"
           + " pyweka_ps.";
 
-  /** Those that have given a model and wait for more: as many as have trained at once. */
+  /** Those that have answered and wait for more: as many as have worked at once. */
   private static final Deque<PythonChild> RESTING = new ConcurrentLinkedDeque<>();
 
   private final String python;
@@ -46,53 +50,78 @@ final class PythonChild {
   private final Future<?> messages;
   private volatile String lastWords = "";
 
-  private PythonChild() throws IOException, UserError {
+  private PythonChild(String work) throws IOException, UserError {
     python = System.getenv().getOrDefault("PYWEKA_PS_PYTHON", recorded("python.txt"));
     ProcessBuilder builder = new ProcessBuilder(python, "-c", PROGRAM, recorded("version.txt"));
     builder.environment().put("PYTHONIOENCODING", "utf-8");
     try {
       process = builder.start();
     } catch (IOException fault) {
-      throw new UserError("Training needs Python, and none was found at " + python + "." + CURE);
+      throw new UserError(work + " needs Python, and none was found at " + python + "." + CURE);
     }
     messages = inBackground(this::relayMessages);
   }
 
   static Predictor train(List<String> settings, Table table) throws Exception {
+    byte[] text = String.join("\0", settings).getBytes(StandardCharsets.UTF_8);
     byte[] rows = table.toBytes();
+    return Predictor.fromBytes(ask("Training", child -> child.exchange(TRAIN, text, rows)));
+  }
+
+  /** For each row, the decisions and then the scores. Python keeps the model under its name. */
+  static DataInputStream predict(String model, byte[] pickle, Table table) throws Exception {
+    byte[] name = model.getBytes(StandardCharsets.UTF_8);
+    byte[] rows = table.toBytes();
+    byte[] answers =
+        ask(
+            "Predicting with this model",
+            child -> {
+              byte[] reply = child.exchange(PREDICT, name, rows);
+              return reply.length > 0 ? reply : child.exchange(PREDICT, name, rows, pickle);
+            });
+    return new DataInputStream(new ByteArrayInputStream(answers));
+  }
+
+  private interface Request {
+    byte[] sendTo(PythonChild child) throws Exception;
+  }
+
+  private static byte[] ask(String work, Request request) throws Exception {
     PythonChild child = RESTING.poll();
     while (child != null && !child.process.isAlive()) {
       child = RESTING.poll();
     }
-    child = child == null ? new PythonChild() : child;
-    byte[] model = null;
+    child = child == null ? new PythonChild(work) : child;
+    byte[] reply = null;
     try {
-      model = child.exchange(String.join("\0", settings), rows);
+      reply = request.sendTo(child);
+      return reply;
+    } catch (InterruptedException stopped) {
+      throw new InterruptedException(work + " was stopped.");
     } finally {
-      if (model == null) {
+      if (reply == null) {
         child.process.descendants().forEach(ProcessHandle::destroyForcibly);
         child.process.destroyForcibly();
       } else {
         RESTING.push(child);
       }
     }
-    return Predictor.fromBytes(model);
   }
 
   /** Pipes are served by other threads, since Stop cannot free a thread that waits on one. */
-  private byte[] exchange(String settings, byte[] rows) throws Exception {
+  private byte[] exchange(byte[]... blocks) throws Exception {
     inBackground(
         () -> {
           DataOutputStream out = new DataOutputStream(process.getOutputStream());
-          Wire.writeText(out, settings);
-          Wire.writeBytes(out, rows);
+          out.writeInt(blocks.length);
+          for (byte[] block : blocks) {
+            Wire.writeBytes(out, block);
+          }
           out.flush();
           return null;
         });
     try {
       return inBackground(this::reply).get();
-    } catch (InterruptedException stopped) {
-      throw new InterruptedException("Training was stopped.");
     } catch (ExecutionException failed) {
       if (failed.getCause() instanceof UserError) {
         throw (UserError) failed.getCause();
@@ -111,7 +140,7 @@ final class PythonChild {
     if (kind == REFUSAL) {
       throw new UserError(Wire.readText(in));
     }
-    if (kind != MODEL) {
+    if (kind != ANSWER) {
       throw new IOException("not a reply");
     }
     return Wire.readBytes(in);
@@ -138,7 +167,7 @@ final class PythonChild {
     }
     boolean ended = process.waitFor(SECONDS_TO_END, TimeUnit.SECONDS);
     return new UserError(
-        "Python (" + python + ") ended without a model"
+        "Python (" + python + ") ended without an answer"
             + (ended ? ", with exit code " + process.exitValue() : "")
             + (lastWords.isEmpty() ? "." : ": " + lastWords + ".")
             + (ended && process.exitValue() > 128 ? " It was killed; memory may be short." : CURE));

@@ -2,19 +2,27 @@ package pywekaps.meka;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import meka.classifiers.multilabel.ProblemTransformationMethod;
+import meka.core.MultiLabelDrawable;
 import pywekaps.core.Predictor;
+import pywekaps.core.model.Answer;
+import pywekaps.core.model.Inspection;
+import pywekaps.core.model.Model;
 import pywekaps.core.runtime.UserError;
 import pywekaps.core.table.Table;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.functions.SMO;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
+import weka.core.Drawable;
 import weka.core.Instance;
 import weka.core.Instances;
+import weka.core.Option;
 import weka.core.OptionMetadata;
 import weka.core.Randomizable;
 import weka.core.TechnicalInformation;
@@ -22,20 +30,17 @@ import weka.core.TechnicalInformationHandler;
 import weka.core.Utils;
 import weka.core.WeightedInstancesHandler;
 
-/** A MEKA classifier that Python trains, and that then predicts inside MEKA's JVM. */
+/** A MEKA classifier that Python trains. Where its model has a twin, it then predicts without. */
 public abstract class PythonMethod extends ProblemTransformationMethod
-    implements Randomizable, TechnicalInformationHandler, WeightedInstancesHandler {
+    implements MultiLabelDrawable, Randomizable, TechnicalInformationHandler, WeightedInstancesHandler {
   private static final long serialVersionUID = 1L;
 
   private static final String TUNE_TIP =
       "Choose the parameters and the threshold by the paper's protocol, on the training "
           + "data. CM, BM, CC and CPS have nothing to tune.";
-  private static final String OUTPUT_SCORES_TIP =
-      "Output scores in place of 0/1 decisions, for ranking measures. MEKA's own threshold "
-          + "then decides the other measures.";
-  private static final String OUTPUT_RANKED_TIP =
-      "Output scores that are above 0.5 just where a label is predicted. With MEKA's threshold "
-          + "at 0.5, one run then has the right accuracy and real curves.";
+  private static final String OUTPUT_TIP =
+      "What MEKA gets. ranked, the default: scores that are above 0.5 just where a label is "
+          + "predicted. scores: the scores as they are. decisions: only 0 and 1.";
   private static final String SEED_TIP = "The random seed (default 0).";
   private static final String ENGINE_TIP =
       "fast gives stock SMO's answers sooner; stock runs the classifier untouched.";
@@ -49,10 +54,12 @@ public abstract class PythonMethod extends ProblemTransformationMethod
   protected static final String NUM_MEMBERS_TIP = "The number of members (default 10).";
 
   protected static final String SCORES_FROM_TIP =
-      "What -scores gives: the winning class's labels (winner, the default), or each label's "
+      "What the scores are: the winning class's labels (winner, the default), or each label's "
           + "share of the class distribution. The decisions are the same.";
 
   protected static final String NONE = "None";
+
+  public enum Output { ranked, scores, decisions }
 
   public enum Engine { fast, stock }
 
@@ -63,9 +70,13 @@ public abstract class PythonMethod extends ProblemTransformationMethod
   /** By their names in Python. What is not here has its default. */
   private final TreeMap<String, String> settings = new TreeMap<>();
 
+  // Saved models hold their output as these two. With neither, it is the decisions.
   private boolean outputScores;
-  private boolean outputRanked;
+  private boolean outputRanked = true;
+
   private Predictor predictor;
+  private transient PythonAnswers python;
+  private transient String details;
 
   protected PythonMethod(String method) {
     this.method = method;
@@ -74,9 +85,9 @@ public abstract class PythonMethod extends ProblemTransformationMethod
 
   protected abstract String description();
 
-  /** Whether the base classifier and the engine are the user's to choose. */
-  protected boolean takesClassifier() {
-    return true;
+  /** Completes the NAME=VALUE settings that Python gets. */
+  protected void addLearner(List<String> request) throws UserError {
+    request.add("learner=" + Utils.toCommandLine(m_Classifier));
   }
 
   @Override
@@ -104,26 +115,22 @@ public abstract class PythonMethod extends ProblemTransformationMethod
 
   @Override
   public void buildClassifier(Instances data) throws Exception {
-    predictor = null;
+    setPredictor(null);
     for (String name : Table.weightedColumns(data)) {
       System.err.println("Warning: the attribute weight of '" + name + "' is not used.");
     }
     List<String> request = new ArrayList<>();
     request.add("method=" + method);
     request.add("labels=" + data.classIndex());
-    Map<String, String> sent = new TreeMap<>(settings);
-    String learner = Utils.toCommandLine(m_Classifier);
-    if (takesClassifier()) {
-      request.add("learner=" + learner);
-    } else if (getEngine() == Engine.fast && learner.equals(Utils.toCommandLine(new SMO()))) {
-      sent.remove("engine");
-    } else {
-      throw new UserError(
-          getClass().getSimpleName() + " brings its own classifiers. Leave the classifier (-W) at"
-              + " plain SMO, and the engine at fast.");
-    }
-    sent.forEach((name, value) -> request.add(name + "=" + value));
-    predictor = PythonChild.train(request, Table.of(data));
+    settings.forEach((name, value) -> request.add(name + "=" + value));
+    addLearner(request);
+    setPredictor(PythonChild.train(request, Table.of(data)));
+  }
+
+  private synchronized void setPredictor(Predictor trained) {
+    predictor = trained;
+    python = null;
+    details = null;
   }
 
   @Override
@@ -131,16 +138,48 @@ public abstract class PythonMethod extends ProblemTransformationMethod
     if (predictor == null) {
       throw new UserError("The classifier is not trained. Build it first.");
     }
-    return outputRanked
-        ? predictor.model.predictRanked(instance)
-        : predictor.model.predict(instance, outputScores);
+    Model model = predictor.model;
+    model.check(instance);
+    Answer answer = model.pickle() == null ? model.answer(instance) : python().of(instance);
+    switch (getOutput()) {
+      case ranked:
+        return model.forLabelsOf(instance, model.ranked(answer));
+      case scores:
+        return model.forLabelsOf(instance, answer.scores);
+      default:
+        return model.forLabelsOf(instance, answer.decisions);
+    }
+  }
+
+  private synchronized PythonAnswers python() {
+    if (python == null) {
+      python = new PythonAnswers(predictor.model.pickle());
+    }
+    return python;
+  }
+
+  @Override
+  public Enumeration<Option> listOptions() {
+    List<Option> options = Collections.list(super.listOptions());
+    options.add(0, new Option("\t" + OUTPUT_TIP, "ranked", 0, "-ranked | -scores | -decisions"));
+    return Collections.enumeration(options);
   }
 
   @Override
   public void setOptions(String[] options) throws Exception {
     StrictOptions.check(getClass(), options);
+    setOutput(StrictOptions.oneFlag(Output.ranked, options));
     super.setOptions(options);
     Utils.checkForRemainingOptions(options);
+  }
+
+  @Override
+  public String[] getOptions() {
+    List<String> options = new ArrayList<>(List.of(super.getOptions()));
+    if (getOutput() != Output.ranked) {
+      options.add(0, "-" + getOutput());
+    }
+    return options.toArray(new String[0]);
   }
 
   /** Becomes a model that was trained in Python, with these NAME=VALUE settings. */
@@ -149,22 +188,73 @@ public abstract class PythonMethod extends ProblemTransformationMethod
       String[] parts = setting.split("=", 2);
       settings.put(parts[0], parts[1]);
     }
-    if (takesClassifier()) {
+    if (settings.containsKey("learner")) {
       String[] learner = Utils.splitOptions(settings.remove("learner"));
       m_Classifier =
           AbstractClassifier.forName(learner[0], Arrays.copyOfRange(learner, 1, learner.length));
     }
-    predictor = trained;
+    setPredictor(trained);
   }
 
   @Override
-  public String getModel() {
-    return predictor == null ? "No model built yet." : predictor.model.toString();
+  public synchronized String getModel() {
+    if (predictor == null) {
+      return toString();
+    }
+    try {
+      details = details == null ? new Inspection(predictor.model).text() : details;
+    } catch (Exception fault) {
+      details = "The members cannot be printed: " + fault;
+    }
+    String where = predictor.model.pickle() == null ? "in MEKA alone" : "through Python";
+    return (predictor.model + "\nPredicts:  " + where + "\n" + outputNote() + "\n\n" + details).strip();
   }
 
+  private String outputNote() {
+    switch (getOutput()) {
+      case ranked:
+        return "Output:    scores that are above 0.5 just where this model predicts a label.\n"
+            + "           Unless MEKA's threshold is 0.5, that threshold decides the labels, and not"
+            + " the model.";
+      case scores:
+        return "Output:    the scores as they are, so MEKA's threshold decides the labels.";
+      default:
+        return "Output:    only 0 and 1, so curves and ranking measures are not the model's.";
+    }
+  }
+
+  /** MEKA prints this beside the model, so it is only the first line. */
   @Override
   public String toString() {
-    return getModel().lines().findFirst().get(); // MEKA prints both.
+    if (predictor == null) {
+      return "No model built yet.";
+    }
+    String title = predictor.model.toString().lines().findFirst().get();
+    return predictor.model.pickle() == null ? title : title + ", which predicts through Python";
+  }
+
+  @Override
+  public Map<Integer, Integer> graphType() {
+    Map<Integer, Integer> types = new TreeMap<>();
+    try {
+      drawable().forEach((number, member) -> types.put(number, member.graphType()));
+    } catch (Exception fault) {
+      throw new IllegalStateException(fault);
+    }
+    return types;
+  }
+
+  @Override
+  public Map<Integer, String> graph() throws Exception {
+    Map<Integer, String> graphs = new TreeMap<>();
+    for (Map.Entry<Integer, Drawable> member : drawable().entrySet()) {
+      graphs.put(member.getKey(), member.getValue().graph());
+    }
+    return graphs;
+  }
+
+  private Map<Integer, Drawable> drawable() throws Exception {
+    return predictor == null ? Map.of() : new Inspection(predictor.model).drawable();
   }
 
   protected final void set(String name, Object value) {
@@ -196,34 +286,17 @@ public abstract class PythonMethod extends ProblemTransformationMethod
     return TUNE_TIP;
   }
 
-  @OptionMetadata(displayName = "outputScores", description = OUTPUT_SCORES_TIP, displayOrder = 21,
-      commandLineParamName = "scores", commandLineParamSynopsis = "-scores",
-      commandLineParamIsFlag = true)
-  public void setOutputScores(boolean value) {
-    outputScores = value;
+  public void setOutput(Output value) {
+    outputRanked = value == Output.ranked;
+    outputScores = value == Output.scores;
   }
 
-  public boolean getOutputScores() {
-    return outputScores;
+  public Output getOutput() {
+    return outputRanked ? Output.ranked : outputScores ? Output.scores : Output.decisions;
   }
 
-  public String outputScoresTipText() {
-    return OUTPUT_SCORES_TIP;
-  }
-
-  @OptionMetadata(displayName = "outputRanked", description = OUTPUT_RANKED_TIP, displayOrder = 21,
-      commandLineParamName = "ranked", commandLineParamSynopsis = "-ranked",
-      commandLineParamIsFlag = true)
-  public void setOutputRanked(boolean value) {
-    outputRanked = value;
-  }
-
-  public boolean getOutputRanked() {
-    return outputRanked;
-  }
-
-  public String outputRankedTipText() {
-    return OUTPUT_RANKED_TIP;
+  public String outputTipText() {
+    return OUTPUT_TIP;
   }
 
   @Override

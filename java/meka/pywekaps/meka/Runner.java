@@ -1,33 +1,32 @@
 package pywekaps.meka;
 
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.NotSerializableException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import meka.classifiers.MultiXClassifier;
 import meka.classifiers.multilabel.Evaluation;
 import meka.classifiers.multilabel.SemisupervisedClassifier;
-import meka.classifiers.multitarget.MultiTargetClassifier;
 import meka.core.F;
 import meka.core.MLEvalUtils;
 import meka.core.MLUtils;
 import meka.core.ThresholdUtils;
 import pywekaps.core.learn.Learner;
 import pywekaps.core.runtime.JavaObjects;
-import pywekaps.core.runtime.Job;
 import pywekaps.core.runtime.UserError;
 import pywekaps.core.runtime.Wire;
 import pywekaps.core.table.Table;
+import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
+import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Utils;
 
-/** Runs one of MEKA's own classifiers for Python: one request in, and one reply out. */
+/** Runs one of MEKA's own classifiers for Python: it is trained or loaded, and then predicts. */
 public final class Runner {
   private static final String[] PACKAGES = {
     "meka.classifiers.multilabel.", "meka.classifiers.multilabel.meta.",
@@ -35,41 +34,35 @@ public final class Runner {
     "meka.classifiers.multilabel.neurofuzzy.", "meka.classifiers."
   };
 
-  private final DataInputStream in = new DataInputStream(new BufferedInputStream(System.in));
-  private final DataOutputStream out =
-      new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
   private MultiXClassifier classifier;
   private String threshold;
 
+  /** They calibrate the threshold. A semi-supervised classifier keeps its features here too. */
+  private Instances training;
+
+  /** The classifier and its training rows, serialised; null where MEKA cannot do that. */
+  private byte[] serialised;
+
   private Runner() {}
 
-  /** The one argument is describe, train or predict. A fault goes to standard error, last. */
-  public static void main(String[] args) {
-    System.setOut(System.err); // What a classifier prints must not reach the reply.
-    Job<Void> job = new Job<>(() -> new Runner().serve(args[0]));
-    try {
-      job.start();
-      job.finishedWithin(0);
-      job.result();
-    } catch (Throwable fault) {
-      String reason = fault instanceof UserError ? fault.getMessage() : fault.toString();
-      System.err.println("\n" + reason.strip().replaceAll("\\s+", " "));
-      Runtime.getRuntime().halt(1);
-    }
-    Runtime.getRuntime().halt(0);
+  public static void main(String[] args) throws Exception {
+    Server.serve(new Runner()::answer);
   }
 
-  private Void serve(String task) throws Exception {
+  private void answer(DataInputStream in, DataOutputStream out) throws Exception {
+    String task = Wire.readText(in);
+    if (task.equals("predict")) {
+      predict(readRows(in), out);
+      return;
+    }
     parse(Wire.readText(in));
     if (task.equals("describe")) {
-      describe();
+      describe(out);
     } else if (task.equals("train")) {
-      train(readRows());
+      train(readRows(in), out);
     } else {
-      predict((Object[]) new JavaObjects("*").read(in), readRows());
+      serialised = in.readAllBytes();
     }
-    out.flush();
-    return null;
   }
 
   private void parse(String commandLine) throws Exception {
@@ -82,7 +75,7 @@ public final class Runner {
           "There is no such multi-label classifier. Name one as MEKA spells it, such as BCC,"
               + " RAkEL or meta.EnsembleML.");
     }
-    if (classifier instanceof MultiTargetClassifier) {
+    if (name.startsWith("meka.classifiers.multitarget.")) {
       throw new UserError("It is a multi-target classifier. Name a multi-label one.");
     }
     String[] options = Arrays.copyOfRange(words, 1, words.length);
@@ -103,43 +96,38 @@ public final class Runner {
     }
   }
 
-  private void describe() throws IOException {
+  private void describe(DataOutputStream out) throws IOException {
     Wire.writeText(out, Utils.toCommandLine(classifier));
-    out.writeBoolean(classifier.getCapabilities().handles(Capability.STRING_ATTRIBUTES));
-    out.writeBoolean(classifier.getCapabilities().handles(Capability.DATE_ATTRIBUTES));
+    Wire.writeText(out, threshold);
+    Capabilities stated = classifier.getCapabilities(); // The ARAM networks state none.
+    out.writeBoolean(stated != null && stated.handles(Capability.STRING_ATTRIBUTES));
+    out.writeBoolean(stated != null && stated.handles(Capability.DATE_ATTRIBUTES));
   }
 
-  /** The last thing in a request. The input then stays open for as long as Python waits. */
-  private Instances readRows() throws IOException {
+  private static Instances readRows(DataInputStream in) throws IOException {
     int labelCount = in.readInt();
     Instances rows = Table.fromBytes(Wire.readBytes(in)).toInstances("rows: -C " + labelCount);
     rows.setClassIndex(labelCount);
-    Thread watch = new Thread(this::endWithParent);
-    watch.setDaemon(true);
-    watch.start();
     return rows;
   }
 
-  private void endWithParent() {
-    try {
-      in.read();
-    } catch (IOException broken) {
-      // The parent is gone either way.
-    }
-    Runtime.getRuntime().halt(1);
-  }
-
   /** A semi-supervised classifier is built only when the rows to predict are known. */
-  private void train(Instances rows) throws Exception {
+  private void train(Instances rows, DataOutputStream out) throws Exception {
     boolean waits = classifier instanceof SemisupervisedClassifier;
-    Instances kept = waits ? rows : labelsOf(rows);
+    training = waits ? rows : labelsOf(rows);
     if (!waits) {
       classifier.buildClassifier(rows);
     }
-    JavaObjects.write(out, new Object[] {classifier, kept});
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      JavaObjects.write(new DataOutputStream(bytes), new Object[] {classifier, training});
+      serialised = bytes.toByteArray();
+      out.write(serialised);
+    } catch (NotSerializableException onlyHere) {
+      Wire.writeBytes(out, new byte[0]);
+    }
   }
 
-  /** They calibrate the threshold. */
   private static Instances labelsOf(Instances rows) throws Exception {
     int[] kept = new int[rows.classIndex() + 1];
     Arrays.setAll(kept, column -> column);
@@ -148,19 +136,28 @@ public final class Runner {
     return labels;
   }
 
-  private void predict(Object[] trained, Instances rows) throws Exception {
-    classifier = (MultiXClassifier) trained[0];
-    Instances training = (Instances) trained[1];
+  /** A new copy answers each time, so that one which draws at random gives the same again. */
+  private void predict(Instances rows, DataOutputStream out) throws Exception {
+    if (serialised != null) {
+      DataInputStream stored = new DataInputStream(new ByteArrayInputStream(serialised));
+      Object[] trained = (Object[]) new JavaObjects("*").read(stored);
+      classifier = (MultiXClassifier) trained[0];
+      training = (Instances) trained[1];
+    }
     if (classifier instanceof SemisupervisedClassifier) {
       Instances unlabelled = MLUtils.setLabelsMissing(new Instances(rows));
       ((SemisupervisedClassifier) classifier).introduceUnlabelledData(unlabelled);
       classifier.buildClassifier(training);
     }
-    ArrayList<double[]> scores = Evaluation.testClassifier(classifier, rows).predictions;
-    String cut = MLEvalUtils.getThreshold(scores, training, threshold);
-    Wire.writeDoubles(out, ThresholdUtils.thresholdStringToArray(cut, rows.classIndex()));
-    for (double[] row : scores) {
-      Wire.writeDoubles(out, Arrays.copyOf(row, rows.classIndex()));
+    ArrayList<double[]> scores = new ArrayList<>();
+    for (Instance row : rows) {
+      scores.add(classifier.distributionForInstance((Instance) row.copy()).clone());
     }
+    String cut = MLEvalUtils.getThreshold(scores, training, threshold);
+    int count = rows.classIndex();
+    Wire.writeDoubles(out, ThresholdUtils.thresholdStringToArray(cut, count));
+    Wire.writeDoubles(
+        out, scores.stream().flatMapToDouble(row -> Arrays.stream(row, 0, count)).toArray());
+    out.writeDouble(Votes.most(classifier, count));
   }
 }

@@ -28,6 +28,20 @@ final class StrictOptions {
     }
   }
 
+  /** The choice whose flag is among the options. */
+  static <T extends Enum<T>> T oneFlag(T fallback, String[] options) throws Exception {
+    T chosen = null;
+    for (T choice : fallback.getDeclaringClass().getEnumConstants()) {
+      if (Utils.getFlag(choice.name(), options)) {
+        if (chosen != null) {
+          throw new UserError("Give only one of -" + chosen + " and -" + choice + ".");
+        }
+        chosen = choice;
+      }
+    }
+    return chosen == null ? fallback : chosen;
+  }
+
   private static String spelled(String flag, String value, Class<?> type) throws UserError {
     String wanted = type == int.class ? "a whole number" : "a number";
     try {

@@ -109,7 +109,8 @@ public final class Learner {
     if (type == null || !Classifier.class.isAssignableFrom(type)) {
       throw new UserError(
           "Unknown learner '" + name + "'. Name a Weka classifier, such as SMO, J48 or"
-              + " weka.classifiers.bayes.NaiveBayes, or install the Weka package that has it.");
+              + " weka.classifiers.bayes.NaiveBayes, or install the Weka package or the Python module"
+              + " that has it.");
     }
     try {
       return (Classifier) type.getConstructor().newInstance();

@@ -34,8 +34,8 @@ final class Binding {
     int count = labels.width();
     if (data.classIndex() != count || !named && data.numAttributes() != count + features.width()) {
       throw new UserError(
-          "The model has " + count + " labels and " + features.width() + " features, but the data"
-              + " has " + data.classIndex() + " labels among " + data.numAttributes()
+          "The model has " + count + " labels" + (named ? "" : " and " + features.width() + " features")
+              + ", but the data has " + data.classIndex() + " labels among " + data.numAttributes()
               + " attributes. Use data like the training data.");
     }
     labelOf = matchLabels(data, labels);

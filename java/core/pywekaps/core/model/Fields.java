@@ -25,6 +25,10 @@ final class Fields {
     return this;
   }
 
+  boolean has(String name) {
+    return values.containsKey(name);
+  }
+
   <T> T get(String name, Class<T> type) {
     return type.cast(values.get(name));
   }
@@ -69,6 +73,8 @@ final class Fields {
         return in.readDouble();
       case 't':
         return Wire.readText(in);
+      case 'b':
+        return Wire.readBytes(in);
       case 'i':
         return Wire.readInts(in);
       case 'd':
@@ -109,6 +115,9 @@ final class Fields {
     } else if (value instanceof String) {
       out.writeByte('t');
       Wire.writeText(out, (String) value);
+    } else if (value instanceof byte[]) {
+      out.writeByte('b');
+      Wire.writeBytes(out, (byte[]) value);
     } else if (value instanceof int[]) {
       out.writeByte('i');
       Wire.writeInts(out, (int[]) value);

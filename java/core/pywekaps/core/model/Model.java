@@ -4,31 +4,34 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Function;
 import pywekaps.core.runtime.JavaObjects;
 import pywekaps.core.runtime.UserError;
 import pywekaps.core.table.Header;
 import pywekaps.core.table.Table;
 import weka.core.Attribute;
+import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
 
 /** The twin of Python's Model: it gives the same answers, one row at a time. */
 public final class Model {
-  private static final int FORMAT_VERSION = 2;
+  private static final int FORMAT_VERSION = 3;
+  private static final Header NO_COLUMNS = new Header(new int[0], new int[0], new String[0]);
 
-  private final Fields stored;
-  private final Header features;
-  private final Header labels;
+  final Fields stored;
+  final Header features;
+  final Header labels;
 
   /** For each label, the nominal value that means "on". */
   private final String[] onValues;
 
   private final List<Encoder> encoders = new ArrayList<>();
+
+  /** Both are null in a model that only Python can run. */
   private final Combiner combiner;
+
   private final Rule rule;
   private volatile Binding lastBinding;
 
@@ -41,8 +44,9 @@ public final class Model {
       encoders.add(Parts.encoder(encoder));
     }
     Fields[] members = stored.list("members", Fields[].class);
-    combiner = Parts.combiner(stored.part("combiner"), members, labels.width());
-    rule = Parts.rule(stored.part("rule"));
+    boolean hasTwin = pickle() == null;
+    combiner = hasTwin ? Parts.combiner(stored.part("combiner"), members, labels.width()) : null;
+    rule = hasTwin ? Parts.rule(stored.part("rule")) : null;
   }
 
   private static Header header(Fields columns) {
@@ -50,33 +54,56 @@ public final class Model {
         columns.ints("kinds"), columns.ints("counts"), columns.list("texts", String[].class));
   }
 
-  /** For each label of an instance whose labels come first: the decision, or the score. */
-  public double[] predict(Instance instance, boolean wantScores) throws Exception {
-    return predict(instance, scores -> wantScores ? scores.labels : rule.decide(scores));
+  /** What Python needs to run a model that has no twin; null for one that has. */
+  public byte[] pickle() {
+    return stored.get("pickle", byte[].class);
   }
 
-  /** The scores, moved apart so that 0.5 lies between those of the chosen labels and the rest. */
-  public double[] predictRanked(Instance instance) throws Exception {
-    return predict(
-        instance,
-        scores -> {
-          double[] answers = rule.decide(scores);
-          Arrays.setAll(answers, label -> 0.51 * answers[label] + 0.49 * scores.labels[label]);
-          return answers;
-        });
+  /** The twin's answer for an instance whose labels come first. */
+  public Answer answer(Instance instance) throws Exception {
+    Scores scores = combiner.combine(encoded(binding(instance).row(instance)));
+    return new Answer(rule.decide(scores), scores.labels);
   }
 
-  private double[] predict(Instance instance, Function<Scores, double[]> answer) throws Exception {
-    Binding binding = lastBinding;
-    if (binding == null || binding.data != instance.dataset()) {
-      binding = new Binding(instance.dataset(), features, stored.flag("named"), labels);
-      lastBinding = binding;
-    }
-    Table row = binding.row(instance);
+  private Table encoded(Table row) throws Exception {
     for (Encoder encoder : encoders) {
       row = encoder.encode(row);
     }
-    double[] answers = answer.apply(combiner.combine(row));
+    return row;
+  }
+
+  /** The columns that the members see. */
+  Header encodedFeatures() throws Exception {
+    Instance blank = new DenseInstance(labels.width() + features.width());
+    blank.setDataset(emptyData());
+    return encoded(new Binding(blank.dataset(), features, false, labels).row(blank)).header;
+  }
+
+  /** Refuses an instance that lacks the model's columns. Python matches its features itself. */
+  public void check(Instance instance) throws UserError {
+    binding(instance);
+  }
+
+  private Binding binding(Instance instance) throws UserError {
+    Binding binding = lastBinding;
+    if (binding == null || binding.data != instance.dataset()) {
+      binding =
+          combiner == null
+              ? new Binding(instance.dataset(), NO_COLUMNS, true, labels)
+              : new Binding(instance.dataset(), features, stored.flag("named"), labels);
+      lastBinding = binding;
+    }
+    return binding;
+  }
+
+  /** Before format 3, probabilities were ranked as votes are. */
+  public double[] ranked(Answer answer) {
+    return answer.ranked(stored.has("probabilities") && stored.flag("probabilities"));
+  }
+
+  /** Decisions or scores, in the order and the coding of the instance's own labels. */
+  public double[] forLabelsOf(Instance instance, double[] answers) throws UserError {
+    Binding binding = binding(instance);
     double[] byIndex = new double[answers.length];
     for (int i = 0; i < byIndex.length; i++) {
       int label = binding.labelOf[i];

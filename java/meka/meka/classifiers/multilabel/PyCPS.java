@@ -1,10 +1,12 @@
 package meka.classifiers.multilabel;
 
-import pywekaps.meka.PythonMethod;
+import java.util.List;
+import pywekaps.meka.SelfContainedMethod;
 import weka.core.OptionMetadata;
+import weka.gui.ProgrammaticProperty;
 
 /** Calibrated Pruned Sets. */
-public class PyCPS extends PythonMethod {
+public class PyCPS extends SelfContainedMethod {
   private static final long serialVersionUID = 1L;
 
   private static final String OBJECTIVE_TIP =
@@ -28,8 +30,14 @@ public class PyCPS extends PythonMethod {
   }
 
   @Override
-  protected boolean takesClassifier() {
-    return false;
+  protected List<String> hiddenOptions() {
+    return List.of("engine", "W", "tune");
+  }
+
+  @Override
+  @ProgrammaticProperty
+  public boolean getTune() {
+    return super.getTune();
   }
 
   @OptionMetadata(displayName = "objective", description = OBJECTIVE_TIP, displayOrder = 1,

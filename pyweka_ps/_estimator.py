@@ -1,9 +1,10 @@
 """What an estimator must have to be evaluated, whoever wrote it."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from ..data import MatrixLike
+if TYPE_CHECKING:
+    from .data import MatrixLike
 
 
 class Estimator(Protocol):
@@ -13,4 +14,4 @@ class Estimator(Protocol):
     def fit(self) -> Callable[..., object]: ...
 
     @property
-    def predict(self) -> Callable[..., MatrixLike]: ...
+    def predict(self) -> Callable[..., "MatrixLike"]: ...

@@ -1,0 +1,75 @@
+"""What a Python estimator takes: the form of its rows, their weights and a seed."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from sklearn.utils import get_tags
+from sklearn.utils.validation import has_fit_parameter
+
+from .._errors import InputError
+from ..data import Examples
+from ..model import Encoder, Form, Indicators
+from ._encoding import MOST_WORDS, encoded
+
+
+def parts_of(estimator: object) -> list[object]:
+    nested = estimator.get_params().values() if hasattr(estimator, "get_params") else ()
+    return [
+        estimator,
+        *(each for each in nested if hasattr(each, "fit") and not isinstance(each, type)),
+    ]
+
+
+def form_for(estimator: object) -> Form:
+    from sklearn.compose import ColumnTransformer
+
+    parts = parts_of(estimator)
+    if any(isinstance(part, ColumnTransformer) for part in parts):
+        return "frame"
+    if not all(input_tag(part, "two_d_array", True) for part in parts):
+        return "texts"
+    return "sparse" if input_tag(estimator, "sparse", False) else "dense"
+
+
+def input_tag(estimator: object, name: str, default: bool) -> bool:
+    with suppress(AttributeError):  # Something in it has no tags.
+        if hasattr(estimator, "__sklearn_tags__"):
+            estimator.__sklearn_tags__()  # Where this raises, get_tags may only warn.
+            return getattr(get_tags(estimator).input_tags, name)
+    return default
+
+
+def encoded_for(
+    estimator: object, form: Form, examples: Examples, fills_numbers: bool = False
+) -> tuple[Examples, tuple[Encoder, ...]]:
+    """The examples as ``as_input`` needs them for this form, and the encoders that make them so."""
+    header = examples.table.header
+    if form == "texts" and [column.kind for column in header] != ["string"]:
+        raise InputError(
+            f"{type(estimator).__name__} takes one column of text, and the data has "
+            f"{len(header)} column(s), from '{header[0].name}'. Ignore all but the text, or start "
+            "with a ColumnTransformer."
+        )
+    return as_numbers(examples, fills_numbers) if form in ("dense", "sparse") else (examples, ())
+
+
+def as_numbers(examples: Examples, fills_numbers: bool) -> tuple[Examples, tuple[Encoder, ...]]:
+    examples, encoders = encoded(examples, ("string", "date"), MOST_WORDS)
+    indicators = Indicators.fit(examples.table, fills_numbers)
+    return replace(examples, table=indicators.encode(examples.table)), (*encoders, indicators)
+
+
+def weight_parameter(estimator: object) -> str | None:
+    """The keyword by which its ``fit`` takes row weights."""
+    if hasattr(estimator, "steps"):
+        step, last = estimator.steps[-1]
+        return (name := weight_parameter(last)) and f"{step}__{name}"
+    if hasattr(estimator, "refit") and hasattr(estimator, "estimator"):  # A search passes it on.
+        return weight_parameter(estimator.estimator)
+    return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
+
+
+def set_unset_seeds(estimator: object, seed: int) -> None:
+    if hasattr(estimator, "get_params") and hasattr(estimator, "set_params"):
+        unset = (name for name, value in estimator.get_params().items() if value is None)
+        estimator.set_params(**{n: seed for n in unset if n.split("__")[-1] == "random_state"})

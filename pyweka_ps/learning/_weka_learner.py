@@ -1,0 +1,50 @@
+"""A Weka classifier as a method's learner. The rows cross the bridge once, for all problems."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import bridge
+from .._errors import InputError
+from ..data import Examples
+from ..model import Link, ProblemMember, WekaMember, WekaRows
+from ._encoding import MOST_WORDS, encoded
+from ._privacy import with_rare_categories_withheld
+from ._problem import Problem
+
+
+class WekaLearner:
+    def __init__(self, examples: Examples, command: str, engine: str, jobs: int) -> None:
+        self._learner = bridge.Learner(command)
+        self._fast, self._jobs = engine == "fast", jobs
+        weights = examples.weights
+        if weights is not None and (weights != 1).any() and not self._learner.uses_weights:
+            raise InputError(
+                f"The learner '{command}' cannot use row weights. Remove them, or wrap it in "
+                "Weka's WeightedInstancesHandlerWrapper."
+            )
+        present = {column.kind for column in examples.table.header}
+        # A text column may turn out to hold dates.
+        kinds = ("string", "date") if "string" in present else present & {"date"}
+        untaken = [kind for kind in kinds if not self._learner.takes(kind)]
+        self.encoding = encoded(with_rare_categories_withheld(examples), untaken, MOST_WORDS)
+        self.rows = WekaRows(bridge.JavaTable(self.encoding[0].table, weights))
+
+    def train(self, problems: Sequence[Problem]) -> list[ProblemMember]:
+        examples, encoders = self.encoding
+        features = examples.table.header if encoders else examples.columns.features
+        plain = [(problem.rows, problem.classes, len(problem.table)) for problem in problems]
+        work = self.rows.table, plain, self._fast, self._jobs
+        if problems[0].parents is None:
+            return [
+                WekaMember(p.labels, p.table, len(p.rows), trained, features)
+                for p, trained in zip(problems, self._learner.train(*work), strict=True)
+            ]
+        # A link has its parents in the order of their columns, as in MEKA.
+        parents = [np.sort(p.parents) for p in problems if p.parents is not None]
+        labels = [label.name for label in examples.columns.labels], examples.Y
+        links = self._learner.train_links(*work, labels, parents)
+        return [
+            Link(p.labels, p.table, len(p.rows), trained, features, parents=own)
+            for p, trained, own in zip(problems, links, parents, strict=True)
+        ]
