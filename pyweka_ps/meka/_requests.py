@@ -88,7 +88,10 @@ def predict(name: bytes, rows: bytes, pickle: bytes | None = None) -> bytes:
     _models[name] = model, size
     table = wire.read_table(rows)[0]
     features = table.select(range(len(model.label_names), len(table.header)))
-    labels, scores, _ = model.answers(with_header(features.values, features.header))
+    is_bare = not model.columns.named and {c.kind for c in model.columns.features} == {"numeric"}
+    # As in a twin, a model that learned from a bare array gets the index of each nominal value.
+    X = features.values if is_bare else with_header(features.values, features.header)
+    labels, scores, _ = model.answers(X)
     return b"".join(
         map(wire.doubles, np.stack([labels, scores], axis=1).reshape(-1, labels.shape[1]))
     )

@@ -7,6 +7,7 @@ import numpy as np
 from ._members import ProblemMember, class_names
 from ._mixture import Mixture
 from ._model import Model
+from ._outside import OutsideMember
 from ._parts import Member
 
 _MOST_SETS = 200
@@ -31,6 +32,8 @@ def label_sets_text(model: Model) -> str:
 def member_notes(model: Model) -> tuple[dict[str, object], ...]:
     """For each member, its ``title`` and the names of its ``classes``."""
     names = model.label_names
+    if isinstance(model.members[0], OutsideMember):  # The model's summary has said all.
+        return ()
     return tuple(
         {"title": f"Member {number}: {_summary(member, names)}", "classes": _classes(member, names)}
         for number, member in enumerate(model.members, start=1)
@@ -45,7 +48,7 @@ def _classes(member: Member, names: list[str]) -> tuple[str, ...]:
 
 def _summary(member: Member, names: list[str]) -> str:
     if not isinstance(member, ProblemMember):
-        return f"{member.tag} ({member.engine})"
+        return f"the {member.tag} expert"
     knows_all = len(member.labels) == len(names) > 1
     labels = "all labels" if knows_all else ", ".join(names[label] for label in member.labels)
     return f"{labels}; {member.n_classes} classes, {member.n_rows} rows"

@@ -1,19 +1,23 @@
 import java.lang.reflect.Modifier;
+import java.util.Collections;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import meka.classifiers.multilabel.MultiLabelClassifier;
-import weka.core.ClassDiscovery;
 
-/** Prints the multi-label classifiers of the packages that MEKA's chooser lists, and of one more. */
+/** Takes MEKA's jar, and prints the multi-label classifiers in it. */
 public final class ListClassifiers {
   private ListClassifiers() {}
 
   public static void main(String[] args) throws Exception {
-    String top = "meka.classifiers.multilabel";
-    String[] packages = {
-      top, top + ".meta", top + ".incremental", top + ".incremental.meta", top + ".neurofuzzy"
-    };
-    for (String name : ClassDiscovery.find(MultiLabelClassifier.class, packages)) {
-      if (Modifier.isPublic(Class.forName(name).getModifiers())) {
-        System.out.println(name);
+    try (ZipFile jar = new ZipFile(args[0])) {
+      for (ZipEntry entry : Collections.list(jar.entries())) {
+        if (entry.getName().matches("meka/classifiers/multilabel/[\\w/]+\\.class")) {
+          Class<?> type = Class.forName(entry.getName().replace(".class", "").replace('/', '.'));
+          if (MultiLabelClassifier.class.isAssignableFrom(type)
+              && !Modifier.isAbstract(type.getModifiers())) {
+            System.out.println(type.getName());
+          }
+        }
       }
     }
   }

@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pytest
 from helpers import TESTS
-from meka_helpers import PACKAGE, meka
+from meka_helpers import PACKAGE, meka, meka_scores
 
 from pyweka_ps import load_arff, load_model
 
@@ -40,3 +40,21 @@ def test_format_3_holds_the_unit_the_decimal_mark_and_the_order_of_dates():
         assert model.model_.read(answers["rows"]).values[:2, 0].tolist() == [0.9, 1.25]
         scores = model.predict_proba(answers["rows"])
         np.testing.assert_allclose(scores, answers["scores"], atol=1e-9)
+
+
+def test_stored_meka_models_keep_their_output():
+    """Format 2 gave the decisions by default. Format 3 ranks, and may predict through Python."""
+    old = meka_scores("", ROWS, *(FOLDER / f"{name}.model" for name in ANSWERS))
+    assert [each.tolist() for each in old] == [each["predicted"] for each in ANSWERS.values()]
+    folder = TESTS / "stored" / "format-3"
+    expected = json.loads((folder / "meka.json").read_text())
+    found = meka_scores("", ROWS, *(folder / name for name in expected))
+    np.testing.assert_allclose(found, list(expected.values()), atol=1e-9)
+
+
+def test_format_3_holds_scikit_learns_classifiers():
+    folder = TESTS / "stored" / "format-3"
+    expected = json.loads((folder / "learner.json").read_text())
+    pickled = (folder / "learner.pickle").read_bytes()
+    for model in (load_model(folder / "learner.pyweka"), pickle.loads(pickled)):
+        np.testing.assert_allclose(model.predict_proba(load_arff(ROWS).X), expected, atol=1e-9)

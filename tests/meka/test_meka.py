@@ -7,10 +7,26 @@ import shlex
 import numpy as np
 import pytest
 from helpers import INPUTS, METHODS, TESTS, cli, data_file, halves, real
-from meka_helpers import PACKAGE, library, meka, reported_accuracy
+from meka_helpers import (
+    PACKAGE,
+    library,
+    meka,
+    meka_scores,
+    reported,
+    reported_accuracy,
+    write_for_meka,
+)
 from samples import messages
 
-from pyweka_ps import PrunedSets, TunedCV, load_arff, load_model
+from pyweka_ps import (
+    CalibratedPrunedSets,
+    EnsemblePrunedSets,
+    PrunedSets,
+    TunedCV,
+    load_arff,
+    load_dataset,
+    load_model,
+)
 from pyweka_ps._table import Column, Table
 from pyweka_ps.data import read_examples, write_arff
 from pyweka_ps.evaluation import accuracy
@@ -125,8 +141,7 @@ def test_text_columns(tmp_path):
 def test_scores_on_request_are_pythons(method, awkward):
     (train, test), (options, settings) = awkward, CHANGED[method]
     command = f"{PACKAGE}{CLASSES[method]} -scores {options}"
-    output = meka(TESTS / "java" / "PrintScores.java", train, test, command).stdout
-    scores = np.array([line.split() for line in output.splitlines()], dtype=float)
+    (scores,) = meka_scores(train, test, command)
     expected = make_method(method, settings).fit(load_arff(train)).predict_proba(load_arff(test).X)
     expected[:, 0] = 1 - expected[:, 0]  # The first label is declared as {1,0}.
     # The two languages may round an exponential differently; votes have none.
@@ -139,7 +154,8 @@ def test_options_round_trip_and_default_as_in_python():
     lines = meka(TESTS / "java" / "DescribeOptions.java", *changed, *plain).stdout.splitlines()
     assert [line.split()[0] for line in lines] == ["true"] * 2 * len(METHODS)
     for method, line in zip(METHODS, lines, strict=False):
-        words = [*CHANGED[method][0].replace("-- ", "").split(), "-tune", "-scores"]
+        words = [*CHANGED[method][0].replace("-- ", "").split(), "-scores"]
+        words += ["-tune"] * (method != "cps")
         assert all(f" {word} " in f"{line} " for word in words)
     flags = {"p": "P", "b": "N", "n_estimators": "I", "random_state": "S", "n_jobs": "threads"}
     flags |= {"threshold": "vote-threshold", "learner": "W"}
@@ -216,7 +232,7 @@ def test_values_are_taken_in_any_case_or_refused():
     options = "-strategy b -engine Stock -S -1", "-P 2.5", "-P 1-3", "-strategy C", "-max-samples x"
     driver, commands = (
         TESTS / "java" / "DescribeOptions.java",
-        [f"{PACKAGE}PyEPS {o}" for o in (*options, "-Q 1")],
+        [f"{PACKAGE}PyEPS {o}" for o in (*options, "-Q 1", "-scores -decisions")],
     )
     good, *bad = meka(driver, *commands).stdout.splitlines()
     assert all(f" {each} " in good for each in ("-strategy B", "-engine stock", "-S -1"))
@@ -224,18 +240,44 @@ def test_values_are_taken_in_any_case_or_refused():
         [o.split()[0], "must", "be"] for o in options[1:]
     ]
     assert "Illegal options: -Q 1" in bad[4]
+    assert bad[5] == "Give only one of -scores and -decisions."
 
 
-def test_one_run_gives_the_right_accuracy_and_real_curves():
+def test_by_default_one_run_gives_the_right_accuracy_and_real_curves():
     def figures(*flags):
         args = "-t", data_file("Music.arff"), "-x", 2, "-verbosity", 3, "-S", -1, "-I", 5, *flags
         printed = meka(PACKAGE + "PyEPS", *args).stdout
-        return reported_accuracy(printed), float(
-            re.search(r"AUROC \(macro averaged\) +(\S+)", printed)[1]
-        )
+        return reported_accuracy(printed), reported("AUROC (macro averaged)", printed)
 
-    (right, flat), (accuracy, area) = figures(), figures("-ranked")
+    (right, flat), (accuracy, area) = figures("-decisions"), figures()
     assert accuracy == right and area > flat + 0.02
+
+
+def test_ranked_scores_move_a_probability_only_where_it_would_decide_otherwise(tmp_path):
+    train, test = halves(real("music"), 300)
+    files = write_for_meka(tmp_path / "a.arff", train), write_for_meka(tmp_path / "b.arff", test)
+    commands = "PyCPS", "PyCPS -decisions", "PyEPS -I 3", "PyEPS -I 3 -ranked"
+    ranked, decided, votes, named = meka_scores(*files, *(PACKAGE + each for each in commands))
+    chosen, chances, _ = CalibratedPrunedSets().fit(train).model_.answers(test.X)
+    np.testing.assert_array_equal(decided, chosen)
+    np.testing.assert_array_equal(ranked >= 0.5, chosen)
+    agree = (chances > 0.5) == chosen
+    np.testing.assert_allclose(ranked[agree], chances[agree], atol=1e-9)
+    assert (~agree).any() and abs(ranked[~agree] - 0.5).max() < 0.001
+    chosen, shares, _ = EnsemblePrunedSets(n_estimators=3).fit(train).model_.answers(test.X)
+    np.testing.assert_allclose([votes, named], [0.51 * chosen + 0.49 * shares] * 2)
+
+
+def test_the_printed_model_names_its_label_sets_and_members(tmp_path):
+    def printed(*command):
+        return meka(PACKAGE + command[0], "-t", path, "-verbosity", 3, *command[1:]).stdout
+
+    path = write_for_meka(tmp_path / "d.arff", load_dataset("sample"))
+    trees = printed("PyEPS", "-I", 2, "-W", "weka.classifiers.trees.J48")
+    assert re.search(r"^ +2  work\+travel$", trees, re.MULTILINE)
+    assert trees.count("J48 pruned tree") == 2 and ": work+travel (" in trees
+    last_link = printed("PyCC").rpartition("Member 6")[2]
+    assert re.search(r"[-+]\d\.\d{4} \* work$", last_link, re.MULTILINE)
 
 
 def test_dates_in_another_time_zone(tmp_path):
@@ -250,3 +292,28 @@ def test_dates_in_another_time_zone(tmp_path):
     cli("meka", "export", tmp_path / "m", "-o", tmp_path / "m.model")
     args = "-l", tmp_path / "m.model", "-T", path, "-threshold", 0.5
     assert reported_accuracy(meka(PACKAGE + "PyCPS", *args, TZ="Pacific/Auckland").stdout) > 0.95
+
+
+def test_cps_offers_only_options_that_it_takes():
+    usage = meka(PACKAGE + "PyCPS", "-h").stdout.partition("Classifier Options")[2]
+    flags = set(re.findall(r"^-[\w-]+", usage, re.MULTILINE))
+    assert flags >= {"-objective", "-S", "-ranked"} and not flags & {"-W", "-engine", "-tune", "-K"}
+    # What release 0.2.0 wrote into experiments' files.
+    old = f"{PACKAGE}PyCPS -W weka.classifiers.functions.SMO -engine fast -S 2 -- -C 1.0"
+    assert meka(TESTS / "java" / "DescribeOptions.java", old).stdout.split()[-2:] == ["-S", "2"]
+
+
+@pytest.mark.parametrize("name", ["medical", "flags"])
+def test_mekas_methods_predict_with_fast_smo_as_with_smo(name, tmp_path):
+    """The short name SMO must not become ambiguous either."""
+    train, test = halves(real(name), 160)
+    files = write_for_meka(tmp_path / "a.arff", train), write_for_meka(tmp_path / "b.arff", test)
+    methods = "LC", "PS -P 1 -N 2", "RAkEL", "BR", "CC", "MULAN -S CLR"
+    commands = [
+        f"{PACKAGE}{m} -W {smo}"
+        for smo in ("SMO", "FastSMO")
+        for m in methods[: 5 + (name == "flags")]
+    ]
+    scores = meka_scores(*files, *commands)
+    np.testing.assert_array_equal(*np.split(np.array(scores), 2))
+    assert all(each.any() for each in scores)

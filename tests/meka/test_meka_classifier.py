@@ -1,5 +1,6 @@
 """MEKA's own classifiers as estimators, against MEKA's command line."""
 
+import gc
 import pickle
 import re
 import subprocess
@@ -10,12 +11,13 @@ import numpy as np
 import psutil
 import pytest
 from helpers import INPUTS, TESTS, cli, halves, python, real
-from meka_helpers import PACKAGE, library, meka
+from meka_helpers import PACKAGE, library, meka, meka_scores, write_for_meka
 from samples import messages
 
-from pyweka_ps import MekaClassifier, load_arff
-from pyweka_ps.data import features_of, labels_first, write_arff
+from pyweka_ps import MekaClassifier, PrunedSets, PywekaError, load_arff
 from pyweka_ps.evaluation import accuracy, evaluate_fold
+from pyweka_ps.meka import export_model
+from pyweka_ps.study import run_study
 
 SMO = "weka.classifiers.functions.SMO"
 
@@ -44,8 +46,7 @@ def needs_meka():
 def test_the_measures_are_those_of_mekas_command_line(name, short, full, tmp_path):
     parts = halves(real(name), 200)
     for part, file in zip(parts, ("train.arff", "test.arff"), strict=True):
-        table = labels_first(part.Y, part.Y.header, features_of(part))
-        write_arff(tmp_path / file, f"d: -C {part.Y.shape[1]}", table)
+        write_for_meka(tmp_path / file, part)
     first, *options = full.split()
     files = "-t", tmp_path / "train.arff", "-T", tmp_path / "test.arff", "-verbosity", 3
     printed = meka(PACKAGE + first, *files, *options).stdout
@@ -105,13 +106,84 @@ def test_meka_ends_when_python_is_killed():
     with subprocess.Popen([sys.executable, "-c", code]) as parent:
         for _ in range(1200):
             try:
-                busy = [c for c in psutil.Process(parent.pid).children() if "train" in c.cmdline()]
+                busy = [c for c in psutil.Process(parent.pid).children() if c.cpu_times().user > 4]
             except psutil.NoSuchProcess:
                 busy = []
-            if busy and busy[0].cpu_times().user > 2:
+            if busy:
                 break
             time.sleep(0.05)
         parent.kill()
     assert busy
     _, alive = psutil.wait_procs(busy, timeout=5)
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
+
+
+# With their defaults, these fail on MEKA's own command line too.
+NEEDED = {
+    "Maniac": "-numberAutoencoders 2 -W meka.classifiers.multitarget.CR -- -W LinearRegression",
+    "PLST": "-size 2 -W meka.classifiers.multitarget.CR -- -W LinearRegression",
+    "MLCBMaD": f"-size 2 -W {PACKAGE}BR",
+    "PMCC": "-Is 10",
+    "meta.FilteredClassifier": f"-F weka.filters.AllFilter -W {PACKAGE}BR",
+}
+
+
+@pytest.mark.parametrize("share", range(4))
+def test_every_classifier_of_mekas_gives_its_own_answers(share, sample, tmp_path, monkeypatch):
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+    names = meka(
+        TESTS / "java" / "ListClassifiers.java", *library().glob("meka*.jar")
+    ).stdout.split()
+    assert len(names) > 50 and PACKAGE + "meta.HOMER" in names
+    commands = [f"{name} {NEEDED.get(name.removeprefix(PACKAGE), '')}" for name in names[share::4]]
+    train, test = sample.take(slice(50)), sample.take(slice(50, 70))
+    files = write_for_meka(tmp_path / "a.arff", train), write_for_meka(tmp_path / "b.arff", test)
+    for command, theirs in zip(commands, meka_scores(*files, *commands), strict=True):
+        ours = MekaClassifier(command).fit(train).predict_proba(test.X)
+        theirs = np.nan_to_num(theirs[:, :6])
+        assert 0 <= ours.min() <= ours.max() <= 1, command
+        most = round(theirs.max() / ours.max())  # Counts of votes have become shares.
+        np.testing.assert_allclose(ours * most, theirs, atol=1e-9, err_msg=command)
+
+
+def test_a_model_that_cannot_be_serialised_lives_in_its_process(sample):
+    def javas():
+        gc.collect()
+        return [c for c in psutil.Process().children() if "pywekaps.meka.Runner" in c.cmdline()]
+
+    before = set(javas())
+    homer, *others = (MekaClassifier(name).fit(sample) for name in ("HOMER", "BR", "LC", "CC"))
+    assert len(set(javas()) - before) == 2  # HOMER's, and that of the last one.
+    assert all(accuracy(sample.Y, each.predict(sample.X)) > 0.5 for each in (homer, *others))
+    with pytest.raises(PywekaError, match="cannot serialise 'HOMER'"):
+        pickle.dumps(homer)
+    del others
+    (process,) = set(javas()) - before
+    process.kill()
+    homer._trained._process._java.wait()
+    with pytest.raises(PywekaError, match=r"has ended\. Fit it again"):
+        homer.predict(sample.X)
+
+
+def test_javas_own_messages_do_not_reach_the_reply(sample, tmp_path, monkeypatch):
+    expected = MekaClassifier("RAkEL -W SMO").fit(sample).predict_proba(sample.X)
+    monkeypatch.setenv("_JAVA_OPTIONS", "-verbose:gc -verbose:class -XX:+PrintCompilation -Xmn4m")
+    model = MekaClassifier("RAkEL -W FastSMO").fit(sample)
+    np.testing.assert_array_equal(model.predict_proba(sample.X), expected)
+    export_model(PrunedSets().fit(sample), tmp_path / "m.model")
+    monkeypatch.delenv("_JAVA_OPTIONS")
+    (scores,) = meka_scores("", write_for_meka(tmp_path / "d.arff", sample), tmp_path / "m.model")
+    np.testing.assert_array_equal(scores, PrunedSets().fit(sample).predict(sample.X))
+
+
+def test_reports_state_the_threshold(sample, tmp_path):
+    methods = {
+        "cut": {"meka": "MULAN -S MLkNN"},
+        "half": {"meka": "MULAN -S MLkNN -threshold 0.5"},
+        "own": {"estimator": "sklearn.neighbors.KNeighborsClassifier"},
+    }
+    rows = run_study({"split": 0.5, "datasets": {"d": sample}, "methods": methods}, tmp_path).rows
+    assert [row["threshold"] for row in rows] == ["PCut1", 0.5, None]
+    table = (tmp_path / "report.md").read_text("utf-8").partition("Parameters")[2]
+    assert all(f"| {each} |" in table for each in ("PCut1", "t=0.50", "its own rule"))
+    assert "MEKA's threshold PCut1" in cli("evaluate", "sample", "--meka", "BR", "--cv", 2).stdout

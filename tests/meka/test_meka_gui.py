@@ -1,9 +1,17 @@
+"""The real windows of MEKA and Weka, worked with the mouse."""
+
+import os
+import re
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
-from helpers import COMMAND, TESTS, data_file, environment, process, require
-from meka_helpers import library, meka, reported_accuracy
+from helpers import COMMAND, TESTS, cli, data_file, environment, process, real, require
+from meka_helpers import PACKAGE, library, reported, reported_accuracy, write_for_meka
+
+from pyweka_ps.bridge import weka_jars
+from pyweka_ps.meka import java_command
 
 
 @pytest.fixture(scope="module")
@@ -15,16 +23,69 @@ def display():
         server.terminate()
 
 
-def test_the_explorer_lists_runs_and_stops_our_classifiers(display, tmp_path):
-    driver = TESTS / "java" / "DriveExplorer.java"
-    output = meka(
-        f"-Duser.home={tmp_path}", driver, data_file("Music.arff"), tmp_path, DISPLAY=display
-    ).stdout
-    listed = {line.split()[1] for line in output.splitlines() if line.startswith("listed ")}
-    assert listed >= {"BR", "PS", "PyCM", "PyBM", "PyRM", "PyPS", "PyEPS", "PyRAkEL", "PyAlgL"}
-    assert "meka.classifiers.multilabel.PyEPS" in output
-    assert reported_accuracy(output) > 0.5
-    assert output.endswith("stopped\n")
+@pytest.fixture(scope="module")
+def drive(display, tmp_path_factory):
+    classes = tmp_path_factory.mktemp("classes")
+    *java, with_plugin = java_command(library())
+    process("javac", "-proc:none", "-cp", with_plugin, "-d", classes, *TESTS.glob("java/windows/*"))
+
+    def run(driver, folder, *args, class_path=with_plugin):
+        options = f"-Duser.home={folder}", "-Dweka.packageManager.offline=true"
+        command = *java, f"{class_path}{os.pathsep}{classes}", *options, driver, folder, *args
+        return process(*command, DISPLAY=display, WEKA_HOME=folder / "wekafiles").stdout
+
+    return run
+
+
+def lines_after(word, output):
+    return [line.split()[1:] for line in output.splitlines() if line.startswith(f"{word} ")]
+
+
+def test_mekas_explorer(drive, tmp_path):
+    music = real("music")
+    write_for_meka(tmp_path / "train.arff", music.take(slice(400)))
+    write_for_meka(tmp_path / "test.arff", music.take(slice(400, None)))
+    output = drive("DriveExplorer", tmp_path, tmp_path / "train.arff", tmp_path / "test.arff")
+    shown = dict(re.findall(r"^=== (\S+)\n(.*?)\n=== end", output, re.MULTILINE | re.DOTALL))
+    listed = {words[0] for words in lines_after("listed", output)}
+    assert listed >= {"BR", "FastSMO", "PyEstimator", "PyCPS", "PyCM", "PyPS", "PyEPS", "PyAlgL"}
+    forms = lines_after("form", output)
+    of_cps = {words[1] for words in forms if words[0] == "PyCPS"}
+    assert of_cps >= {"objective", "output"} and not of_cps & {"classifier", "engine", "tune"}
+    assert reported_accuracy(shown["fast"]) > 0.4
+    assert reported("AUROC (macro averaged)", shown["cps"]) > 0.8
+    assert "MEKA's threshold decides the labels unless" in shown["cps"]
+    assert reported("Threshold", shown["reevaluated"]) == 0.5
+    assert reported_accuracy(shown["reevaluated"]) > 0.5
+    assert "(max_depth=8, n_estimators=50, random_state=0)" in shown["estimator"]
+    assert "Predicts:  through Python" in shown["estimator"]
+    assert output.endswith("drawn\nstopped\n")
+
+
+def test_in_the_experimenter_cps_ranks_better_than_a_small_forest(drive, tmp_path):
+    methods = PACKAGE + "PyCPS", PACKAGE + "PyEstimator -param n_estimators=20 -param max_depth=8"
+    folds = lines_after(
+        "fold", drive("DriveExperimenter", tmp_path, data_file("Music.arff"), *methods)
+    )
+    cps, forest = (
+        np.mean([float(area) for name, area in folds if name == method])
+        for method in ("PyCPS", "PyEstimator")
+    )
+    assert cps > forest > 0.75
+
+
+def test_plain_wekas_explorer_lists_and_runs_the_package(drive, tmp_path):
+    rows = "".join(f"{n},{'pqr'[n // 10]}\n" for n in range(30))
+    (data := tmp_path / "d.arff").write_text(
+        f"@relation d\n@attribute x real\n@attribute c {{p,q,r}}\n@data\n{rows}"
+    )
+    home = tmp_path / "wekafiles"
+    cli("weka", "install", "--home", home)
+    output = drive("DriveWeka", tmp_path, data, class_path=os.pathsep.join(map(str, weka_jars())))
+    assert "weka.classifiers.functions.FastSMO -C 1.0" in output
+    assert "Number of kernel evaluations: not counted" in output
+    assert "Removed" in cli("weka", "install", "--home", home, "--uninstall").stdout
+    assert not list((home / "packages").glob("FastSMO*"))
 
 
 @pytest.mark.parametrize("window", ["Explorer", "Experimenter"])

@@ -80,9 +80,9 @@ def test_fetching(monkeypatch, tmp_path):
     ("script", "message"),
     [
         (None, "Training needs Python, and none was found at"),
-        ("kill -9 $$", "ended without a model, with exit code 137"),
+        ("kill -9 $$", "ended without an answer, with exit code 137"),
         (f'exec "{sys.executable}" -I -S "$@"', "No module named 'pyweka_ps'"),
-        ("echo hello; exec sleep 600", "ended without a model"),
+        ("echo hello; exec sleep 600", "ended without an answer"),
     ],
     ids=["absent", "killed", "no package", "not Python"],
 )

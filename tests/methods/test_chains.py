@@ -57,7 +57,7 @@ def test_each_chain_has_its_own_order_and_sample(sample):
     assert len({chain[0].rows.tobytes() for chain in chains}) == 4
     for chain in chains:
         for place, link in enumerate(chain):
-            assert link.parents.tolist() == sorted(each.labels[0] for each in chain[:place])
+            assert link.parents.tolist() == [each.labels[0] for each in chain[:place]]
             assert len(link.rows) == round(0.67 * 400)
 
 

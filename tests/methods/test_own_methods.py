@@ -6,11 +6,12 @@ import re
 import numpy as np
 import pytest
 from helpers import ROOT, cli, python
+from samples import messages
 
-from pyweka_ps import PrunedSets, PywekaError, TunedCV, load_model
+from pyweka_ps import ClassifierChain, PrunedSets, PywekaError, TunedCV, load_model
 from pyweka_ps.evaluation import accuracy, evaluate_fold
-from pyweka_ps.meka import export_model
 from pyweka_ps.methods import Method, Problem
+from pyweka_ps.model import Chains, SoftVote, Vote
 from pyweka_ps.study import run_study
 
 
@@ -33,8 +34,6 @@ def test_the_manuals_method_fits_tunes_saves_and_loads(own_method, sample, tmp_p
     assert type(loaded) is own_method
     assert loaded.get_params() == {"learner": "SMO -C 2"} | search.best_params_
     np.testing.assert_array_equal(loaded.predict(sample.X), search.predict(sample.X))
-    with pytest.raises(PywekaError, match="no classifier for LabelBlocks"):
-        export_model(loaded, tmp_path / "meka.model")
 
 
 def test_its_model_predicts_where_its_class_is_unknown(own_method, sample, tmp_path):
@@ -99,12 +98,9 @@ class ContrarySearch(TunedCV):
 @pytest.mark.parametrize(
     "estimator", [Contrary(), Timid(), TunedCV(Timid(), cv=2), ContrarySearch(PrunedSets(), cv=2)]
 )
-@pytest.mark.parametrize("write", [lambda model, path: model.save(path), export_model])
-def test_a_subclass_with_other_answers_is_not_saved_as_its_parent(
-    estimator, write, sample, tmp_path
-):
+def test_a_subclass_with_other_answers_is_not_saved_as_its_parent(estimator, sample, tmp_path):
     with pytest.raises(PywekaError, match=r"has its own predict.*pickle"):
-        write(estimator.fit(sample.take(slice(60))), tmp_path / "m")
+        estimator.fit(sample.take(slice(60))).save(tmp_path / "m")
     assert not list(tmp_path.iterdir())
 
 
@@ -124,3 +120,48 @@ def test_a_subclass_with_the_same_answers_loads_as_its_parent(sample, tmp_path):
 
     Deep(3).fit(sample).save(tmp_path / "m")
     assert repr(load_model(tmp_path / "m")) == "PrunedSets(p=3)"
+
+
+@pytest.mark.parametrize("combiner", [Vote, "vote", None, Chains()])
+@pytest.mark.parametrize("wrap", [lambda method: method, TunedCV])
+def test_a_wrong_combiner_is_refused_in_fit(own_method, combiner, wrap, sample):
+    method = type("Mine", (own_method,), {"combiner": combiner})()
+    with pytest.raises(PywekaError, match="Mine's combiner is"):
+        wrap(method).fit(sample)
+
+
+def test_a_chain_needs_the_combiner_for_chains(sample):
+    with pytest.raises(PywekaError, match="SoftVote, which does not suit its problems"):
+        type("Mine", (ClassifierChain,), {"combiner": SoftVote()})().fit(sample)
+
+
+def test_make_problems_gets_the_features_of_its_own_rows_alone(sample):
+    seen = []
+
+    class Asking(PrunedSets):
+        def make_problems(self, Y, random, X):
+            seen.append((X.copy(), Y))
+            X[:] = 0
+            return super().make_problems(Y, random)
+
+        def tuning_grid(self, n_labels):
+            return [{"p": 1}]
+
+    search = TunedCV(Asking(), cv=2).fit(sample)
+    labels_of = {row.tobytes(): labels for row, labels in zip(sample.X, sample.Y, strict=True)}
+    assert [len(X) for X, _ in seen] == [200, 200, 400]
+    for X, Y in seen:
+        np.testing.assert_array_equal([labels_of[row.tobytes()] for row in X], Y)
+    expected = PrunedSets().fit(sample).predict(sample.X)
+    np.testing.assert_array_equal(search.predict(sample.X), expected)
+    Asking().fit(*messages())  # Text, dates, categories and gaps all come as numbers.
+    assert np.isfinite(seen[-1][0]).all() and seen[-1][0].shape[1] > 20
+
+
+def test_a_grid_may_hold_learners(own_method, sample):
+    grid = [{"learner": "ZeroR"}, {"learner": "NaiveBayes"}]
+    method = type("Mine", (own_method,), {"tuning_grid": lambda self, n_labels: grid})
+    search = TunedCV(method(), cv=2).fit(sample)
+    assert search.best_params_ == grid[1]
+    expected = own_method(learner="NaiveBayes").fit(sample).predict(sample.X)
+    np.testing.assert_array_equal(search.predict(sample.X), expected)

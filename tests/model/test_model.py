@@ -10,10 +10,13 @@ import pandas as pd
 import pytest
 from helpers import halves
 from samples import bags, messages
+from sklearn.naive_bayes import GaussianNB
+from sklearn.svm import LinearSVC
 from twins import twin_answers
 
 import pyweka_ps as ps
 from pyweka_ps._settings import OBJECTIVE
+from pyweka_ps.evaluation import trained_model
 from pyweka_ps.model import Model, Part, SoftVote
 
 
@@ -43,6 +46,8 @@ def models():
         "mixed, chain": ps.ClassifierChain(),
         "mixed, stock": ps.LabelRanking(0.3, learner="NaiveBayes"),
     }
+    mixed["python, chain"] = ps.ClassifierChain(learner=GaussianNB())
+    found["outside"] = trained_model(LinearSVC(), train), test.X
     cps = ps.CalibratedPrunedSets().fit(train)
     for objective in OBJECTIVE.words:
         found[objective] = cps.set_params(objective=objective).model_, test.X
@@ -66,12 +71,15 @@ def tags_of(model):
 def test_every_tag_gives_the_same_answers_in_python_in_a_file_and_in_java(tag):
     holding = [(model, X) for model, X in models().values() if tag in tags_of(model)]
     assert holding, f"add a model with a '{tag}' part"
+    assert any(model.has_twin for model, _ in holding) == Part.by_tag[tag].has_twin
     for model, X in holding:
         chosen, scores, _ = model.answers(X)
         assert 0 < chosen.mean() < 1
         loaded = Model.from_bytes(model.to_bytes())
         assert tags_of(loaded) == tags_of(model)
         np.testing.assert_array_equal(loaded.answers(X)[:2], (chosen, scores))
+        if not model.has_twin:
+            continue
         java_chosen, java_scores = twin_answers(model, X)
         np.testing.assert_array_equal(java_chosen, chosen)
         # The two languages may round a logarithm differently; votes have none.

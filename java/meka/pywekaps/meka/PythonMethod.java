@@ -213,13 +213,14 @@ public abstract class PythonMethod extends ProblemTransformationMethod
   private String outputNote() {
     switch (getOutput()) {
       case ranked:
-        return "Output:    scores that are above 0.5 just where this model predicts a label.\n"
-            + "           Unless MEKA's threshold is 0.5, that threshold decides the labels, and not"
-            + " the model.";
+        return "Output:    scores, above 0.5 just for its own labels.\n"
+            + "           MEKA's threshold decides the labels unless it\n"
+            + "           is 0.5: then they are this model's own.";
       case scores:
-        return "Output:    the scores as they are, so MEKA's threshold decides the labels.";
+        return "Output:    scores. MEKA's threshold decides the labels.";
       default:
-        return "Output:    only 0 and 1, so curves and ranking measures are not the model's.";
+        return "Output:    only 0 and 1, so curves and ranking measures\n"
+            + "           are not this model's.";
     }
   }
 
@@ -286,6 +287,7 @@ public abstract class PythonMethod extends ProblemTransformationMethod
     return TUNE_TIP;
   }
 
+  @OptionMetadata(displayName = "output", description = OUTPUT_TIP, displayOrder = 21)
   public void setOutput(Output value) {
     outputRanked = value == Output.ranked;
     outputScores = value == Output.scores;

@@ -14,7 +14,10 @@ final class StrictOptions {
   static void check(Class<?> classifier, String[] options) throws UserError {
     for (Method setter : classifier.getMethods()) {
       OptionMetadata option = setter.getAnnotation(OptionMetadata.class);
-      if (option == null || option.commandLineParamIsFlag() || setter.getParameterCount() != 1) {
+      if (option == null || option.commandLineParamName().isEmpty()) {
+        continue;
+      }
+      if (option.commandLineParamIsFlag() || setter.getParameterCount() != 1) {
         continue;
       }
       String flag = "-" + option.commandLineParamName();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import pywekaps.core.member.RowHolder;
+import pywekaps.core.runtime.SearchForSMO;
 import pywekaps.core.smo.SmoModel;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -14,6 +15,10 @@ public class FastSMO extends SMO implements RowHolder {
 
   /** Null before training, and where stock SMO was trained in its place. */
   private transient SmoModel model;
+
+  public FastSMO() {
+    SearchForSMO.declineIfUnderWay();
+  }
 
   public static void main(String[] args) {
     runClassifier(new FastSMO(), args);

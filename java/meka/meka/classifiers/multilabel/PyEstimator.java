@@ -68,6 +68,7 @@ public class PyEstimator extends SelfContainedMethod {
     return ESTIMATOR_TIP;
   }
 
+  @OptionMetadata(displayName = "params", description = PARAMS_TIP, displayOrder = 2)
   public void setParams(String value) {
     set("params", value.strip());
   }
@@ -80,6 +81,7 @@ public class PyEstimator extends SelfContainedMethod {
     return PARAMS_TIP;
   }
 
+  @OptionMetadata(displayName = "path", description = PATH_TIP, displayOrder = 3)
   public void setPath(String value) {
     set("path", value.strip());
   }

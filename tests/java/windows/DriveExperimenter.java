@@ -1,0 +1,60 @@
+import java.io.File;
+import javax.swing.SwingUtilities;
+import meka.classifiers.multilabel.MultiLabelClassifier;
+import meka.core.OptionUtils;
+import meka.experiment.DefaultExperiment;
+import meka.experiment.datasetproviders.LocalDatasetProvider;
+import meka.experiment.evaluationstatistics.EvaluationStatistics;
+import meka.experiment.evaluationstatistics.KeyValuePairs;
+import meka.experiment.evaluators.CrossValidation;
+import meka.experiment.filehandlers.SerializedExperiment;
+import meka.gui.experimenter.Experimenter;
+
+/** MEKA's Experimenter. Arguments: the folder for screenshots, a data file, and command lines. */
+public final class DriveExperimenter {
+  private static final int FOLDS = 2;
+
+  private DriveExperimenter() {}
+
+  public static void main(String[] args) {
+    Desktop.drive(
+        args[0],
+        () -> {
+          File saved = new File(args[0], "experiment.ser");
+          new SerializedExperiment().write(experiment(args), saved);
+          Experimenter.main(new String[0]);
+          Experimenter window = Desktop.await(Experimenter.class, any -> true);
+          SwingUtilities.invokeAndWait(() -> window.open(saved, new SerializedExperiment()));
+          Desktop.shoot("setup");
+          Desktop.press("Execution");
+          Desktop.press("Start");
+          int expected = FOLDS * (args.length - 2);
+          Desktop.until(() -> window.getCurrentExperiment().getStatistics().size() == expected ? true : null);
+          Desktop.until(() -> window.getCurrentExperiment().isRunning() ? null : true);
+          Desktop.openTab("Statistics");
+          for (EvaluationStatistics fold : window.getCurrentExperiment().getStatistics()) {
+            String name = fold.getClassifier().getClass().getSimpleName();
+            System.out.println("fold " + name + " " + fold.get("AUROC (macro averaged)"));
+          }
+        });
+  }
+
+  private static DefaultExperiment experiment(String[] args) throws Exception {
+    MultiLabelClassifier[] classifiers = new MultiLabelClassifier[args.length - 2];
+    for (int i = 0; i < classifiers.length; i++) {
+      classifiers[i] = OptionUtils.fromCommandLine(MultiLabelClassifier.class, args[i + 2]);
+    }
+    LocalDatasetProvider data = new LocalDatasetProvider();
+    data.setDatasets(new File[] {new File(args[1])});
+    CrossValidation folds = new CrossValidation();
+    folds.setNumFolds(FOLDS);
+    KeyValuePairs results = new KeyValuePairs();
+    results.setFile(new File(args[0], "results.txt"));
+    DefaultExperiment experiment = new DefaultExperiment();
+    experiment.setClassifiers(classifiers);
+    experiment.setDatasetProvider(data);
+    experiment.setEvaluator(folds);
+    experiment.setStatisticsHandler(results);
+    return experiment;
+  }
+}
