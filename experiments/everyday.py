@@ -1,6 +1,7 @@
 """The benchmark's part on reading, predicting and starting: each beside a peer in the same run."""
 
 import json
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -83,8 +84,29 @@ def in_meka(folder: Path) -> Row:
     return by_time("PyEPS in MEKA on Music, each later fold", later, "A run of one fold", first)
 
 
+def through_python(folder: Path) -> list[Row]:
+    """MEKA asks row by row. Inside RandomSubspaceML, a row comes without its data set."""
+    data, path = load_dataset("music"), folder / "music.arff"
+    write_arff(path, "music: -C 6", labels_first(data.Y, data.Y.header, features_of(data)))
+    package = "meka.classifiers.multilabel"
+
+    def test_time(name: str, *options: object) -> Measured:
+        run = *COMMAND, "meka", "run", f"{package}.{name}", "-t", path, "-split-percentage", 50
+        process = whole_process([*run, *options])
+        seconds = float(re.findall(r"^Test Time +(\S+)", process.answer, re.MULTILINE)[0])
+        return Measured([seconds], process.megabytes, None)
+
+    own = "MEKA's BR of forests", test_time("BR", "-W", "weka.classifiers.trees.RandomForest")
+    alone = test_time("meta.RandomSubspaceML", "-I", 1, "-A", 100, "-W", f"{package}.PyEstimator")
+    return [
+        by_time("PyEstimator's forest predicts half of Music", test_time("PyEstimator"), *own),
+        by_time("The same, with one call for each row", alone, *own),
+    ]
+
+
 def everyday(folder: Path) -> None:
     rows = [*reading(folder), *predicting(folder), splitting(), in_meka(folder)]
+    rows += through_python(folder)
     print_table(
         "Everyday work", ("Work", "Ours", "Baseline", "Baseline's time and memory", "Ratio"), rows
     )

@@ -89,8 +89,9 @@ class TrainedInMeka:
             )
         scores = wire.read_array(reply, np.float64).reshape(-1, n_labels)
         (most,) = struct.unpack(">d", reply.read())
+        shares = scores / (most if np.isfinite(most) else 1 + scores)
         # A row with no vote at all gets NaN from some, which MEKA takes for off.
-        return scores >= thresholds, np.nan_to_num(scores / most).clip(0, 1)
+        return scores >= thresholds, np.nan_to_num(shares).clip(0, 1)
 
     def _running(self) -> MekaProcess:
         if self._process is None or not self._process.is_alive():

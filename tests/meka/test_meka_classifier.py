@@ -14,7 +14,8 @@ from helpers import INPUTS, TESTS, cli, halves, python, real
 from meka_helpers import PACKAGE, library, meka, meka_scores, write_for_meka
 from samples import messages
 
-from pyweka_ps import MekaClassifier, PrunedSets, PywekaError, load_arff
+from pyweka_ps import Dataset, MekaClassifier, PrunedSets, PywekaError, load_arff
+from pyweka_ps.data import with_header
 from pyweka_ps.evaluation import accuracy, evaluate_fold
 from pyweka_ps.meka import export_model
 from pyweka_ps.study import run_study
@@ -118,30 +119,40 @@ def test_meka_ends_when_python_is_killed():
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
 
 
-# With their defaults, these fail on MEKA's own command line too.
+REGRESSION = "meka.classifiers.multitarget.CR -- -W weka.classifiers.functions.LinearRegression"
+# With their defaults, these fail on such data on MEKA's own command line too.
 NEEDED = {
-    "Maniac": "-numberAutoencoders 2 -W meka.classifiers.multitarget.CR -- -W LinearRegression",
-    "PLST": "-size 2 -W meka.classifiers.multitarget.CR -- -W LinearRegression",
+    "Maniac": f"-numberAutoencoders 2 -W {REGRESSION}",
+    "PLST": f"-size 2 -W {REGRESSION}",
     "MLCBMaD": f"-size 2 -W {PACKAGE}BR",
     "PMCC": "-Is 10",
-    "meta.FilteredClassifier": f"-F weka.filters.AllFilter -W {PACKAGE}BR",
+    "meta.MLRF": "-K 2 -k 2",
+    "meta.FilteredClassifier": "-do-not-check-capabilities -F weka.filters.AllFilter",
 }
 
 
 @pytest.mark.parametrize("share", range(4))
-def test_every_classifier_of_mekas_gives_its_own_answers(share, sample, tmp_path, monkeypatch):
+def test_every_classifier_of_mekas_gives_its_own_answers(share, tmp_path, monkeypatch):
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
     names = meka(
         TESTS / "java" / "ListClassifiers.java", *library().glob("meka*.jar")
     ).stdout.split()
     assert len(names) > 50 and PACKAGE + "meta.HOMER" in names
+    names.remove(PACKAGE + "neurofuzzy.WARAM")  # It fails in MEKA with any options.
     commands = [f"{name} {NEEDED.get(name.removeprefix(PACKAGE), '')}" for name in names[share::4]]
-    train, test = sample.take(slice(50)), sample.take(slice(50, 70))
+    music = real("music")  # Its features lie from 0 to 1, as the ARAM networks need.
+    few = Dataset("d", with_header(music.X[:, :8], music.X.header[:8]), music.Y)
+    train, test = few.take(slice(50)), few.take(slice(50, 70))
     files = write_for_meka(tmp_path / "a.arff", train), write_for_meka(tmp_path / "b.arff", test)
     for command, theirs in zip(commands, meka_scores(*files, *commands), strict=True):
         ours = MekaClassifier(command).fit(train).predict_proba(test.X)
         theirs = np.nan_to_num(theirs[:, :6])
         assert 0 <= ours.min() <= ours.max() <= 1, command
+        if "Maniac" in command:  # It takes no seed, so two runs differ.
+            assert ours.shape == theirs.shape and ours.std() > 0
+            continue
+        if "neurofuzzy" in command:
+            theirs = theirs / (1 + theirs)
         most = round(theirs.max() / ours.max())  # Counts of votes have become shares.
         np.testing.assert_allclose(ours * most, theirs, atol=1e-9, err_msg=command)
 

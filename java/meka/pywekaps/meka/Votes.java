@@ -8,14 +8,18 @@ import meka.classifiers.multilabel.meta.FilteredClassifier;
 import meka.classifiers.multilabel.meta.MetaProblemTransformationMethod;
 import meka.classifiers.multilabel.meta.MultiSearch;
 import meka.classifiers.multilabel.meta.RandomSubspaceML;
+import meka.classifiers.multilabel.neurofuzzy.ARAMNetworkClass;
 import weka.classifiers.SingleClassifierEnhancer;
 
 /** Some of MEKA's classifiers score a label by its count of votes, and not by their share. */
 final class Votes {
   private Votes() {}
 
-  /** The highest score that a trained classifier can give. */
+  /** The highest score that a trained classifier can give. It may be infinite. */
   static double most(Object classifier, int labelCount) {
+    if (classifier instanceof ARAMNetworkClass) {
+      return Double.POSITIVE_INFINITY; // A neuron counts the rows that it has learned.
+    }
     if (classifier instanceof RAkEL) {
       return ((RAkEL) classifier).getM();
     }
