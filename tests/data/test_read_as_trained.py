@@ -115,5 +115,5 @@ def test_java_knows_the_same_spellings_of_yes_and_no(declared, yes, no, write):
     )
     instances = to_instances(new).jobject
     instances.setClassIndex(2)
-    in_java = [to_numpy(twin_of(model.model_).predict(row, False)).tolist() for row in instances]
+    in_java = [to_numpy(twin_of(model.model_).answer(row).decisions).tolist() for row in instances]
     assert in_java == model.predict(new.X).tolist() == [[1, 0], [0, 1]]
