@@ -8,4 +8,4 @@ dependencies:
   - openjdk>=11
   - pip
   - pip:
-      - --editable .[plot]
+      - --editable .[plot,text]

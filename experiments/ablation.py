@@ -31,7 +31,7 @@ Opinions = dict[str, Opinion]
 
 def opinions(train: Dataset, test: Dataset) -> tuple[TrainingSet, Opinions, list[Opinions]]:
     """The held-out opinions, and those of each batch of test rows."""
-    examples, groups = merged_copies(read_examples(train, None, None))
+    examples, groups, _ = merged_copies(read_examples(train, None, None))
     data = scaled(examples)
     training = TrainingSet.of(data, examples, groups, generator(0))
     fitted = fit_experts(training, thread_count(-1), lambda done, total: None)

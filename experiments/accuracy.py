@@ -1,7 +1,9 @@
 """Calibrated Pruned Sets beside tuned peers, on the same folds. It resumes where it stopped.
 
 python experiments/accuracy.py [accuracy] [objectives] [calibration] [paper] [small] [ablation]
-    [speed]
+    [speed] [few] [precision] [review]
+
+Only the last three use a sentence encoder.
 
 Finished cells are in experiments/results/accuracy/cells. Delete them after changing a method.
 """
@@ -9,6 +11,7 @@ Finished cells are in experiments/results/accuracy/cells. Delete them after chan
 import csv
 import json
 import sys
+import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -16,21 +19,31 @@ from statistics import geometric_mean, mean
 from typing import Any
 
 from ablation import WHOLE, ablate
+from few_rows import few_table, precision_table, review_table
 from held_out import PAPER_SETS, SETS, cell, folds
 from measure import in_child, machine, print_table, repeat
 from peers import OBJECTIVES, PEERS, THREADS, run_peer
 from reliability import calibration_error, claims, draw
 
-from pyweka_ps import CalibratedPrunedSets, Dataset, EnsemblePrunedSets, PrunedSets, load_dataset
+from pyweka_ps import (
+    CalibratedPrunedSets,
+    Dataset,
+    EnsemblePrunedSets,
+    PrunedSets,
+    PywekaWarning,
+    load_dataset,
+)
 from pyweka_ps.evaluation import accuracy, cross_validation, measures
+from pyweka_ps.methods import Method
 
+ON_WORDS = partial(CalibratedPrunedSets, embeddings="none")  # As the peers are.
 HERE = Path(__file__).parent
 LARGE = "goemotions"
 TOO_SLOW = {("reuters", "LightGBM"), ("banking", "LightGBM"), ("banking", "Extra trees")}
 
 
 def run_cps(train: Dataset, test: Dataset) -> dict[str, Any]:
-    model = CalibratedPrunedSets().fit(train)
+    model = ON_WORDS().fit(train)
     result: dict[str, Any] = claims(model, test.X, test.Y)
     for objective in OBJECTIVES:
         predicted = model.set_params(objective=objective).predict(test.X)
@@ -38,11 +51,11 @@ def run_cps(train: Dataset, test: Dataset) -> dict[str, Any]:
     return result
 
 
-def run_default(method: type, train: Dataset, test: Dataset) -> dict[str, float]:
+def run_default(method: Callable[[], Method], train: Dataset, test: Dataset) -> dict[str, float]:
     return {"accuracy": accuracy(test.Y, method().fit(train).predict(test.X))}
 
 
-CPS_BY_DEFAULT = partial(run_default, CalibratedPrunedSets)
+CPS_BY_DEFAULT = partial(run_default, ON_WORDS)
 
 
 def cells(name: str, title: str, run: Callable[..., dict[str, Any]]) -> list[dict[str, Any]]:
@@ -158,7 +171,7 @@ def timed_work(name: str, contender: str) -> Callable[[], Any]:
     if contender != "CPS":
         return lambda: run_peer(contender, train, test, OBJECTIVES[:1])
     PrunedSets().fit(load_dataset("sample"))  # As in benchmark.py, the JVM's start is not timed.
-    return lambda: CalibratedPrunedSets(n_jobs=THREADS).fit(train).predict(test.X)
+    return lambda: ON_WORDS(n_jobs=THREADS).fit(train).predict(test.X)
 
 
 def speed_table() -> None:
@@ -187,12 +200,16 @@ PARTS = {
     "small": small_table,
     "ablation": ablation_table,
     "speed": speed_table,
+    "few": few_table,
+    "precision": precision_table,
+    "review": review_table,
 }
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:
         repeat(timed_work(*json.loads(sys.argv[2])))
     elif set(sys.argv[1:]) <= set(PARTS):
+        warnings.simplefilter("ignore", PywekaWarning)
         for chosen in sys.argv[1:] or PARTS:
             PARTS[chosen]()
     else:

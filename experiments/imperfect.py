@@ -1,6 +1,6 @@
-"""CPS on rows as people have them: with unknown labels, with copies, and few. It resumes.
+"""CPS on rows as people have them: with unknown labels, and with copies. It resumes.
 
-python experiments/imperfect.py [unknown] [copies] [few]
+python experiments/imperfect.py [unknown] [copies]
 
 Finished cells are in experiments/results/accuracy/cells. Delete them after changing a method.
 """
@@ -21,7 +21,6 @@ from pyweka_ps.data import with_header
 from pyweka_ps.evaluation import Folds, Protocol, accuracy
 
 SETS = ("music", "medical", "yeast", "banking")
-TEXT_SETS = ("banking", "feelings-english", "feelings-chinese")
 HIDDEN = 0.3
 MOST_TEST_ROWS = 1500
 
@@ -43,7 +42,10 @@ def repeated(times: int, data: Dataset) -> Dataset:
 
 
 def tested(change: Change, train: Dataset, test: Dataset) -> dict[str, float]:
-    model, test = CalibratedPrunedSets().fit(change(train)), first_rows(MOST_TEST_ROWS, test)
+    model, test = (
+        CalibratedPrunedSets(embeddings="none").fit(change(train)),
+        first_rows(MOST_TEST_ROWS, test),
+    )
     return {
         "accuracy": accuracy(test.Y, model.predict(test.X)),
         "confidence": float(model.confidence(test.X).mean()),
@@ -72,7 +74,7 @@ def unknown_table() -> None:
 def reported(name: str, times: int, copies: str) -> dict[str, float]:
     """What `evaluate --cv 2` prints."""
     split = Folds.of(repeated(times, whole(name)), None, Protocol(cv=2, copies=copies))
-    outcomes = split.evaluate(CalibratedPrunedSets())
+    outcomes = split.evaluate(CalibratedPrunedSets(embeddings="none"))
     return {"accuracy": mean(outcome.metrics["accuracy"] for outcome in outcomes)}
 
 
@@ -91,16 +93,7 @@ def copies_table() -> None:
     print_table("Copies", ("Data", *accuracies, "Confidence, twice", "Three times"), rows)
 
 
-def few_table() -> None:
-    sizes = 150, 1000
-    rows = [
-        [name, *(f"{on_halves(name, f'{n} rows', partial(first_rows, n))[0]:.1f}" for n in sizes)]
-        for name in TEXT_SETS
-    ]
-    print_table("Few rows of text", ("Data", *(f"{n:,} rows" for n in sizes)), rows)
-
-
-PARTS = {"unknown": unknown_table, "copies": copies_table, "few": few_table}
+PARTS = {"unknown": unknown_table, "copies": copies_table}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

@@ -122,10 +122,16 @@ def decide(scores: Array, threshold: float, keep_top: bool) -> Array:
 def run_peer(
     name: str, train: Dataset, test: Dataset, objectives: Sequence[str] = OBJECTIVES
 ) -> dict[str, float]:
+    X, X_test = prepare(train, test)
+    return tuned_peer(name, X, train.Y, X_test, test.Y, objectives)
+
+
+def tuned_peer(
+    name: str, X: Any, Y: Array, X_test: Any, Y_test: Array, objectives: Sequence[str]
+) -> dict[str, float]:
     """Each objective's test score, when tuned for it."""
     warnings.simplefilter("ignore")  # Rare labels do not converge.
-    peer = PEERS[name]
-    (X, X_test), Y = prepare(train, test), np.asarray(train.Y) == 1
+    peer, Y = PEERS[name], np.asarray(Y) == 1
     trials = []
     for params in peer.grid:
         held_out = np.empty(Y.shape)
@@ -138,5 +144,5 @@ def run_peer(
         _, params, rule = max(trials, key=lambda trial: trial[0][objective])
         if params not in final:
             final[params] = peer.scores(X, Y, X_test, *params)
-        result[objective] = measures(test.Y, decide(final[params], *rule))[objective]
+        result[objective] = measures(Y_test, decide(final[params], *rule))[objective]
     return result

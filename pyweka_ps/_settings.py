@@ -4,6 +4,7 @@ Nothing heavy is imported here, since commands that need no scikit-learn read th
 """
 
 import math
+import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -122,6 +123,15 @@ class _Seed(Count):
         generator(value)
 
 
+class _Embeddings(Setting):
+    def check(self, value: object) -> None:
+        if not (value is None or (isinstance(value, str | os.PathLike) and value != "")):
+            raise self._refusal(value, "'auto', 'none', or a sentence encoder's name or folder")
+
+    def parse(self, text: str) -> object:
+        return text.lower() if text.lower() in ("auto", "none") else text
+
+
 PRUNING = (
     Count("p", help="Keep label sets that occur more than p times."),
     Choice(
@@ -135,6 +145,9 @@ OBJECTIVE = Choice(
     "objective",
     ("accuracy", "exact_match", "f1_example", "f1_micro", "f1_macro", "hamming_loss"),
     help="The measure that predictions aim at.",
+)
+EMBEDDINGS = _Embeddings(
+    "embeddings", help="The sentence encoder for text: auto, none, a hub name or a folder."
 )
 MEMBERS = Count("n_estimators", least=1, flag="--members", help="Members of the ensemble.")
 MAX_SAMPLES = Number("max_samples", above=0, most=1, help="The share of the rows in each member.")

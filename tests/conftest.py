@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -11,6 +13,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Only the tests of sentence encoders use one, and they undo this.
+os.environ["PYWEKA_PS_EMBEDDINGS"] = "none"
 pytest.register_assert_rewrite("helpers")
 
 
@@ -26,3 +30,12 @@ def write(tmp_path):
         return tmp_path / name
 
     return write_file
+
+
+@pytest.fixture
+def with_encoder(monkeypatch):
+    """Lets "auto" mean the default encoder, and returns its folder."""
+    from helpers import encoder_folder
+
+    monkeypatch.delenv("PYWEKA_PS_EMBEDDINGS")
+    return encoder_folder()

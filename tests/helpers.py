@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from pyweka_ps import load_dataset
+from pyweka_ps import PywekaError, load_dataset
 from pyweka_ps.cli import main
+from pyweka_ps.embeddings import DEFAULT_ENCODER
+from pyweka_ps.embeddings._hub import downloaded_folder, local_folder
 from pyweka_ps.evaluation import holdout
 from pyweka_ps.methods import BY_SHORT_NAME
 
@@ -39,6 +41,14 @@ def data_file(name):
 def real(name):
     data_file("Music.arff")
     return load_dataset(name)
+
+
+@cache
+def encoder_folder():
+    try:
+        return local_folder(DEFAULT_ENCODER) or downloaded_folder(DEFAULT_ENCODER)
+    except PywekaError as fault:
+        require(False, f"needs the default sentence encoder: {fault}")
 
 
 def halves(data, rows=None):

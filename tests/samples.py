@@ -52,3 +52,22 @@ def bags(n_rows=140, seed=0):
     X[:, -1] = random.normal(5000, 1000, n_rows)
     X[random.rand(*X.shape) < 0.005] = np.nan
     return sparse.csr_matrix(X), Y
+
+
+SUBJECTS = {
+    "card": ["my card", "the debit card", "a new card"],
+    "refund": ["a refund", "the refund", "my money back"],
+    "login": ["my password", "the login", "a locked password"],
+}
+
+
+def tickets(n_tagged=40, n_blank=20, seed=0):
+    """Rows of an id, a text and its true tags. Some have no tag, and no two have the same text."""
+    random, rows = np.random.RandomState(seed), {}
+    openings = ["Please help with", "I am asking about", "There is trouble with", "What about"]
+    endings = ["today", "again", "at once", "this week", "if you can", "for my aunt"]
+    while len(rows) < n_tagged + n_blank:
+        tags = [tag for tag in SUBJECTS if random.rand() < 0.45]
+        subjects = " and ".join(random.choice(SUBJECTS[tag]) for tag in tags) or "the weather"
+        rows[f"{random.choice(openings)} {subjects} {random.choice(endings)}"] = sorted(tags)
+    return [(f"{number:03}", *row) for number, row in enumerate(rows.items(), start=1)]

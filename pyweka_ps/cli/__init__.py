@@ -29,11 +29,12 @@ _SUMMARIES = {
     "meka": "Use the methods in MEKA.",
     "predict": "Predict labels with a saved model.",
     "run": "Run a study: methods on data sets, fold by fold, with reports.",
+    "tag": "Learn from a sheet's tagged rows, and fill its blank ones.",
     "train": "Train a model on all rows and save it.",
     "transform": "Write a method's single-label problem as ARFF, with the class last.",
     "weka": "Use FastSMO in Weka.",
 }
-_WITH_METHOD_OPTIONS = ("evaluate", "train", "transform")
+_WITH_METHOD_OPTIONS = ("evaluate", "tag", "train", "transform")
 
 
 class _Commands(click.Group):
@@ -77,6 +78,6 @@ class _Commands(click.Group):
 def main() -> None:
     """Multi-label classification by Pruned Sets, trained by Weka.
 
-    DATA is a file of CSV, xlsx, JSON Lines, ARFF, LIBSVM or fastText, or a name from the
-    catalogue, such as yeast or sample.
+    DATA is a file of CSV, xlsx, Parquet, JSON Lines, ARFF, LIBSVM or fastText, or a name from
+    the catalogue, such as yeast or sample.
     """

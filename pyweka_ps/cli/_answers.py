@@ -6,15 +6,27 @@ from typing import Any
 import click
 
 from .._errors import InputError, listed, warn
-from .._table import Header, Values
+from .._settings import EMBEDDINGS
+from .._table import Array, Header, Values
 from ..data import Layout, ReadOptions, Source, open_in_parts, open_source, with_header
-from ..model import Model
+from ..model import Model, with_embeddings
 from ._options import together
 
 Kept = Mapping[str, Sequence[str]]  # The cells of the columns to copy through, by name.
 
 keep_option = click.option(
     "--keep", metavar="COLUMNS", multiple=True, help="Copy these columns through, as typed."
+)
+encoder_option = click.option(
+    "--embeddings",
+    metavar="ENCODER",
+    help="Where the model's sentence encoder is, if it has moved.",
+)
+precision_option = click.option(
+    "--precision",
+    metavar="SHARE",
+    type=float,
+    help="Write only tags that will be this precise, such as 0.9, and suggest the others.",
 )
 layout_options = together(
     keep_option,
@@ -39,6 +51,15 @@ def check_confidence(layout: Layout, method: str, has_confidence: bool) -> None:
             f"--confidence needs the probabilities of label sets, and {method} has none. Train "
             "with --method cps, or see the scores with --scores or --top."
         )
+
+
+def picked(kept: Kept, rows: Array) -> Kept:
+    return {name: [cells[row] for row in rows.tolist()] for name, cells in kept.items()}
+
+
+def model_in(path: str, allow: Sequence[str], embeddings: str | None) -> Model:
+    model = Model.load(path, allow=allow)
+    return with_embeddings(model, str(EMBEDDINGS.parse(embeddings))) if embeddings else model
 
 
 def open_for(model: Model, path: str, read_options: ReadOptions) -> Source:

@@ -11,31 +11,31 @@ import numpy as np
 from scipy.special import expit
 
 from .._errors import InputError, warn
-from .._files import check_output
 from .._progress import progress_bar
 from .._table import Array, Header
 from ..data import (
     Answers,
     Layout,
-    Output,
     ReadOptions,
     Source,
+    check_table_output,
     is_model_file,
     open_grouped,
     open_source,
     tag_cells,
     with_test_set,
 )
-from ..evaluation import Folds, Outcome, Protocol, TunedCV, doubts, outcome_of_fitted
+from ..evaluation import Folds, Outcome, Protocol, TunedCV, outcome_of_fitted
 from ..methods import Method, load_model
 from ..model import Model
-from ._answers import Kept, check_confidence, features_in, layout_options, take_layout
+from ._answers import Kept, check_confidence, features_in, layout_options, picked, take_layout
 from ._data_options import data_options, take_read_options
 from ._evaluation_report import ORDERS, print_result, summary
 from ._method_options import learning_options, method_name
 from ._options import allow_option, given_options, json_option
 from ._output import print_json
 from ._outside import chosen_estimator, meka_option, python_options
+from ._review import review_option, write_review
 
 _NEED_PREDICTIONS = ("as_tags", "top", "confidence", "true_tags")
 
@@ -80,8 +80,8 @@ class _Run:
     type=click.Choice(ORDERS, case_sensitive=False),
     help="Print the labels by this, from the lowest.",
 )
-@click.option("--review", metavar="FILE", help="Write the rows whose given tags are most doubted.")
-@click.option("--predictions", metavar="FILE", help="Write each test row's labels: CSV or ARFF.")
+@review_option
+@click.option("--predictions", metavar="FILE", help="Write each test row's labels.")
 @layout_options
 @click.option("--true-tags", is_flag=True, help="Add the true tags to the predictions.")
 @json_option
@@ -136,7 +136,11 @@ def evaluate(
     if predictions:
         _write_predictions(predictions, run, layout, true_tags)
     if review:
-        _write_review(review, run, read_options.tag_separator)
+        scores = run.answers.scores
+        scores = expit(scores) if run.outcomes[0].gives_margins else scores
+        write_review(
+            review, run.file, run.folds.test, run.folds.test_rows, run.tested, scores, run.kept
+        )
     tested = run.folds.test.take(run.tested)
     result = summary(run.folds, run.method, run.outcomes, tested, run.answers.labels)
     if as_json:
@@ -146,8 +150,8 @@ def evaluate(
 
 
 def _check_outputs(predictions: str | None, review: str | None) -> None:
-    check_output(predictions)
-    check_output(review)
+    check_table_output(predictions)
+    check_table_output(review)
     if predictions and review and Path(predictions).resolve() == Path(review).resolve():
         raise InputError(f"--predictions and --review are both {review}. Give each its own file.")
     given = click.get_current_context().params
@@ -195,9 +199,9 @@ def _of_saved_model(
     options: dict[str, Any],
 ) -> _Run:
     for name, flag in given_options().items():
-        if name in options and name != "n_jobs":
+        if name in options and name not in ("n_jobs", "embeddings"):
             warn(f"{flag} has no effect on a saved model.")
-    method = load_model(path, allow=allow)
+    method = load_model(path, allow=allow, embeddings=options["embeddings"])
     method.n_jobs = options["n_jobs"] or -1
     model = method.model_
     check_confidence(layout, model.recipe.method, model.rule.has_confidence)
@@ -222,10 +226,6 @@ def _labels_in(file: Source, model: Model) -> Header:
     return tuple(label._replace(name=name) for label, name in zip(labels, names, strict=True))
 
 
-def _picked(kept: Kept, rows: Array) -> Kept:
-    return {name: [cells[row] for row in rows.tolist()] for name, cells in kept.items()}
-
-
 def _write_predictions(path: str, run: _Run, layout: Layout, true_tags: bool) -> None:
     test, rows = run.folds.test, run.folds.test_rows[run.tested]
     extra: dict[str, Array | Sequence[str]] = {}
@@ -234,22 +234,4 @@ def _write_predictions(path: str, run: _Run, layout: Layout, true_tags: bool) ->
     sizes = [len(tested) for _, tested in run.folds.splits]
     extra["fold"] = np.repeat(np.arange(len(sizes)) + 1, sizes)
     extra["row"] = rows + 1
-    layout.output(test.label_names, run.answers, _picked(run.kept, rows), extra).write(path)
-
-
-def _write_review(path: str, run: _Run, tag_separator: str | None) -> None:
-    test, file, kept = run.folds.test, run.file, run.kept
-    scores = expit(run.answers.scores) if run.outcomes[0].gives_margins else run.answers.scores
-    found = doubts(test.Y, run.tested, scores)
-    rows = run.folds.test_rows[found.rows]
-    results: dict[str, Array | Sequence[str]] = {"row": rows + 1}
-    if file.lines:
-        results["line"] = np.array(file.lines)[rows]
-    results["doubt"] = found.doubt
-    tags = {"given": test.Y[found.rows], "missing": found.missing, "wrong": found.wrong}
-    for name, Y in tags.items():
-        results[name] = tag_cells(Y, test.label_names, tag_separator)
-    if not kept and file.lines:  # A reader needs the text to judge by.
-        kept = file.typed([column.name for column in test.X.header if column.kind == "string"])
-    Output(results.items(), _picked(kept, rows)).write(path)
-    click.echo(f"Wrote {len(rows)} doubted rows of {len(set(run.tested))} to {path}", err=True)
+    layout.output(test.label_names, run.answers, picked(run.kept, rows), extra).write(path)

@@ -7,11 +7,10 @@ from typing import Any
 import click
 
 from .._errors import naming
-from .._files import check_output
 from .._progress import progress_bar
-from ..data import Output, verbatim_if_harmless
-from ..model import Explanation, Model, explanations, what_is_shown
-from ._answers import Kept, keep_option, open_for, rows_to_predict
+from ..data import Output, check_table_output, verbatim_if_harmless
+from ..model import Explanation, explanations, what_is_shown
+from ._answers import Kept, encoder_option, keep_option, model_in, open_for, rows_to_predict
 from ._data_options import data_options, take_read_options
 from ._options import allow_option, jobs_option, json_option
 from ._output import one_line, print_json
@@ -22,12 +21,13 @@ Row = dict[str, Explanation]
 @click.command()
 @click.argument("model_file", metavar="MODEL")
 @click.argument("source", metavar="DATA")
-@click.option("-o", "--output", metavar="FILE", help="Write CSV, with a line for each reason.")
+@click.option("-o", "--output", metavar="FILE", help="Write a row for each reason.")
 @click.option(
     "--top", metavar="K", type=click.IntRange(1), default=5, help="Reasons a side.  [default: 5]"
 )
 @keep_option
 @json_option
+@encoder_option
 @allow_option
 @jobs_option
 @data_options
@@ -38,13 +38,14 @@ def explain(
     top: int,
     keep: tuple[str, ...],
     as_json: bool,
+    embeddings: str | None,
     allow: tuple[str, ...],
     n_jobs: int | None,
     **options: Any,
 ) -> None:
     """Show the words or features that speak most for and against each predicted tag."""
-    check_output(output)
-    model = Model.load(model_file, allow=allow)
+    check_table_output(output)
+    model = model_in(model_file, allow, embeddings)
     X, kept = rows_to_predict(model, open_for(model, source, take_read_options(options)), keep)
     click.echo(what_is_shown(model), err=True)
     explained = partial(explanations, model, X, top, -1 if n_jobs is None else n_jobs)

@@ -1,15 +1,23 @@
 """pyweka-ps predict"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from .._errors import naming
-from .._files import check_output
-from ..data import Output, write_outputs
-from ..model import Model
-from ._answers import check_confidence, layout_options, parts_to_predict, take_layout
+from ..data import Output, check_table_output, write_outputs
+from ..model import cut_for
+from ._answers import (
+    check_confidence,
+    encoder_option,
+    layout_options,
+    model_in,
+    parts_to_predict,
+    precision_option,
+    take_layout,
+)
 from ._data_options import data_options, take_read_options
 from ._options import allow_option, jobs_option
 
@@ -18,9 +26,14 @@ from ._options import allow_option, jobs_option
 @click.argument("model_file", metavar="MODEL")
 @click.argument("source", metavar="DATA")
 @click.option(
-    "-o", "--output", metavar="FILE", help="CSV, or ARFF by its ending.  [default: stdout]"
+    "-o",
+    "--output",
+    metavar="FILE",
+    help="CSV, or by its ending xlsx, Parquet, JSON Lines or ARFF.  [default: stdout]",
 )
 @layout_options
+@precision_option
+@encoder_option
 @allow_option
 @jobs_option
 @data_options
@@ -29,14 +42,18 @@ def predict(
     source: str,
     output: str | None,
     keep: tuple[str, ...],
+    precision: float | None,
+    embeddings: str | None,
     allow: tuple[str, ...],
     n_jobs: int | None,
     **options: Any,
 ) -> None:
     """Predict labels with a saved model. Columns are matched by name; others are passed over."""
-    check_output(output)
-    model = Model.load(model_file, allow=allow)
+    check_table_output(output)
+    model = model_in(model_file, allow, embeddings)
     layout = take_layout(options)
+    if precision is not None:
+        layout = replace(layout, cut=cut_for(model.rule, precision))
     check_confidence(layout, model.recipe.method, model.rule.has_confidence)
 
     def parts() -> Iterator[Output]:

@@ -2,9 +2,22 @@
 
 from ._copies import merged_copies
 from ._experts import fit_experts
+from ._held_out import HeldOut, held_out
+from ._meaning import fit_meaning
 from ._mixture import fit_mixture
-from ._rule import fit_rule
+from ._rule import fit_rule, with_precisions
 from ._scaling import scaled
 from ._training_set import TrainingSet
 
-__all__ = ["TrainingSet", "fit_experts", "fit_mixture", "fit_rule", "merged_copies", "scaled"]
+__all__ = [
+    "HeldOut",
+    "TrainingSet",
+    "fit_experts",
+    "fit_meaning",
+    "fit_mixture",
+    "fit_rule",
+    "held_out",
+    "merged_copies",
+    "scaled",
+    "with_precisions",
+]

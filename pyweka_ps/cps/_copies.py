@@ -11,8 +11,8 @@ from ..learning import Copies
 from ._training_set import FOLDS
 
 
-def merged_copies(examples: Examples) -> tuple[Examples, Array]:
-    """The examples with each row once, and each row's group of copies.
+def merged_copies(examples: Examples) -> tuple[Examples, Array, Array]:
+    """The examples with each row once, each one's group of copies, and where each given row went.
 
     Copies that differ, in their labels or beside their text, stay apart and share one row's weight.
     """
@@ -20,7 +20,7 @@ def merged_copies(examples: Examples) -> tuple[Examples, Array]:
     groups, n_rows = copies.sources, len(examples.Y)
     sizes = np.bincount(groups)
     if len(sizes) == n_rows:
-        return examples, groups
+        return examples, groups, np.arange(n_rows)
     if len(sizes) < FOLDS:
         warn(
             f"Only {len(sizes)} of the {n_rows} training rows are distinct, which is too few for "
@@ -31,4 +31,4 @@ def merged_copies(examples: Examples) -> tuple[Examples, Array]:
     merged = numbered(zip(copies.equal.tolist(), labels, strict=True))
     firsts = np.unique(merged, return_index=True)[1]
     summed = np.bincount(merged, weights / weights.max() / sizes[groups])
-    return replace(examples.take(firsts), weights=summed), groups[firsts]
+    return replace(examples.take(firsts), weights=summed), groups[firsts], merged

@@ -6,7 +6,7 @@ They hold the features of their training rows, so they never see the terms of a 
 from dataclasses import replace
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from .. import bridge
 from .._table import Array, Csr
@@ -22,6 +22,7 @@ from ..model import (
     squared_lengths,
 )
 from ._fitting import FittedExpert, Workers, joined
+from ._ridge import held_out_errors, inverse_factor
 from ._training_set import TrainingSet
 
 _RELEVANCE_POWER = 0.35
@@ -173,36 +174,17 @@ def _pruned_sets(smo: bridge.GramSmo, training: TrainingSet, rows: Array, jobs: 
 
 
 def fit_ridges(training: TrainingSet, workers: Workers) -> FittedExpert:
-    """Kernel ridge regressions. One factorisation serves all labels.
-
-    With A = K + 1 + diag(penalty / row weight) and the targets t, the weights are a = inv(A) t.
-    """
+    """Kernel ridge regressions. One factorisation serves all labels."""
     training, scales = _without_text(training.validation())
     distances, targets = _distances(training.features), 2 * training.expected_labels.toarray()
     heads, held_out = [], {}
     for name, (gamma, penalty) in _RIDGES.items():
-        system = _rbf(distances, gamma, np.float64)
-        system += 1  # For a bias.
-        system[np.diag_indices(len(system))] += penalty / training.weights.clip(0.01, 100)
-        factor = linalg.cholesky(system.T, overwrite_a=True, check_finite=False)
-        inverse = linalg.lapack.dtrtri(factor, overwrite_c=True)[0]
+        inverse = inverse_factor(_rbf(distances, gamma, np.float64), penalty, training.weights)
         weights = inverse @ (inverse.T @ targets)
         heads.append(Linear(Matrix.of(weights.T), weights.sum(axis=0) - 1))
-        held_out[name] = Opinion(targets - 1 - _held_out_errors(inverse, weights, training.groups))
+        held_out[name] = Opinion(targets - 1 - held_out_errors(inverse, weights, training.groups))
         workers.advance(1 / len(_RIDGES))
     gammas = np.array([gamma for gamma, _ in _RIDGES.values()])
     return FittedExpert(
         Kernel(Matrix.of(training.features), scales, False, gammas, (*heads,)), held_out
     )
-
-
-def _held_out_errors(inverse_factor: Array, weights: Array, groups: Array) -> Array:
-    """Each row's error if its group g is left out: inv(inv(A)_gg) a_g (Rifkin and Lippert 2007).
-
-    ``inverse_factor`` times its transpose is inv(A).
-    """
-    errors = weights / np.einsum("ij,ij->i", inverse_factor, inverse_factor)[:, np.newaxis]
-    for group in np.flatnonzero(np.bincount(groups) > 1):
-        rows = np.flatnonzero(groups == group)
-        errors[rows] = np.linalg.solve(inverse_factor[rows] @ inverse_factor[rows].T, weights[rows])
-    return errors

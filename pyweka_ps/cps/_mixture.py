@@ -16,12 +16,17 @@ _WEIGHT_PENALTY, _VOTE_PENALTY, _BIAS_PENALTY = 0.4, 3.6, 2.0  # On squares, fro
 _MOST_STEPS = 60
 
 
-def fit_mixture(training: TrainingSet, opinions: Sequence[Opinion]) -> Mixture:
-    """Each validation row is treated as a new one would be.
+def fit_mixture(
+    training: TrainingSet, opinions: Sequence[Opinion], without: Array | None = None
+) -> Mixture:
+    """Each validation row, but those ``without``, is treated as a new one would be.
 
     So its group is left out of the sets' counts, and a set that only it has is not known to it.
     """
     validation = training.validation()
+    row_weights = validation.weights.copy()
+    if without is not None:
+        row_weights[without] = 0
     by_group = counts_by_group(training.memberships, training.groups)
     totals = np.asarray(by_group.sum(axis=0)).ravel()
     counts, base_margins = totals.clip(1), training.base_log_odds() / LOGITS_PER_MARGIN
@@ -38,7 +43,7 @@ def fit_mixture(training: TrainingSet, opinions: Sequence[Opinion]) -> Mixture:
         sets=sparse.csr_matrix(training.sets, dtype=np.float32),
         Y=validation.Y.astype(np.float32),
         is_known=validation.known,
-        row_weights=validation.weights,
+        row_weights=row_weights,
         agreeing=np.where(agrees & ~is_barred),
         barred=np.where(is_barred),
     )

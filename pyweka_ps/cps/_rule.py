@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from .._table import Array
-from ..model import BestExpected, Mixture, Opinion
+from ..model import CUTS, BestExpected, Mixture, Opinion, precision_bounds
+from ._held_out import HeldOut
 from ._training_set import TrainingSet
 
 _LEAST_THRESHOLD = 0.05  # Below it, the best F1 of a hopeless label comes from always giving it.
@@ -19,6 +21,11 @@ def fit_rule(
     by_label = np.array([_f1_threshold(each) for each in chances.T])
     most_labels = math.ceil(training.expected_labels.sum(axis=1).max())
     return BestExpected(objective, most_labels, _f1_threshold(chances.ravel()), by_label)
+
+
+def with_precisions(rule: BestExpected, rows: HeldOut) -> BestExpected:
+    weights = rows.weights[:, np.newaxis] * ~np.isnan(rows.Y)
+    return replace(rule, cuts=CUTS, precisions=precision_bounds(rows.chances, rows.Y == 1, weights))
 
 
 def _f1_threshold(chances: Array) -> float:

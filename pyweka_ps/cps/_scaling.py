@@ -27,10 +27,13 @@ class Scaled:
     features: Csr  # Its rows are about 1 from their mean.
     counted: Array  # Which features are amounts or the terms of a free text.
     terms: Array  # Which are such terms.
+    rows: Table  # In the model's columns, before any encoder.
+    text_columns: list[int]  # Which of those hold free text.
 
 
 def scaled(examples: Examples) -> Scaled:
     examples = with_rare_categories_withheld(without_row_numbers(examples))
+    given = examples.table
     examples, encoders = encoded(examples, ("string", "date"), _MOST_TERMS)
     table = examples.table
     vocabularies = [
@@ -57,7 +60,11 @@ def scaled(examples: Examples) -> Scaled:
     centres, spreads, means, gains = _scales(table, roles)
     scaling = Scaling(roles, np.r_[0, sizes.cumsum()], centres, spreads, means, gains, factors)
     by_feature = np.repeat(counted, sizes), np.repeat(terms, sizes)
-    return Scaled(examples.columns, (*encoders, scaling), scaling.encode(table).values, *by_feature)
+    features = scaling.encode(table).values
+    place_of = {name: place for place, name in enumerate(given.names)}
+    rows = given.select([place_of[column.name] for column in examples.columns.features])
+    texts = sorted({each.column for each in vocabularies if each.unit != "value"})
+    return Scaled(examples.columns, (*encoders, scaling), features, *by_feature, rows, texts)
 
 
 def _roles(table: Table, is_term: Array) -> Array:

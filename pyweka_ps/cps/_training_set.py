@@ -36,6 +36,7 @@ class TrainingSet:
     # A row's probability of each known set, and then of each label. It is 0 or 1 if all is known.
     targets: Csr
     sets: Array  # The known sets: the most frequent ones.
+    order: Array  # Each row's number before the shuffle.
     n_validation: int
     seed: int
 
@@ -62,6 +63,7 @@ class TrainingSet:
             weights=weights / (weights.sum() / n_groups),
             targets=sparse.hstack([found.memberships, found.labels], format="csr"),
             sets=found.sets,
+            order=order,
             n_validation=min(n_rows, MOST_VALIDATION_ROWS, affordable),
             seed=random.randint(2**31),
         )

@@ -11,6 +11,7 @@ from ._dataset import (
     features_of as features_of,
     labelled as labelled,
 )
+from ._frames import as_frame as as_frame, is_pandas_frame as is_pandas_frame
 from ._inputs import (
     Columns as Columns,
     Examples as Examples,
@@ -24,6 +25,7 @@ from ._instances import from_instances
 from ._labels import label_value as label_value, on_value as on_value, split_table as split_table
 from ._names import label_order as label_order
 from ._options import ReadOptions as ReadOptions
+from ._tag_lists import read_tag_lists as read_tag_lists
 from ._types import MatrixLike as MatrixLike, Rows as Rows
 from ._unknown_labels import (
     has_all_labels as has_all_labels,
@@ -35,14 +37,26 @@ from .columns import (
     WITHHELD as WITHHELD,
     are_yes_and_no as are_yes_and_no,
     cell_text as cell_text,
+    is_missing as is_missing,
     repeats_short_values as repeats_short_values,
     share_words as share_words,
     tag_cells as tag_cells,
+    tag_spelling as tag_spelling,
+    tidy as tidy,
     words_of as words_of,
 )
-from .formats import is_model_file as is_model_file, read_text as read_text
+from .formats import (
+    Edits as Edits,
+    Grid as Grid,
+    Sheet as Sheet,
+    is_model_file as is_model_file,
+    read_text as read_text,
+    value_text as value_text,
+)
 from .loading import (
+    PartlyTagged as PartlyTagged,
     Source as Source,
+    Targets as Targets,
     group_numbers as group_numbers,
     is_catalogue_set as is_catalogue_set,
     load_arff,
@@ -52,6 +66,7 @@ from .loading import (
     open_grouped as open_grouped,
     open_in_parts as open_in_parts,
     open_source as open_source,
+    open_to_fill as open_to_fill,
     with_test_set as with_test_set,
     without_group as without_group,
 )
@@ -59,11 +74,14 @@ from .output import (
     Answers as Answers,
     Layout as Layout,
     Output as Output,
+    check_grid_output as check_grid_output,
+    check_table_output as check_table_output,
     csv_text as csv_text,
     labels_first as labels_first,
     to_instances,
     verbatim_if_harmless as verbatim_if_harmless,
     write_arff as write_arff,
+    write_grid as write_grid,
     write_outputs as write_outputs,
 )
 

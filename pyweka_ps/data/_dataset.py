@@ -12,13 +12,13 @@ from ._arrays import as_array, column_names, plain, with_header
 from ._features import read_features
 from ._frames import as_frame, is_pandas_frame, make_frame
 from ._in_memory import numbered_names, table_of_cells, table_with_columns
+from ._label_matrix import MOST_WIDE_LABEL_CELLS, label_type
+from ._tag_lists import read_tag_lists
 from ._unknown_labels import has_all_labels, labelled_rows
 
 if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import ArrayLike
-
-_MOST_WIDE_LABEL_CELLS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,6 +44,8 @@ class Dataset:
     weights: Array | None = None
 
     def __post_init__(self) -> None:
+        if tags := read_tag_lists(self.Y):
+            object.__setattr__(self, "Y", with_header(*tags))
         for field in ("X", "Y", "weights"):
             values = getattr(self, field)
             if sparse.issparse(values) and (field == "Y" or values.format != "csr"):
@@ -84,7 +86,7 @@ class Dataset:
         Y, is_whole = as_array(self.Y), has_all_labels(self.Y)
         counts, n_known = np.zeros((2, Y.shape[1]), dtype=int)
         sets: set[bytes] = set()
-        for rows in np.array_split(np.arange(len(Y)), 1 + Y.size // _MOST_WIDE_LABEL_CELLS):
+        for rows in np.array_split(np.arange(len(Y)), 1 + Y.size // MOST_WIDE_LABEL_CELLS):
             on = Y[rows] == 1
             counts += on.sum(axis=0)
             n_known += (Y[rows] == Y[rows]).sum(axis=0)
@@ -113,13 +115,6 @@ def _rows_of(values: Any, rows: "ArrayLike | slice") -> Any:
     if (frame := as_frame(values)) is not None:
         return frame[np.arange(len(frame))[rows].tolist()].to_native()  # type: ignore[index]
     return values[rows]
-
-
-def label_type(shape: tuple[int, ...], has_gaps: bool) -> type:
-    """A large matrix gets the smallest type in which no product of it with itself overflows."""
-    if shape[0] * shape[1] <= _MOST_WIDE_LABEL_CELLS:
-        return float if has_gaps else int
-    return np.float32 if has_gaps else np.int16 if max(shape) < 2**15 else np.int32
 
 
 def make_dataset(

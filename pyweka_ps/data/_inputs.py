@@ -13,8 +13,9 @@ from ._dataset import Dataset, make_dataset
 from ._features import features_as_trained, read_features
 from ._in_memory import table_with_columns
 from ._instances import from_instances, relation_hint
-from ._labels import binary_column
+from ._label_matrix import binary_column
 from ._names import label_order
+from ._tag_lists import read_tag_lists
 from ._types import MatrixLike, Rows
 from ._unknown_labels import has_all_labels, labelled_rows, whole_rows
 from .columns import are_iso_dates, recode
@@ -143,11 +144,15 @@ def read_for_prediction(X: Rows, columns: Columns, estimator_name: str) -> Table
 
 
 def in_label_order(y: MatrixLike, names: list[str]) -> Array:
-    """y as an array, by name if it has names."""
+    """y as an array, by name if it has names. Tags that are not among those come last."""
+    if tags := read_tag_lists(y, names):
+        return tags[0]
     return _read_labels(y)[0][:, label_order(column_names(y), names)]
 
 
 def _read_labels(y: MatrixLike) -> tuple[Array, Header, str, Array | None]:
+    if tags := read_tag_lists(y):
+        return tags[0].astype(np.float32), tags[1], "int64", None
     header = header_of(y)
     if in_memory := table_with_columns(y):
         header = tuple(map(binary_column, in_memory.names)) if in_memory.named else None
@@ -156,8 +161,8 @@ def _read_labels(y: MatrixLike) -> tuple[Array, Header, str, Array | None]:
         Y = as_array(y)
     except ValueError:
         raise InputError(
-            "Y's rows differ in length. Turn lists of labels into columns of 0 and 1 with "
-            "scikit-learn's MultiLabelBinarizer."
+            "Y's rows differ in length. Give each row a list of tag names as strings, or a 0 or 1 "
+            "for each label."
         ) from None
     if Y.ndim == 1:
         return _read_binary(Y)
@@ -185,7 +190,7 @@ def _read_binary(y: Array) -> tuple[Array, Header, str, Array]:
     if kind != "binary":
         raise InputError(
             f"Only binary classification is supported for a one-dimensional y, and this is {kind}. "
-            "Give one column of 0 and 1 for each label."
+            "Give each row a list of its tags, or one column of 0 and 1 for each label."
         )
     classes = np.unique(y)
     Y = (y != classes[0])[:, np.newaxis].astype(np.float32)

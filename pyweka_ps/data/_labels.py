@@ -1,26 +1,23 @@
 """Which columns are labels, and what their values mean."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
 from xml.etree import ElementTree
 
 import numpy as np
 
 from .._errors import InputError, listed
 from .._files import note_input
-from .._table import Array, Column, Header, Table
-from ._dataset import Dataset, label_type, make_dataset
+from .._table import Array, Column, Table
+from ._dataset import Dataset, make_dataset
+from ._label_matrix import binary_column, check_label_cells, label_type
 from ._names import find_columns, split_names
 from ._options import Labels
 from .columns import number_text
 
-Tag = TypeVar("Tag", str, int)
-
-MAX_LABEL_CELLS = 500_000_000
 _LABELS_AT_ONCE = 100  # Bounds what a sparse file's labels take as floats.
 HOW_TO_NAME_LABELS = (
     "Say which with --labels (in Python, labels=): 6 for the first six columns, -6 for the last "
@@ -52,10 +49,6 @@ def check_minus_one(spellings: Iterable[str], place: Callable[[str], str]) -> No
 
 def on_value(label: Column) -> str:
     return next((value for value in label.values if label_value(value) == 1), "1")
-
-
-def binary_column(name: str, position: int = -1) -> Column:
-    return Column(name, "nominal", ("0", "1"), position=position)
 
 
 def _names_in_xml(path: Path) -> list[str]:
@@ -98,34 +91,12 @@ def feature_columns(
     return features
 
 
-def tag_matrix(rows: Sequence[Collection[Tag] | None], tags: Sequence[Tag]) -> tuple[Array, Header]:
-    """A label for each tag. None is a row whose tags are unknown."""
-    _check_label_cells(len(rows), len(tags))
-    place = {tag: number for number, tag in enumerate(tags)}
-    shape = len(rows), len(tags)
-    Y: Array = np.zeros(shape, label_type(shape, None in rows))
-    for row, own in enumerate(rows):
-        if own is None:
-            Y[row] = np.nan
-        else:
-            Y[row, [place[tag] for tag in own]] = 1
-    return Y, tuple(binary_column(str(tag)) for tag in tags)
-
-
-def _check_label_cells(n_rows: int, n_labels: int) -> None:
-    if n_rows * n_labels > MAX_LABEL_CELLS:
-        raise InputError(
-            f"{n_rows:,} rows times {n_labels:,} labels is past the limit of "
-            f"{MAX_LABEL_CELLS:,}. Use fewer rows or labels."
-        )
-
-
 def split_table(
     name: str, table: Table, weights: Array | None, labels: Labels, ignore: str | Sequence[str]
 ) -> Dataset:
     chosen = label_columns(labels, table.names)
     features = table.select(feature_columns(table.names, chosen, ignore))
-    _check_label_cells(table.n_rows, len(chosen))
+    check_label_cells(table.n_rows, len(chosen))
     label_table = table.select(chosen)
     for column in features.header + label_table.header:
         if column.kind == "relational":

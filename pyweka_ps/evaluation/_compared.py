@@ -6,7 +6,7 @@ import numpy as np
 
 from .._errors import InputError
 from .._table import Array
-from ..data import MatrixLike, as_array, column_names, label_order, labelled_rows
+from ..data import MatrixLike, as_array, column_names, label_order, labelled_rows, read_tag_lists
 
 
 class Compared(NamedTuple):
@@ -22,6 +22,8 @@ def compared(
     Y_true: MatrixLike, Y_pred: MatrixLike, scores: "MatrixLike | None" = None
 ) -> Compared:
     """Rows of which no true label is known are left out."""
+    if scores is None and (listed := read_tag_lists(Y_true)):
+        Y_true, Y_pred = _with_same_tags(Y_true, Y_pred, [label.name for label in listed[1]])
     given = [Y_true, Y_pred, *([] if scores is None else [scores])]
     try:
         arrays = [_numbers(matrix) for matrix in given]
@@ -45,6 +47,20 @@ def compared(
         known=known,
         scores=ranked[0].astype(float) if ranked else None,
     )
+
+
+def _with_same_tags(
+    Y_true: MatrixLike, Y_pred: MatrixLike, names: list[str]
+) -> tuple[Array, Array]:
+    """Lists of tags as matrices, with a column for each tag that either has."""
+    if not (predicted := read_tag_lists(Y_pred, names)):
+        raise InputError(
+            "The true labels are lists of tags, and the predicted ones are not. Use predict_tags, "
+            "or make both matrices with scikit-learn's MultiLabelBinarizer."
+        )
+    true = read_tag_lists(Y_true, [label.name for label in predicted[1]])
+    assert true is not None
+    return true[0], predicted[0]
 
 
 def _numbers(matrix: MatrixLike) -> Array:

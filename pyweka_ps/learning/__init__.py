@@ -10,7 +10,10 @@ from ._estimators import (
     weight_parameter as weight_parameter,
 )
 from ._identifiers import without_row_numbers as without_row_numbers
-from ._privacy import with_rare_categories_withheld as with_rare_categories_withheld
+from ._privacy import (
+    FEWEST_SOURCES as FEWEST_SOURCES,
+    with_rare_categories_withheld as with_rare_categories_withheld,
+)
 from ._problem import Problem, chain, count_label_sets, draw_sample, one_label
 from ._problem_files import write_problems
 from ._pruning import pruned_sets

@@ -24,7 +24,7 @@ def write_meka_model(estimator: Estimator, path: PathLike, data: Dataset | None)
     check_output(path)
     classes = plugin_classes()
     name = model.recipe.method
-    if model.has_twin and name in classes and name != "estimator":
+    if (model.has_twin or name == "cps") and name in classes and name != "estimator":
         meka_class, settings = classes[name], _settings_of_method(model)
     else:
         meka_class, settings = classes["estimator"], _settings_of_estimator(estimator, model)
@@ -54,6 +54,8 @@ def _settings_of_method(model: Model) -> dict[str, object]:
     settings = dict(model.recipe.settings)
     if "learner" in settings:
         settings["learner"] = bridge.Learner(settings["learner"]).full_command()
+    if "embeddings" in settings and model.has_twin:
+        settings["embeddings"] = "none"
     settings["n_jobs"] = settings["n_jobs"] or 1
     if not isinstance(settings["random_state"], Integral):
         del settings["random_state"]

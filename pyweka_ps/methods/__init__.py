@@ -13,7 +13,7 @@ from ._base import (
     whole_model as whole_model,
 )
 from ._binary_relevance import BinaryRelevance
-from ._calibrated_pruned_sets import CalibratedPrunedSets
+from ._calibrated_pruned_sets import CalibratedPrunedSets, fit_holding_out as fit_holding_out
 from ._classifier import MultiLabelClassifier as MultiLabelClassifier
 from ._classifier_chain import ClassifierChain
 from ._ensemble_classifier_chains import EnsembleClassifierChains

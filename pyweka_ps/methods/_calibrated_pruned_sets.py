@@ -1,21 +1,26 @@
 """Calibrated Pruned Sets (CPS). It is this project's own, and not from the papers."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import sklearn
 from threadpoolctl import threadpool_limits
 
 from .._errors import InputError
+from .._files import PathLike
 from .._progress import progress_bar
-from .._settings import OBJECTIVE, Count, Seed, generator, thread_count
+from .._settings import EMBEDDINGS, OBJECTIVE, Count, Seed, generator, thread_count
 from .._table import Array
-from ..data import Rows
+from ..data import Dataset, Rows
 from ..learning import Problem, Trainer
-from ..model import BestExpected, Model, SetScores
-from ._base import Method
+from ..model import BestExpected, Model, Recipe, SetScores, cut_for, with_embeddings
+from ._base import Method, check_settings, trainer_for
+
+if TYPE_CHECKING:
+    from ..cps import HeldOut
 
 
 class CalibratedPrunedSets(Method):
@@ -29,6 +34,10 @@ class CalibratedPrunedSets(Method):
     objective : str, default="accuracy"
         What ``predict`` maximises: "accuracy" (the Jaccard index), "exact_match", "f1_example",
         "f1_micro", "f1_macro" or "hamming_loss". Changing it needs no new fit.
+    embeddings : str or path, default="auto"
+        The sentence encoder for columns of text: "none", its name on the Hugging Face Hub, or its
+        folder. "auto" is the default encoder if the ``text`` extra is installed. Changed after the
+        fit, it says where the model's own encoder now is.
     n_jobs : int or None, default=-1
         Threads for training. They do not change the model.
     random_state : int, RandomState or None, default=0
@@ -45,33 +54,57 @@ class CalibratedPrunedSets(Method):
     """
 
     short_name = "CPS"
-    settings = (OBJECTIVE,)
+    settings = (OBJECTIVE, EMBEDDINGS)
     needs_whole_sets = False
     version = f"2, scikit-learn {sklearn.__version__}"  # Its trees and LIBLINEAR learn here.
 
+    embeddings: PathLike | None = "auto"
+
     def __init__(
-        self, objective: str = "accuracy", *, n_jobs: int | None = -1, random_state: Seed = 0
+        self,
+        objective: str = "accuracy",
+        *,
+        embeddings: PathLike | None = "auto",
+        n_jobs: int | None = -1,
+        random_state: Seed = 0,
     ) -> None:
         self.objective = objective
+        self.embeddings = embeddings
         self.n_jobs = n_jobs
         self.random_state = random_state
 
     def _learn(self, trainer: Trainer) -> Model:
-        # Late, since the other methods need none of the learners that it imports.
-        from ..cps import TrainingSet, fit_experts, fit_mixture, fit_rule, merged_copies, scaled
+        return self._learn_holding_out(trainer)[0]
 
-        examples, groups = merged_copies(trainer.examples)
-        random = generator(self.random_state)
+    def _learn_holding_out(self, trainer: Trainer) -> tuple[Model, "HeldOut"]:
+        # Late, since the other methods need none of the learners that it imports.
+        from .. import cps
+
+        examples, groups, merged = cps.merged_copies(trainer.examples)
+        random, jobs = generator(self.random_state), thread_count(self.n_jobs)
         # One BLAS thread, since its last bits depend on how many there are.
         with threadpool_limits(1), progress_bar("Learning", or_lines=True) as show:
-            data = scaled(examples)
-            training = TrainingSet.of(data, examples, groups, random)
-            fitted = fit_experts(training, thread_count(self.n_jobs), show)
+            data = cps.scaled(examples)
+            training = cps.TrainingSet.of(data, examples, groups, random)
+            # First, so that a fault of the encoder's is met before the long work.
+            meaning = cps.fit_meaning(data, training, self._embeddings(), jobs)
+            fitted = cps.fit_experts(training, jobs, show) + meaning
             opinions = [opinion for each in fitted for opinion in each.held_out.values()]
-            mixture = fit_mixture(training, opinions)
-            rule = fit_rule(training, mixture, opinions, self.objective)
-        experts = tuple(each.expert for each in fitted)
-        return Model(data.columns, data.encoders, experts, mixture, rule, self._recipe())
+            mixture = cps.fit_mixture(training, opinions)
+            held_out = cps.held_out(training, opinions, mixture, merged)
+            rule = cps.fit_rule(training, mixture, opinions, self.objective)
+        experts, rule = tuple(each.expert for each in fitted), cps.with_precisions(rule, held_out)
+        return Model(data.columns, data.encoders, experts, mixture, rule, self._recipe()), held_out
+
+    def _embeddings(self) -> str:
+        EMBEDDINGS.check(self.embeddings)
+        return str(EMBEDDINGS.parse(os.fspath(self.embeddings or "none")))
+
+    def _recipe(self) -> Recipe:
+        recipe = super()._recipe()
+        if "embeddings" not in recipe.settings:
+            return recipe
+        return replace(recipe, settings={**recipe.settings, "embeddings": self._embeddings()})
 
     def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         raise InputError("cps weighs several models, so it has no one problem. Use --method ps.")
@@ -81,9 +114,24 @@ class CalibratedPrunedSets(Method):
         """The fitted model, with the objective that is set now."""
         model = super().model_
         OBJECTIVE.check(self.objective)
+        if self._embeddings() != self._model.recipe.settings.get("embeddings", "auto"):
+            model = with_embeddings(model, self._embeddings())
         return replace(
             model, rule=replace(cast(BestExpected, model.rule), objective=self.objective)
         )
+
+    def predict(self, X: Rows, precision: float | None = None) -> Array:
+        """The predicted labels: 0 and 1, of shape (n_rows, n_labels).
+
+        With a ``precision``, such as 0.9, only those are kept that are likely enough for that
+        share of them to be right.
+        """
+        if precision is None:
+            return super().predict(X)
+        model = self.model_
+        cut = cut_for(model.rule, precision)
+        labels, chances, _ = model.answers(X, self.n_jobs)
+        return model.columns.as_given(labels * (chances >= cut))
 
     def predict_proba(self, X: Rows) -> Array:
         """Each label's probability, of shape (n_rows, n_labels)."""
@@ -111,3 +159,11 @@ class CalibratedPrunedSets(Method):
         """
         model = self.model_
         return np.concatenate([model.rule.confidence(s) for s in model.batches(X, self.n_jobs)])
+
+
+def fit_holding_out(method: CalibratedPrunedSets, data: Dataset) -> "HeldOut":
+    """Fits the method, and returns its held-out answers, which no model keeps."""
+    check_settings(method)
+    model, held_out = method._learn_holding_out(trainer_for(method, data, None, None))
+    method._adopt(model)
+    return held_out

@@ -10,7 +10,15 @@ from sklearn.utils.validation import check_is_fitted
 from .. import bridge
 from .._progress import progress_bar
 from .._settings import Count
-from ..data import Columns, MatrixLike, Rows, as_array, in_label_order, labelled_rows
+from ..data import (
+    Columns,
+    MatrixLike,
+    Rows,
+    as_array,
+    in_label_order,
+    labelled_rows,
+    read_tag_lists,
+)
 from ..model import Explanation, explanations
 
 if TYPE_CHECKING:
@@ -40,13 +48,21 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         Only the known cells count. The paper's accuracy is ``pyweka_ps.evaluation.accuracy``.
         """
         check_is_fitted(self)
-        if as_array(y).ndim == 1:
+        if read_tag_lists(y, self.label_names_) is None and as_array(y).ndim == 1:
             return super().score(X, y, sample_weight)
         truth = in_label_order(y, self.label_names_)
         rows = labelled_rows(truth, "the test data")
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
-        is_right = (self.predict(X) == truth) | np.isnan(truth)
+        predicted = np.pad(self.predict(X), [(0, 0), (0, truth.shape[1] - len(self.label_names_))])
+        is_right = (predicted == truth) | np.isnan(truth)
         return float(np.average(is_right[rows].all(axis=1), weights=weights))
+
+    def predict_tags(self, X: Rows, **options: float | None) -> list[list[str]]:
+        """The names of each row's predicted labels. ``options`` are those of ``predict``."""
+        chosen = np.asarray(self.predict(X, **options))
+        if chosen.ndim == 1:
+            return [[str(value)] for value in chosen]
+        return [[self.label_names_[label] for label in np.flatnonzero(row)] for row in chosen]
 
     def explain(self, X: Rows, top: int = 5) -> list[dict[str, Explanation]]:
         """For each row and each tag predicted for it, what speaks most for and against that tag.

@@ -1,12 +1,13 @@
 """The methods by their short names, as commands, studies and model files give them."""
 
+import os
 from collections.abc import Mapping, Sequence
 
 from .._errors import InputError, did_you_mean
 from .._files import PathLike
-from .._settings import COMMON
+from .._settings import COMMON, EMBEDDINGS
 from ..learning import Trainer
-from ..model import Model, Recipe
+from ..model import Model, Recipe, with_embeddings
 from ._base import BY_SHORT_NAME, Method, check_settings
 
 
@@ -38,7 +39,9 @@ class LoadedModel(Method):
         raise InputError("To fit this method again, import its class before load_model.")
 
 
-def load_model(path: PathLike, *, allow: Sequence[str] = ()) -> Method:
+def load_model(
+    path: PathLike, *, allow: Sequence[str] = (), embeddings: PathLike | None = None
+) -> Method:
     """Read a file that an estimator's ``save`` or ``pyweka-ps train`` wrote.
 
     Parameters
@@ -47,8 +50,12 @@ def load_model(path: PathLike, *, allow: Sequence[str] = ()) -> Method:
     allow : list of str, optional
         Java or Python classes to accept beyond the allow-list, such as ``"org.example.**"`` for a
         Weka package that brings its own, or ``"lightgbm.*"``. Only for files that you trust.
+    embeddings : str or path, optional
+        The folder or the hub name of the model's sentence encoder, if it is no longer where it was.
     """
     model = Model.load(path, allow=allow)
+    if embeddings is not None:
+        model = with_embeddings(model, str(EMBEDDINGS.parse(os.fspath(embeddings))))
     kind, settings = BY_SHORT_NAME.get(model.recipe.method), model.recipe.settings
     if kind is None or not settings.keys() <= set(kind._get_param_names()):
         return LoadedModel()._adopt(model)

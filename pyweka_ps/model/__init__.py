@@ -39,6 +39,11 @@ from ._matrix import (
     squared_lengths as squared_lengths,
     with_values as with_values,
 )
+from ._meaning import (
+    Meaning as Meaning,
+    joined_texts as joined_texts,
+    with_embeddings as with_embeddings,
+)
 from ._members import (
     MemberRows as MemberRows,
     ProblemMember as ProblemMember,
@@ -62,6 +67,12 @@ from ._parts import (
     Part as Part,
     Rule as Rule,
     Scores as Scores,
+)
+from ._precision import (
+    CUTS as CUTS,
+    check_precision as check_precision,
+    cut_for as cut_for,
+    precision_bounds as precision_bounds,
 )
 from ._python_input import Form as Form, Input as Input, as_input as as_input, blaming as blaming
 from ._python_members import (

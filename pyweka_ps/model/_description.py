@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ._class_distribution import ClassDistribution
 from ._kernels import Kernel
+from ._meaning import Meaning
 from ._members import ProblemMember
 from ._mixture import Mixture
 from ._model import Model
@@ -31,7 +32,7 @@ def _one_line(estimator: object) -> str:
 
 def describe(model: Model) -> str:
     settings, first = shown_settings(model), model.members[0]
-    unsaid = "learner", "engine", "n_jobs", "scores_from"
+    unsaid = "learner", "engine", "n_jobs", "scores_from", "embeddings"
     own = [f"{name}={value}" for name, value in settings.items() if name not in unsaid]
     lines = [f"{model.recipe.estimator}({', '.join(own)})"]
     if isinstance(first, OutsideMember):
@@ -43,6 +44,9 @@ def describe(model: Model) -> str:
     if isinstance(combiner, Mixture):
         known = f"{len(combiner.counts)} known, with {1 - combiner.free_share:.0%} of the weight"
         lines.append(f"Sets:      {known}; independent labels have the rest")
+    for member in model.members:
+        if isinstance(member, Meaning):
+            lines.append(f"Encoder:   {member.encoder}, checksum {member.checksum[:12]}")
     if members := [member for member in model.members if isinstance(member, ProblemMember)]:
         lines.append(f"Members:   {_members(members)}")
     if isinstance(combiner, ClassDistribution):
@@ -59,7 +63,7 @@ def rows_held(model: Model) -> str:
     encodes_text = any(isinstance(encoder, TextEncoder) for encoder in model.encoders)
     if has_text and not encodes_text:
         return "its learner took the texts as they are, and may hold them"
-    if not all(member.has_twin for member in model.members):
+    if not all(member.has_twin or isinstance(member, Meaning) for member in model.members):
         return "its Python estimator may hold the features of training rows"
     holders = [member for member in model.members if member.holds_rows()]
     if not holders:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logit
 
-from .._table import Array, Csr, Values
+from .._table import Array, Csr, Table, Values
 from ._matrix import Matrix, product
 from ._parts import Member
 
@@ -31,6 +31,9 @@ class Opinion(NamedTuple):
 class Expert(Member):
     def opinions(self, inputs: Values, n_labels: int) -> list[Opinion]:
         raise NotImplementedError
+
+    def opinions_of(self, features: Table, n_labels: int, jobs: int) -> list[Opinion]:
+        return self.opinions(features.values, n_labels)
 
     @property
     def cells_per_row(self) -> int:

@@ -48,9 +48,10 @@ class Mixture(Combiner, tag="mixture"):
     def combine(
         self, members: Sequence[Expert], table: Table, n_labels: int, jobs: int
     ) -> SetScores:
-        return self.weigh([each for m in members for each in m.opinions(table.values, n_labels)])
+        return self.weigh([each for m in members for each in m.opinions_of(table, n_labels, jobs)])
 
-    def weigh(self, opinions: Sequence[Opinion]) -> SetScores:
+    def weigh(self, opinions: Sequence[Opinion], offsets: Array | None = None) -> SetScores:
+        """``offsets`` are added to each row's logits of the known sets."""
         features = label_features(opinions, self.base_margins)
         known, free = (
             _weighed(weights, features) + biases
@@ -58,6 +59,8 @@ class Mixture(Combiner, tag="mixture"):
         )
         logits = product(known, self.sets.rows.T)
         logits += _weighed(self.set_weights, set_features(opinions, self.counts))
+        if offsets is not None:
+            logits += offsets
         chances = expit(free.clip(-MOST_LOG_ODDS, MOST_LOG_ODDS))
         known = softmax(logits, axis=1) * (1 - self.free_share)
         return SetScores.of(self.sets.rows, known, chances, self.free_share)

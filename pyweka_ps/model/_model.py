@@ -15,7 +15,7 @@ from .._settings import thread_count
 from .._table import Array, Table
 from ..data import Answers, Columns, Rows, read_for_prediction
 from ._file import read_model, write_model
-from ._parts import Combiner, Encoder, Member, Rule, Scores
+from ._parts import Combiner, Encoder, Features, Member, Rule, Scores
 
 _CELLS_PER_BATCH = 2_000_000
 
@@ -108,10 +108,11 @@ class Model:
         cells = table.values.size // table.n_rows + n_labels
         step = max(1, _CELLS_PER_BATCH // (cells + self.combiner.cells_per_row(self.members)))
         for start in range(0, table.n_rows, step):
-            batch = table.take(slice(start, start + step))
+            batch = rows = table.take(slice(start, start + step))
             for encoder in self.encoders:
                 batch = encoder.encode(batch)
-            yield self.combiner.combine(self.members, batch, n_labels, jobs)
+            features = Features(batch.values, batch.header, rows)
+            yield self.combiner.combine(self.members, features, n_labels, jobs)
 
     def save(self, path: PathLike) -> None:
         with atomic_write(path) as file:

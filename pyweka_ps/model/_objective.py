@@ -27,6 +27,9 @@ class BestExpected(Rule, tag="best_expected"):
     # The integration rule, for Java.
     nodes: Array = field(default_factory=lambda: NODES)
     weights: Array = field(default_factory=lambda: WEIGHTS)
+    # For each cut on a label's probability, the precision that it is sure of. Old models have none.
+    cuts: Array = field(default_factory=lambda: np.empty(0))
+    precisions: Array = field(default_factory=lambda: np.empty(0))
 
     def decide(self, scores: Scores) -> Array:
         assert isinstance(scores, SetScores)

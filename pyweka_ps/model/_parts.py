@@ -58,6 +58,13 @@ class Scores:
     labels: Array  # Of shape (n_rows, n_labels), from 0 to 1.
 
 
+@dataclass(frozen=True)
+class Features(Table):
+    """What the encoders make of some rows, with those rows themselves."""
+
+    rows: Table
+
+
 class Encoder(Part):
     """Turns rows into the features that come next."""
 

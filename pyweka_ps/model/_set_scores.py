@@ -29,6 +29,18 @@ class SetScores(Scores):
         labels = product(known, sets) + free_share * free
         return SetScores(np.minimum(labels, 1), sets, known, free, free_share)
 
+    def given(self, Y: Array) -> Array:
+        """Each label's probability once a row's known cells are seen. The others are NaN in Y."""
+        on, off = (Y == 1).astype(float), (Y == 0).astype(float)
+        contradictions = on.sum(axis=1, keepdims=True) + product(off - on, self.sets.T)
+        known = self.known * (contradictions == 0)
+        if_free = (on * np.log(self.free) + off * np.log1p(-self.free)).sum(axis=1, keepdims=True)
+        free = (self.free_share * np.exp(if_free)).clip(1e-300)
+        chances = (product(known, self.sets) + free * self.free) / (
+            known.sum(axis=1, keepdims=True) + free
+        )
+        return np.where(np.isnan(Y), np.minimum(chances, 1), Y)
+
     def likeliest(self, count: int) -> tuple[Array, Array]:
         """Each row's likeliest sets, as (n_rows, count, n_labels), and their probabilities."""
         n_rows, n_labels = self.free.shape

@@ -23,10 +23,15 @@ _STANDALONE = (
 )
 _CHUNK = re.compile(f"[^{_SPACES}]+")
 _WORD = re.compile(f"[^{_SPACES}{_STANDALONE}]+|[{_STANDALONE}]")
-_LETTERS = f"[^{_SPACES}{_STANDALONE}]+"
+# Thai, Lao, Tibetan, Burmese and Khmer put no space between words of several signs.
+_UNSPACED = r"\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+_MARKS = "".join(c for c in map(chr, range(0xE00, 0x1800)) if unicodedata.category(c)[0] == "M")
+_LETTERS = f"[^{_SPACES}{_STANDALONE}{_UNSPACED}]+"
+# For explanations. It keeps don't whole, and cuts an unspaced script every three letters.
 WORD_AS_READ = re.compile(
-    f"({_LETTERS}(?:['\u2019.]{_LETTERS})*|[{_STANDALONE}])"
-)  # Keeps don't whole.
+    f"((?:[{_UNSPACED}][{_MARKS}]*){{1,3}}|{_LETTERS}(?:['\u2019.]{_LETTERS})*|[{_STANDALONE}])"
+)
 _LETTER_RUNS = range(2, 6)
 
 
@@ -35,6 +40,15 @@ def folded(text: str) -> str:
     lower = unicodedata.normalize("NFKC", text).lower()
     # Python and Java disagree on where a sigma is final.
     return lower.replace("\N{GREEK SMALL LETTER FINAL SIGMA}", "\N{GREEK SMALL LETTER SIGMA}")
+
+
+def _words(text: str) -> list[str]:
+    """Every three signs of an unspaced script count as a word too.
+
+    They start with a space, as no word does, so a vocabulary that lacks them counts as before.
+    """
+    runs = _UNSPACED_RUN.findall(text)
+    return _WORD.findall(text) + [f" {run[i : i + 3]}" for run in runs for i in range(len(run) - 2)]
 
 
 def _words_and_pairs(text: str) -> list[str]:
@@ -58,7 +72,7 @@ def count_terms(texts: Sequence[str], unit: str, places: dict[str, int], grow: b
         in_texts = _counts(map(_CHUNK.findall, texts), chunks, grow=True)
         return (in_texts @ _counts(map(_letter_runs, chunks), places, grow)).sorted_indices()
     cuts: dict[str, Callable[[str], list[str]]] = {
-        "words": _WORD.findall,
+        "words": _words,
         "phrases": _words_and_pairs,
         "value": _whole,
     }

@@ -69,7 +69,7 @@ def cells_of(study: Study) -> list[Cell]:
 
 
 def asked_for(method_spec: MethodSpec, data: Folds) -> tuple[dict[str, Json], Fingerprint]:
-    fingerprint = Fingerprint()
+    fingerprint = Fingerprint(any(column.kind == "string" for column in data.train.X.header))
     identity = fingerprint.of_estimator(method_spec.method) | {
         "tuning": fingerprint.of(method_spec.tuning)
     }

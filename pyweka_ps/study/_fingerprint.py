@@ -18,9 +18,10 @@ import numpy as np
 
 from .. import bridge
 from .._importing import LIBRARY_FOLDERS
+from ..embeddings import encoder_for_training
 from ..learning import is_python_learner
 from ..meka import MekaClassifier
-from ..methods import Method
+from ..methods import CalibratedPrunedSets, Method
 
 if TYPE_CHECKING:
     from scipy.stats.distributions import rv_frozen
@@ -37,7 +38,8 @@ class Fingerprint:
     Our own methods leave their defaults out of the first, so that a new setting keeps old folds.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, has_text: bool = False) -> None:
+        self._has_text = has_text
         self.defaults: dict[str, Json] = {}  # By method.
         self.versions: dict[str, str] = {}  # Of methods and of installed libraries.
         self.sources: dict[str, str] = {}  # A digest of each of the user's own modules.
@@ -87,6 +89,10 @@ class Fingerprint:
         if not is_python_learner(method.learner):
             self.versions["weka"] = bridge.weka_version()
         self.versions[name] = method.version
+        if self._has_text and isinstance(method, CalibratedPrunedSets):
+            # What "auto" means depends on the machine and on its network.
+            encoder = encoder_for_training(method._embeddings())
+            self.versions["encoder"] = encoder.checksum[:12] if encoder else "none"
         described = {key: self.of(value) for key, value in given.items()}
         settings = {key: value for key, value in described.items() if value != defaults[key]}
         identity: dict[str, Json] = {"method": name, "settings": settings}

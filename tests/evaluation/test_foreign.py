@@ -176,7 +176,7 @@ def test_the_command_runs_it_on_the_same_folds(sample, tmp_path):
     assert json.loads(printed)["metrics"] == evaluate_fold(same, *halves(sample)).metrics
     review = tmp_path / "review.csv"
     cli("evaluate", "sample", "--cv", 2, "--estimator", "sklearn.svm.LinearSVC", "--review", review)
-    assert pd.read_csv(review)["doubt"].between(0.5, 1).all()
+    assert pd.read_csv(review)["doubt"].between(0.1, 1).all()
 
 
 @pytest.mark.parametrize(

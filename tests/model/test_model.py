@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import halves
+from helpers import encoder_folder, halves
 from samples import bags, messages
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
@@ -54,6 +54,7 @@ def models():
     X, Y = bags()
     found["cps, sparse"] = ps.CalibratedPrunedSets().fit(X[:100], Y[:100]).model_, X[100:]
     mixed["mixed, cps"] = ps.CalibratedPrunedSets()
+    mixed["mixed, meaning"] = ps.CalibratedPrunedSets(embeddings=encoder_folder())
     new = messages(40, seed=1)[0]
     return found | {name: (each.fit(*messages()).model_, new) for name, each in mixed.items()}
 

@@ -31,7 +31,7 @@ from ._reader import (
 )
 from ._recoding import match_by_name as match_by_name, recode as recode
 from ._spelling import cell_text as cell_text, cell_texts as cell_texts, number_text as number_text
-from ._tags import read_tags as read_tags, tag_cells as tag_cells
+from ._tags import read_tags as read_tags, tag_cells as tag_cells, tag_spelling as tag_spelling
 from ._texts import (
     repeats_short_values as repeats_short_values,
     share_words as share_words,

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from ..._errors import InputError, listed, warn
 from ..._table import UNKNOWN, Array
@@ -70,9 +70,36 @@ def tag_cells(Y: Array, names: Sequence[str], separator: str | None = None) -> l
     return [mark.join(tags) for tags in rows]
 
 
+def tag_spelling(
+    column: RawColumn, names: Sequence[str], separator: str | None
+) -> Callable[[Sequence[str]], str]:
+    """How to write tags as this column's cells do, so that the whole column reads back alike."""
+    given = [cell for cell in present(column.cells) if cell != "[]"]
+    lists = _lists(column, given, separator)
+    plain = [cell for cell in given if cell not in lists]
+    mark = next((mark for mark in MARKS if any(mark in cell for cell in plain)), MARKS[0])
+    mark = spelled_out(separator) if separator else mark
+    joined = [cell for cell in plain if mark in cell]
+    joiner = mark + " " * (2 * sum(f"{mark} " in cell for cell in joined) > len(joined))
+    are_angled = all(map(_ANGLED.fullmatch, given))
+    needs_quotes = len(lists) > len(plain) or any(
+        name[:1] in "[{'\"" or mark in name or "\n" in name or name.lower() in UNKNOWN
+        for name in names
+    )
+
+    def spelled(tags: Sequence[str]) -> str:
+        if tags and are_angled:
+            return "".join(f"<{tag}>" for tag in tags)
+        return (
+            json.dumps(tags, ensure_ascii=False) if needs_quotes or not tags else joiner.join(tags)
+        )
+
+    return spelled
+
+
 def _lists(column: RawColumn, cells: list[str], separator: str | None) -> dict[str, list[str]]:
     filled = present(cells)
-    if all(map(_ANGLED.fullmatch, filled)):
+    if all(map(_ANGLED.fullmatch, set(filled) - {"[]"})):
         return {cell: re.findall("<([^<>]+)>", cell) for cell in filled}
     lists, unquoted = {}, 2 * sum(map(is_bracketed, filled)) > len(filled)
     for cell in filled:

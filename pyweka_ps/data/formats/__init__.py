@@ -16,12 +16,21 @@ from ._detection import (
 )
 from ._fasttext import read_fasttext as read_fasttext
 from ._first_line import check_first_line as check_first_line, looks_like_a_row as looks_like_a_row
+from ._grid import (
+    ABSENT as ABSENT,
+    CsvStyle as CsvStyle,
+    Edits as Edits,
+    Grid as Grid,
+    read_grid as read_grid,
+)
 from ._json_lines import read_json_lines as read_json_lines
 from ._libsvm import SIZES as SIZES, parse_libsvm as parse_libsvm
+from ._parquet import is_parquet as is_parquet, read_parquet as read_parquet
 from ._sheet import (
     IF_NO_HEADER as IF_NO_HEADER,
     Sheet as Sheet,
     check_width as check_width,
     numbered as numbered,
 )
+from ._values import value_text as value_text
 from ._workbook import read_workbook as read_workbook

@@ -14,6 +14,7 @@ from ..columns import ROWS_TO_SNIFF
 from ._bulk_csv import read_in_bulk
 from ._sheet import Row, Sheet, find_table
 
+SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\W*?\n', re.IGNORECASE)  # Excel's first line.
 _SEPARATORS = "\t;,|"
 _NO_QUOTE = "none"
 _IF_QUOTES_ARE_TEXT = "If quotes are only text here, give --quote none (in Python, quote='none')."
@@ -23,10 +24,7 @@ _ESCAPE = re.compile(r"\\(.)")
 
 def read_csv(text: str, options: ReadOptions, shift: int = 0) -> Sheet:
     """``shift`` counts the file's lines before this text."""
-    if hint := re.match(r'"?sep=(.)"?\W*?\n', text, re.IGNORECASE):
-        options = replace(options, separator=options.separator or hint[1])
-        text = "\n" + text[hint.end() :]
-    separator, quote = dialect_of(text, options)
+    text, separator, quote = _with_dialect(text, options)
 
     def rows_of(part: str) -> list[Row]:
         return list(_rows(part, separator, quote, shift=shift))
@@ -37,6 +35,19 @@ def read_csv(text: str, options: ReadOptions, shift: int = 0) -> Sheet:
     rows = rows_of(text)
     _warn_of_joined_lines(rows, separator)
     return find_table(rows, options.header, separator)
+
+
+def csv_rows(text: str, options: ReadOptions) -> tuple[list[Row], str]:
+    """Every row as it was typed, titles and empty rows too, and the separator."""
+    text, separator, quote = _with_dialect(text, options)
+    return list(_rows(text, separator, quote)), separator
+
+
+def _with_dialect(text: str, options: ReadOptions) -> tuple[str, str, str]:
+    if hint := SEPARATOR_HINT.match(text):
+        options = replace(options, separator=options.separator or hint[1])
+        text = "\n" + text[hint.end() :]
+    return text, *dialect_of(text, options)
 
 
 def dialect_of(text: str, options: ReadOptions) -> tuple[str, str]:

@@ -7,14 +7,13 @@ from ..._errors import InputError
 from ..columns import ROWS_TO_SNIFF
 from ._libsvm import SIZES
 
-_SAVE_AS = "Save the table as CSV, xlsx, JSON Lines or ARFF."
+_SAVE_AS = "Save the table as CSV, xlsx, Parquet, JSON Lines or ARFF."
 _UNPACK = "Unpack it first."
 _MODEL = rb"PK\x03\x04.{26}(?:model\.json|arrays/0|members/0)"
 _FOREIGN_BYTES = (
     (_MODEL, "a model file", "Give data here. `pyweka-ps info` describes a model."),
     (rb"\xac\xed\x00", "a Weka or MEKA model, or serialised data", "Give data, as ARFF."),
     (rb"PK\x03\x04.{26}[^\x00]{1,99}\.npy|\x93NUMPY", "a NumPy file", _SAVE_AS),
-    (rb"PAR1[\x00-\x1f]", "a Parquet file", _SAVE_AS),
     (rb"ARROW1\x00|FEA1\x00|\xff\xff\xff\xff", "an Arrow or Feather file", _SAVE_AS),
     (rb"\x89HDF", "an HDF5 file", _SAVE_AS),
     (rb"MATLAB \d\.\d MAT-file", "a MATLAB file", _SAVE_AS),

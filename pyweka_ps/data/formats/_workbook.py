@@ -1,21 +1,20 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import math
 import re
 import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ..._errors import InputError, listed, warn
 from .._options import ReadOptions, option
-from ..columns import TypedNumber, tidy_typed
+from ..columns import tidy_typed
 from ._decoding import MAX_BYTES
 from ._sheet import Sheet, find_table
+from ._values import value_text
 
 MAX_CELLS = 50_000_000
 _DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
@@ -26,18 +25,23 @@ _CELL_WITHOUT_VALUE = re.compile(
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Sheet:
+    _, grid = workbook_cells(data, options)
+    rows = [(line, [*map(_text, cells)]) for line, cells in enumerate(grid, start=1)]
+    sheet = find_table(rows, options.header)
+    return replace(sheet, columns=[*map(tidy_typed, sheet.typed)], has_typed_numbers=True)
+
+
+def workbook_cells(data: bytes, options: ReadOptions) -> tuple[str, Sequence[Sequence[object]]]:
+    """The name of the sheet that is read, and its rows."""
     try:
         _check_cells(data)
-        grid = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), options.sheet)
+        return _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), options.sheet)
     except InputError:
         raise
     except _DAMAGE as fault:
         raise InputError(
             f"the workbook is damaged or locked ({fault}). Save it again, with no password."
         ) from None
-    rows = [(line, [*map(_text, cells)]) for line, cells in enumerate(grid, start=1)]
-    sheet = find_table(rows, options.header)
-    return replace(sheet, columns=[*map(tidy_typed, sheet.typed)], has_typed_numbers=True)
 
 
 def _check_cells(data: bytes) -> None:
@@ -71,7 +75,9 @@ def _check_reach(xml: bytes) -> None:
         )
 
 
-def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> Sequence[Sequence[object]]:
+def _chosen_sheet(
+    book: CalamineWorkbook, wanted: str | None
+) -> tuple[str, Sequence[Sequence[object]]]:
     if wanted is None:
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         names = [name for name in shown if book.get_sheet_by_name(name).height]
@@ -82,13 +88,12 @@ def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> Sequence[Sequen
             )
     elif not (names := [name for name in book.sheet_names if name.lower() == wanted.lower()]):
         raise InputError(f"there is no sheet '{wanted}'. Choose from {listed(book.sheet_names)}.")
-    return book.get_sheet_by_name(names[0]).to_python(skip_empty_area=False) if names else []
+    if not names:
+        return "", []
+    return names[0], book.get_sheet_by_name(names[0]).to_python(skip_empty_area=False)
 
 
 def _text(cell: object) -> str:
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, float):
-        text = repr(cell).removesuffix(".0")
-        return TypedNumber(text) if math.isfinite(cell) else text
-    return cell.isoformat(" ") if isinstance(cell, datetime) else str(cell)
+    if isinstance(cell, str):
+        return cell
+    return str(cell).upper() if isinstance(cell, bool) else value_text(cell)

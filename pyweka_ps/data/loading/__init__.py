@@ -13,5 +13,10 @@ from ._opening import (
     open_source as open_source,
     with_test_set as with_test_set,
 )
+from ._partly_tagged import (
+    PartlyTagged as PartlyTagged,
+    Targets as Targets,
+    open_to_fill as open_to_fill,
+)
 from ._source import Source as Source
 from ._streaming import open_in_parts as open_in_parts

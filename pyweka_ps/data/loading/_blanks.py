@@ -13,10 +13,13 @@ _SHORTEST_BLOCK = 24
 _BY_CHANCE = 0.001  # A block that shuffled rows would give less often than this is no accident.
 
 
-def untagged_rows(sheet: Sheet, column: int, blank: str | None) -> Array:
-    """Which rows have unknown tags because their cell in the column of tags is empty."""
+def untagged_rows(sheet: Sheet, column: int, blank: str | None, is_filled: bool) -> Array:
+    """Which rows have unknown tags because their cell in the column of tags is empty.
+
+    In a sheet that a model fills or has filled, [] always means no tags.
+    """
     is_empty = _empty_cells(sheet.columns[column])
-    if not is_empty.any():  # Then whatever wrote the file has no other way to say "untagged".
+    if not (is_empty.any() or is_filled):  # Whatever wrote it has no other way to say "untagged".
         is_empty = np.array([cell == "[]" for cell in sheet.columns[column]], dtype=bool)
     if blank is None and (sign := _sign_of_untagged_rows(is_empty, sheet.lines)):
         raise InputError(

@@ -9,7 +9,8 @@ import numpy as np
 from ..._errors import InputError, listed, warn
 from ..._table import Array, Column, Header, Table
 from .._dataset import Dataset, make_dataset
-from .._labels import feature_columns, tag_matrix
+from .._label_matrix import tag_matrix
+from .._labels import feature_columns
 from .._options import ReadOptions
 from ..columns import match_by_name
 from ..formats import SIZES, check_width, parse_libsvm

@@ -14,12 +14,14 @@ from .._options import Labels, ReadOptions, option
 from ..formats import (
     as_text,
     bare_name,
+    is_parquet,
     is_table,
     is_workbook,
     read_bytes,
     read_csv,
     read_fasttext,
     read_json_lines,
+    read_parquet,
     read_workbook,
     refuse_other_formats,
     text_format,
@@ -56,7 +58,7 @@ def load_file(
     sheet: str | None = None,
     blank: str | None = None,
 ) -> Dataset:
-    """Read CSV, TSV, a workbook, JSON Lines, ARFF, LIBSVM or fastText. The content tells which.
+    """Read CSV, TSV, a workbook, Parquet, JSON Lines, ARFF, LIBSVM or fastText, by content.
 
     Parameters
     ----------
@@ -138,25 +140,31 @@ def with_test_set(train: Dataset, source: Source) -> tuple[Dataset, Dataset]:
 def _open_file(
     path: str, options: ReadOptions, expected: str | None = None, wanted: Header = ()
 ) -> Source:
-    expected = expected or expected_format(path, options)
     with naming(path):
-        data = read_bytes(path)
-        refuse_other_formats(data)
-        if is_workbook(data):
-            return SheetSource(path, options, read_workbook(data, options))
-        text = as_text(data, path, options.encoding)
-        del data
-        form = text_format(text, expected)
-        if options.blank and form in ("arff", "libsvm"):
-            warn(f"--blank has no effect on {path}: its format has no empty cells.")
-        if form == "arff":
-            return ArffSource(path, options, text)
-        if form == "libsvm":
-            return LibsvmSource(path, options, text)
-        if read := {"json": read_json_lines, "fasttext": read_fasttext}.get(form):
-            return SheetSource(path, options, read(text))
-        own = options_for(text, options, wanted, expected)
-        return SheetSource(path, options, read_csv(text, own))
+        return source_of_bytes(path, read_bytes(path), options, expected, wanted)
+
+
+def source_of_bytes(
+    path: str, data: bytes, options: ReadOptions, expected: str | None = None, wanted: Header = ()
+) -> Source:
+    expected = expected or expected_format(path, options)
+    refuse_other_formats(data)
+    if is_workbook(data):
+        return SheetSource(path, options, read_workbook(data, options))
+    if is_parquet(data):
+        return SheetSource(path, options, read_parquet(data))
+    text = as_text(data, path, options.encoding)
+    del data
+    form = text_format(text, expected)
+    if options.blank and form in ("arff", "libsvm"):
+        warn(f"--blank has no effect on {path}: its format has no empty cells.")
+    if form == "arff":
+        return ArffSource(path, options, text)
+    if form == "libsvm":
+        return LibsvmSource(path, options, text)
+    if read := {"json": read_json_lines, "fasttext": read_fasttext}.get(form):
+        return SheetSource(path, options, read(text))
+    return SheetSource(path, options, read_csv(text, options_for(text, options, wanted, expected)))
 
 
 def expected_format(path: str, options: ReadOptions) -> str | None:

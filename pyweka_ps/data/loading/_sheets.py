@@ -10,14 +10,13 @@ import numpy as np
 from ..._errors import InputError, listed, warn
 from ..._table import UNKNOWN, Array, Header, Kind, Table
 from .._dataset import Dataset, make_dataset
+from .._label_matrix import binary_column, tag_matrix
 from .._labels import (
     HOW_TO_NAME_LABELS,
-    binary_column,
     check_minus_one,
     feature_columns,
     label_columns,
     label_value,
-    tag_matrix,
 )
 from .._names import find_columns, places_of
 from .._options import ReadOptions, option
@@ -31,6 +30,7 @@ from ..columns import (
 )
 from ..formats import IF_NO_HEADER, Sheet, check_first_line, looks_like_a_row, numbered
 from ._blanks import untagged_rows, with_blanks_read
+from ._guesses import added_places, guessed_cells
 from ._source import Source, kept_places, label_places, xml_beside
 
 _KINDS: dict[str, Kind] = {
@@ -44,6 +44,8 @@ _HOW_TO_NAME_TAGS = f"For one column of tags such as work;home, use {option('tag
 
 
 class SheetSource(Source):
+    is_to_be_filled = False
+
     def __init__(self, path: str, options: ReadOptions, sheet: Sheet) -> None:
         super().__init__(path, options)
         self.sheet, self.lines, self.empty_lines = sheet, sheet.lines, sheet.empty_lines
@@ -59,7 +61,7 @@ class SheetSource(Source):
             replace(sheet.column(index), kind=kinds[index])
             if index in kinds
             else sheet.column(index)
-            for index in feature_columns(sheet.names, chosen, options.ignore)
+            for index in self._feature_columns(chosen)
         ]
         return make_dataset(self.name, read_for_training(columns, options), Y, header)
 
@@ -75,7 +77,11 @@ class SheetSource(Source):
     def _feature_names(self) -> list[str]:
         names, labels = self.sheet.names, self._label_columns(needs_labels=False)
         check_first_line(self.sheet, labels if isinstance(self.options.labels, Integral) else [])
-        return [names[index] for index in feature_columns(names, labels, self.options.ignore)]
+        return [names[index] for index in self._feature_columns(labels)]
+
+    def _feature_columns(self, labels: Sequence[int]) -> list[int]:
+        names = self.sheet.names
+        return feature_columns(names, [*labels, *added_places(names)], self.options.ignore)
 
     def _label_names(self) -> list[str]:
         chosen = self._label_columns(needs_labels=True)
@@ -85,6 +91,9 @@ class SheetSource(Source):
 
     def _label_columns(self, needs_labels: bool) -> list[int]:
         labels, names = self.options.labels, self.sheet.names
+        added = added_places(names)
+        while len(names) - 1 in added:  # So that -6 still means the same columns.
+            names = names[:-1]
         if self.sheet.tags and (labels is not None or self.options.tags not in (None, self._tags)):
             warn(f"--labels and --tags have no effect on {self.path}: its lines name their tags.")
         elif self.lists_tags and labels is not None:
@@ -138,16 +147,34 @@ class SheetSource(Source):
         if not self.lists_tags:
             return self._read_labels(label_places(known, self.sheet.names))[0], known
         column, options = self._tags_column(), self.options
-        untagged = untagged_rows(self.sheet, column, options.blank)
+        sheet, blank = self._without_guesses([column])
+        untagged = untagged_rows(
+            sheet, column, blank, self.is_to_be_filled or sheet is not self.sheet
+        )
         trained = {label.name for label in known}
-        rows, names = read_tags(self.sheet.column(column), options.tag_separator, trained)
+        rows, names = read_tags(sheet.column(column), options.tag_separator, trained)
         for row in np.flatnonzero(untagged):
             rows[row] = None
         return tag_matrix(rows, names)
 
     def _read_labels(self, columns: Sequence[int]) -> tuple[Array, Header]:
-        Y, header = _read_columns(self.sheet, columns)
-        return with_blanks_read(Y, self.sheet, columns, self.options.blank), header
+        sheet, blank = self._without_guesses(columns)
+        Y, header = _read_columns(sheet, columns)
+        return with_blanks_read(Y, sheet, columns, blank), header
+
+    def _without_guesses(self, columns: Sequence[int]) -> tuple[Sheet, str | None]:
+        """The sheet as it was before a model filled it, and what an empty cell means in it."""
+        sheet, blank = self.sheet, self.options.blank
+        guessed = guessed_cells(sheet, columns, self.lists_tags, self.options.tag_separator)
+        if guessed is None:
+            return sheet, blank or ("unknown" if self.is_to_be_filled else None)
+        if guessed.any() and not self.is_to_be_filled:
+            warn(f"A model filled {guessed.any(axis=1).sum()} rows. Its guesses count as unknown.")
+        unknown, cells = "?" if str(blank).lower() == "no" else "", list(sheet.columns)
+        for column, is_guess in zip(columns, guessed.T, strict=True):
+            pairs = zip(cells[column], is_guess, strict=True)
+            cells[column] = [unknown if is_own else cell for cell, is_own in pairs]
+        return replace(sheet, columns=cells), blank or "unknown"
 
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
         places = kept_places(names, self.sheet.names)

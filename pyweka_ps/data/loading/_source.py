@@ -10,7 +10,8 @@ import numpy as np
 from ..._errors import InputError, listed, naming, warn
 from ..._table import Array, Header, Table
 from .._arrays import with_header
-from .._dataset import Dataset, features_of, label_type, make_dataset
+from .._dataset import Dataset, features_of, make_dataset
+from .._label_matrix import label_type
 from .._labels import feature_columns, split_table
 from .._names import find_columns, same_names, split_names
 from .._options import ReadOptions, option

@@ -10,14 +10,14 @@ class Verbatim(str):
     """Text that starts like a formula, but is known not to be one."""
 
 
-def csv_text(rows: Iterable[Sequence[object]]) -> str:
+def csv_text(rows: Iterable[Sequence[object]], separator: str = ",", newline: str = "\n") -> str:
     """CSV in which no text can be taken for a formula."""
     text = io.StringIO()
     for row in rows:
         line = io.StringIO()
         # The writer quotes only the line endings that it would write itself.
-        csv.writer(line, lineterminator="\r\n").writerow(map(_defused, row))
-        text.write(line.getvalue()[:-2] + "\n")
+        csv.writer(line, delimiter=separator, lineterminator="\r\n").writerow(map(_defused, row))
+        text.write(line.getvalue()[:-2] + newline)
     return text.getvalue()
 
 

@@ -9,7 +9,7 @@ from ..._table import Array, Header, Table
 from .._arrays import plain
 from .._dataset import Dataset, features_of
 from .._inputs import with_columns
-from .._labels import binary_column
+from .._label_matrix import binary_column
 
 if TYPE_CHECKING:
     from weka.core.dataset import Instances

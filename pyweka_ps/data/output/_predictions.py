@@ -35,6 +35,7 @@ class Layout:
     top: int | None = None
     confidence: bool = False
     tag_separator: str | None = None
+    cut: float | None = None  # A predicted label that scores less is only suggested.
 
     def output(
         self,
@@ -49,10 +50,14 @@ class Layout:
     def _columns(
         self, names: Sequence[str], answers: Answers
     ) -> Iterator[tuple[str, ResultColumn]]:
+        labels = answers.labels.astype(int)
+        sure = labels if self.cut is None else labels * (answers.scores >= self.cut)
         if self.as_tags:
-            yield "tags", tag_cells(answers.labels, names, self.tag_separator)
+            yield "tags", tag_cells(sure, names, self.tag_separator)
         else:
-            yield from zip(names, answers.labels.astype(int).T, strict=True)
+            yield from zip(names, sure.T, strict=True)
+        if self.cut is not None:
+            yield "suggested", tag_cells(labels - sure, names, self.tag_separator)
         if self.scores:
             yield from zip((f"{name}_score" for name in names), answers.scores.T, strict=True)
         if self.top:

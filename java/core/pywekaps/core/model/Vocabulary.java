@@ -21,6 +21,8 @@ final class Vocabulary {
   private static final Pattern CHUNK = Pattern.compile("[^" + SPACES + "]+");
   private static final Pattern WORD =
       Pattern.compile("[^" + SPACES + STANDALONE + "]+|[" + STANDALONE + "]");
+  private static final Pattern UNSPACED_RUN =
+      Pattern.compile("[\\u0e00-\\u0fff\\u1000-\\u109f\\u1780-\\u17ff]+");
 
   final int column;
   final String unit;
@@ -73,7 +75,16 @@ final class Vocabulary {
         }
       }
     }
+    if (unit.equals("words")) {
+      UNSPACED_RUN.matcher(text).results().forEach(run -> addTriples(run.group(), found));
+    }
     return found;
+  }
+
+  private static void addTriples(String run, List<String> found) {
+    for (int start = 0; start + 3 <= run.length(); start++) {
+      found.add(" " + run.substring(start, start + 3));
+    }
   }
 
   private static void addLetterRuns(String chunk, List<String> found) {

@@ -1,6 +1,7 @@
 package meka.classifiers.multilabel;
 
 import java.util.List;
+import pywekaps.core.runtime.UserError;
 import pywekaps.meka.SelfContainedMethod;
 import weka.core.OptionMetadata;
 import weka.gui.ProgrammaticProperty;
@@ -11,6 +12,10 @@ public class PyCPS extends SelfContainedMethod {
 
   private static final String OBJECTIVE_TIP =
       "The measure that predictions aim at. The default, accuracy, is the Jaccard index.";
+
+  private static final String EMBEDDINGS_TIP =
+      "The sentence encoder for text: none (the default), auto, a hub name or a folder. A model "
+          + "with one is more accurate on few rows, and predicts through Python.";
 
   public enum Objective { accuracy, exact_match, f1_example, f1_micro, f1_macro, hamming_loss }
 
@@ -27,6 +32,13 @@ public class PyCPS extends SelfContainedMethod {
     return "Calibrated Pruned Sets: a probability for every label set, and the set with the best "
         + "expected score. It needs no setting, takes text, and brings its own classifiers. It is "
         + "pyweka_ps's own method, which builds on Pruned Sets.";
+  }
+
+  @Override
+  protected void addLearner(List<String> request) throws UserError {
+    super.addLearner(request);
+    request.removeIf(setting -> setting.startsWith("embeddings="));
+    request.add("embeddings=" + getEmbeddings()); // Python's own default is auto.
   }
 
   @Override
@@ -53,5 +65,19 @@ public class PyCPS extends SelfContainedMethod {
 
   public String objectiveTipText() {
     return OBJECTIVE_TIP;
+  }
+
+  @OptionMetadata(displayName = "embeddings", description = EMBEDDINGS_TIP, displayOrder = 2,
+      commandLineParamName = "embeddings", commandLineParamSynopsis = "-embeddings <encoder>")
+  public void setEmbeddings(String value) {
+    set("embeddings", value.strip());
+  }
+
+  public String getEmbeddings() {
+    return get("embeddings", "none");
+  }
+
+  public String embeddingsTipText() {
+    return EMBEDDINGS_TIP;
   }
 }

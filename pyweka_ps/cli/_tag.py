@@ -1,0 +1,77 @@
+"""pyweka-ps tag"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from .._errors import InputError
+from .._files import check_output
+from .._settings import EMBEDDINGS, OBJECTIVE, SEED
+from ..data import check_grid_output, check_table_output, open_to_fill, write_grid
+from ..methods import CalibratedPrunedSets, make_method
+from ..tagging import edits_for, fill, summary_lines, write_report
+from ._answers import precision_option
+from ._data_options import data_options, take_read_options
+from ._options import jobs_option, setting_option
+from ._output import one_line
+from ._review import review_option, write_review
+
+
+@click.command()
+@click.argument("source", metavar="SHEET")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    required=True,
+    help="The finished sheet: CSV, or by its ending xlsx, Parquet or JSON Lines.",
+)
+@precision_option
+@click.option("--report", metavar="FILE", help="Write an HTML page on the quality of the tags.")
+@review_option
+@setting_option(EMBEDDINGS, shown="auto")
+@setting_option(OBJECTIVE, shown="accuracy")
+@setting_option(SEED, shown=0)
+@jobs_option
+@data_options
+def tag(
+    source: str,
+    output: str,
+    precision: float | None,
+    report: str | None,
+    review: str | None,
+    **options: Any,
+) -> None:
+    """Learn from a sheet's tagged rows, and fill its blank ones."""
+    _check_outputs(output, report, review)
+    read_options = take_read_options(options)
+    method = make_method("cps", {key: value for key, value in options.items() if value is not None})
+    assert isinstance(method, CalibratedPrunedSets)
+    file, grid = open_to_fill(source, read_options)
+    targets = file.targets()
+    filling = fill(file.dataset(), targets.is_open, method, precision)
+    values = [grid.cells(grid.names.index(column.name)) for column in targets.columns]
+    write_grid(grid.edited(edits_for(targets, values, filling, read_options.tag_separator)), output)
+    for line in summary_lines(filling):
+        click.echo(one_line(line))
+    click.echo(f"Saved {output}", err=True)
+    if review:
+        places = filling.held_out.places
+        tested = np.flatnonzero(places >= 0)
+        scores = filling.held_out.chances[places[tested]]
+        write_review(review, file, filling.tagged, filling.tagged_rows, tested, scores, {})
+    if report:
+        write_report(filling, Path(source).name, report)
+        click.echo(f"Saved {report}", err=True)
+
+
+def _check_outputs(output: str, report: str | None, review: str | None) -> None:
+    check_output(output)
+    check_grid_output(output)
+    check_output(report)
+    check_table_output(review)
+    paths = [Path(path).resolve() for path in (output, report, review) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError("Two of -o, --report and --review are one file. Give each its own.")

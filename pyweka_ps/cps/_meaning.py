@@ -1,0 +1,118 @@
+"""The expert on a text's meaning: ridge regressions on its sentence vector, and the tags' names.
+
+Z_k holds each text's k-th likeness to each name, centred for each name. A ridge starts from
+P = sum of b_k Z_k, and learns only the rest of the targets t. The two b_k serve all labels, so few
+rows settle them, and they are near 0 if the names mean nothing. They minimise
+(t - P)' inv(A) (t - P).
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from .._table import Array, Csr
+from ..embeddings import SentenceEncoder, encoder_for_training
+from ..learning import FEWEST_SOURCES
+from ..model import LOGITS_PER_MARGIN, Linear, Matrix, Meaning, Opinion, joined_texts
+from ._fitting import FittedExpert
+from ._label_sets import counts_by_group
+from ._ridge import held_out_errors, inverse_factor
+from ._scaling import Scaled
+from ._training_set import TrainingSet
+
+_JOINT_PENALTY, _VECTOR_PENALTY = 0.5, 2
+_NAME_SPREAD = 0.3  # Of the names' own margins.
+_LEAST_DEVIATION = 0.01
+_MOST_WORD_WEIGHTS = 20_000_000
+_ROWS_AT_ONCE = 500
+
+
+class _Inputs(NamedTuple):
+    """The validation rows. What the encoder gave is centred, and ``means`` were taken off."""
+
+    training: TrainingSet
+    vectors: Array
+    likenesses: Array  # Of shape (2, n_rows, n_labels).
+    means: Array
+
+    def head(self, words: Csr | None, vector: Array, by_likeness: Array, biases: Array) -> Linear:
+        """The weights have a row for each label, but ``by_likeness`` has one for each likeness."""
+        none = sparse.csr_matrix((len(biases), self.training.features.shape[1]))
+        own = sparse.hstack([sparse.csr_matrix(vector), *map(sparse.diags, by_likeness)])
+        weights = sparse.hstack([none if words is None else words, own])
+        return Linear(Matrix.of(weights), biases - own @ self.means)
+
+
+def fit_meaning(data: Scaled, training: TrainingSet, setting: str, jobs: int) -> list[FittedExpert]:
+    """The expert, unless there is no text or no encoder. It learns from the validation rows."""
+    if not data.text_columns or (encoder := encoder_for_training(setting)) is None:
+        return []
+    training = training.validation()
+    rows = data.rows.take(training.order[: training.n_validation])
+    # The shortest first, so that a long body does not push a title past the encoder's length.
+    columns = sorted(data.text_columns, key=lambda place: sum(map(len, rows.texts(place))))
+    names = [_as_words(label.name) for label in data.columns.labels]
+    inputs = _inputs(training, encoder, encoder.features(joined_texts(rows, columns), names, jobs))
+    with_words = training.features.shape[1] * len(names) <= _MOST_WORD_WEIGHTS
+    fitted = {
+        "Joint ridge": _ridge(inputs, _JOINT_PENALTY, with_words),
+        "Vector ridge": _ridge(inputs, _VECTOR_PENALTY, with_words=False),
+        "Names": _by_names(inputs),
+    }
+    heads = tuple(head for head, _ in fitted.values())
+    origin = encoder.name, encoder.revision, encoder.checksum
+    expert = Meaning(*origin, tuple(columns), tuple(names), heads)
+    return [FittedExpert(expert, {name: Opinion(each) for name, (_, each) in fitted.items()})]
+
+
+def _as_words(name: str) -> str:
+    """As "late fee" for late_fee, late-fee or lateFee."""
+    return " ".join(re.sub(r"[_\-./:]|(?<=[a-z])(?=[A-Z])", " ", name).split())
+
+
+def _inputs(training: TrainingSet, encoder: SentenceEncoder, features: Array) -> _Inputs:
+    means = np.average(features, axis=0, weights=training.weights)
+    vectors, likenesses = np.hsplit(features - means, [encoder.width])
+    return _Inputs(training, vectors, np.stack(np.hsplit(likenesses, 2)), means)
+
+
+def _ridge(inputs: _Inputs, penalty: float, with_words: bool) -> tuple[Linear, Array]:
+    """The head, and its held-out margins."""
+    training, vectors, likenesses, _ = inputs
+    words, targets = training.features, 2 * training.expected_labels.toarray()
+    gram, by_term = vectors @ vectors.T, words.T.tocsr()
+    for start in range(0, len(gram) if with_words else 0, _ROWS_AT_ONCE):
+        some = slice(start, start + _ROWS_AT_ONCE)
+        gram[some] += (words[some] @ by_term).toarray()
+    factor = inverse_factor(gram, penalty, training.weights)
+    whitened = (factor.T @ likenesses).reshape(len(likenesses), -1)
+    shared = np.linalg.solve(
+        whitened @ whitened.T + _LEAST_DEVIATION * np.eye(len(whitened)),
+        whitened @ (factor.T @ targets).ravel(),
+    )
+    start_from = np.tensordot(shared, likenesses, 1)
+    weights = factor @ (factor.T @ (targets - start_from))
+    # The weights of a tag that one row alone has would be that row's vector.
+    n_sources = counts_by_group(sparse.csr_matrix(training.Y), training.groups).getnnz(axis=0)
+    is_learned = n_sources >= FEWEST_SOURCES
+    weights *= is_learned
+    held_out = np.where(
+        is_learned, targets - held_out_errors(factor, weights, training.groups), start_from
+    )
+    head = inputs.head(
+        words=sparse.csr_matrix((by_term @ weights).T) if with_words else None,
+        vector=weights.T @ vectors,
+        by_likeness=np.outer(shared, np.ones(len(is_learned))),
+        biases=weights.sum(axis=0) - 1,
+    )
+    return head, held_out - 1
+
+
+def _by_names(inputs: _Inputs) -> tuple[Linear, Array]:
+    """A label's base margin, moved by how well the text's words match its name."""
+    matches, base = inputs.likenesses[1], inputs.training.base_log_odds() / LOGITS_PER_MARGIN
+    gains = _NAME_SPREAD / matches.std(axis=0).clip(_LEAST_DEVIATION)
+    none = np.zeros((len(base), inputs.vectors.shape[1]))
+    return inputs.head(None, none, np.stack([0 * gains, gains]), base), base + gains * matches

@@ -1,0 +1,89 @@
+"""A sheet whose unknown tags are to be filled, from a file or from a DataFrame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._errors import InputError, naming
+from ..._table import UNKNOWN, Array, Header
+from .._options import ReadOptions
+from ..columns import RawColumn
+from ..formats import Grid, read_bytes, read_grid
+from ._guesses import OF_LABELS, AddedColumns, guessed_cells, place_of
+from ._opening import source_of_bytes
+from ._sheets import SheetSource
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    """The column of tags or the label columns, and what people have put there."""
+
+    columns: list[RawColumn]
+    lists_tags: bool
+    Y: Array  # NaN where no person has said.
+    header: Header
+    is_open: Array  # For each cell of Y, whether to fill it.
+    guessed: Array  # For each cell of the columns, whether it holds an earlier guess.
+    added: AddedColumns
+    has_suggestions: bool  # Whether the sheet has that column already.
+
+
+class PartlyTagged(SheetSource):
+    is_to_be_filled = True
+
+    def targets(self) -> Targets:
+        with naming(self.path):
+            sheet, chosen = self.sheet, self._label_columns(needs_labels=True)
+            Y, header = self._labels(()) if self.lists_tags else self._read_labels(chosen)
+            guessed = guessed_cells(sheet, chosen, self.lists_tags, self.options.tag_separator)
+            added = self._added_columns(chosen)
+        if guessed is None:
+            guessed = np.zeros((len(Y), len(chosen)), dtype=bool)
+        is_open = np.isnan(Y)
+        if self.lists_tags:  # "card;?" is unknown too, but holds a person's tag.
+            is_blank = [not cell or cell.lower() in UNKNOWN for cell in sheet.columns[chosen[0]]]
+            is_open &= np.c_[is_blank] | guessed
+        columns = [*map(sheet.column, chosen)]
+        return Targets(
+            columns,
+            self.lists_tags,
+            Y,
+            header,
+            is_open,
+            guessed,
+            added,
+            added.suggested in sheet.names,
+        )
+
+    def feature_places(self) -> list[int]:
+        with naming(self.path):
+            return self._feature_columns(self._label_columns(needs_labels=True))
+
+    def _added_columns(self, chosen: Sequence[int]) -> AddedColumns:
+        """Under the spelling that the sheet has, if it has them."""
+        names = self.sheet.names
+        wanted = AddedColumns.beside(names[chosen[0]] if self.lists_tags else OF_LABELS)
+        places = [place_of(name, names) for name in wanted]
+        if places[0] is None and (taken := [names[p] for p in places if p is not None]):
+            raise InputError(
+                f"it has a column '{taken[0]}', but no '{wanted.record}' that says which rows a "
+                "model filled. Put that back, or rename this column if it is your own."
+            )
+        return AddedColumns(
+            *(w if p is None else names[p] for w, p in zip(wanted, places, strict=True))
+        )
+
+
+def open_to_fill(path: str, options: ReadOptions) -> tuple[PartlyTagged, Grid]:
+    with naming(path):
+        data = read_bytes(path)
+        source = source_of_bytes(path, data, options)
+        if not isinstance(source, SheetSource) or source.sheet.tags or not options.header:
+            raise InputError(
+                "only a sheet with named columns can be filled: CSV, a workbook, Parquet or JSON "
+                "Lines. For this file, use train and then predict."
+            )
+        return PartlyTagged(path, options, source.sheet), read_grid(
+            data, path, options, source.sheet
+        )

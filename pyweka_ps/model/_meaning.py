@@ -1,0 +1,78 @@
+"""The expert that reads a text's meaning, through a sentence encoder."""
+
+from collections.abc import Sequence, Sized
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scipy import sparse
+
+from .._errors import warn
+from .._table import Table
+from ..embeddings import SentenceEncoder, encoder_for_model
+from ._experts import Expert, Linear, Opinion
+from ._parts import Features
+
+if TYPE_CHECKING:
+    from ._model import Model
+
+
+_USUAL_WIDTH = 768
+
+
+def joined_texts(rows: Table, columns: Sequence[int]) -> list[str]:
+    """Each row's texts as one, with single spaces."""
+    by_row = zip(*(rows.texts(column) for column in columns), strict=True)
+    return [" ".join(" ".join(texts).split()) for texts in by_row]
+
+
+@dataclass(frozen=True, eq=False)
+class Meaning(Expert, tag="meaning"):
+    """Linear models of a row's features, followed by those that the encoder gives its text.
+
+    The encoder itself is only named.
+    """
+
+    has_twin = False
+
+    encoder: str  # Its name on the hub, or its folder.
+    revision: str
+    checksum: str
+    columns: tuple[int, ...]  # Of the rows before encoding, in the order in which they are joined.
+    names: tuple[str, ...]  # The labels' names, as words.
+    heads: tuple[Linear, ...]
+    # Where the user says that the encoder is now.
+    setting: str = field(default="auto", metadata={"stored": False})
+
+    @property
+    def engine(self) -> str:
+        return "onnxruntime"
+
+    @property
+    def cells_per_row(self) -> int:
+        return _USUAL_WIDTH + 2 * len(self.names)
+
+    def placed(self, features: Sized, n_labels: int) -> "Meaning":
+        for head in self.heads:
+            head.weights.check(n_labels, self.heads[0].weights.width)
+        return self
+
+    @cached_property
+    def _encoder(self) -> SentenceEncoder:
+        return encoder_for_model(self.setting, self.encoder, self.revision, self.checksum)
+
+    def opinions_of(self, features: Table, n_labels: int, jobs: int) -> list[Opinion]:
+        assert isinstance(features, Features)
+        own = self._encoder.features(joined_texts(features.rows, self.columns), self.names, jobs)
+        inputs = sparse.hstack([features.values, sparse.csr_matrix(own)], format="csr")
+        return [Opinion(head.sums(inputs)) for head in self.heads]
+
+
+def with_embeddings(model: "Model", setting: str) -> "Model":
+    """The model, which now looks for its sentence encoder where the setting says."""
+    if not any(isinstance(member, Meaning) for member in model.members):
+        if setting not in ("auto", "none"):
+            warn(f"The model uses no sentence encoder, so {setting} has no effect on it.")
+        return model
+    members = (replace(m, setting=setting) if isinstance(m, Meaning) else m for m in model.members)
+    return replace(model, members=tuple(members))

@@ -1,0 +1,50 @@
+"""How precise the labels above a cut on their probability are sure to be."""
+
+from numbers import Real
+
+import numpy as np
+from scipy.special import betaincinv
+
+from .._errors import InputError, warn
+from .._table import Array
+from ._objective import BestExpected
+from ._parts import Rule
+
+CUTS = np.r_[np.arange(5, 100) / 100, 0.995, 0.998, 0.999]
+_RISK = 0.025  # That the true precision at a cut is below its bound.
+
+
+def precision_bounds(chances: Array, Y: Array, weights: Array) -> Array:
+    """For each of CUTS, a lower confidence bound on the precision (Clopper and Pearson 1934).
+
+    The probabilities are held-out ones. A cell's weight is 0 if it is unknown.
+    """
+    n_passed = np.searchsorted(CUTS, chances.ravel(), side="right")
+    hits, misses = (
+        np.bincount(n_passed, (weights * cells).ravel(), len(CUTS) + 1)[:0:-1].cumsum()[::-1]
+        for cells in (Y, ~Y)
+    )
+    return np.where(hits > 0, betaincinv(hits.clip(1e-9), misses + 1, _RISK), 0)
+
+
+def cut_for(rule: Rule, precision: float) -> float:
+    """The lowest cut that is that precise. It is infinite if none is."""
+    check_precision(precision)
+    if not (isinstance(rule, BestExpected) and len(rule.cuts)):
+        raise InputError(
+            "A precision needs a model of cps from release 0.3.0 or later. Train one, with "
+            "--method cps."
+        )
+    if len(enough := rule.cuts[rule.precisions >= precision]):
+        return float(enough[0])
+    best = int(100 * rule.precisions.max()) / 100
+    warn(
+        f"The tagged rows cannot show a precision of {precision:g}, so every tag is only a "
+        f"suggestion. Tag more rows{f', or ask for {best:g} or less' if best else ''}."
+    )
+    return np.inf
+
+
+def check_precision(precision: object) -> None:
+    if not (isinstance(precision, Real) and 0 < float(precision) < 1):
+        raise InputError(f"precision must be above 0 and below 1, such as 0.9, not {precision!r}.")

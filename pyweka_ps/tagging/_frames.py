@@ -1,0 +1,150 @@
+"""Filling the unknown tags of a DataFrame."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from .._errors import InputError
+from .._files import PathLike, check_output
+from .._settings import Seed
+from ..data import (
+    Dataset,
+    Edits,
+    PartlyTagged,
+    ReadOptions,
+    Sheet,
+    as_frame,
+    is_missing,
+    is_pandas_frame,
+    tidy,
+    value_text,
+    with_columns,
+    with_header,
+)
+from ..methods import CalibratedPrunedSets
+from ._cells import edits_for
+from ._filling import fill
+from ._report import write_report
+from ._summary import summary_lines
+
+if TYPE_CHECKING:
+    import narwhals as nw
+
+Frame = TypeVar("Frame")
+_NAME = "the DataFrame"
+
+
+def fill_tags(
+    frame: Frame,
+    tags: str | None = None,
+    *,
+    labels: int | Sequence[str] | None = None,
+    tag_separator: str | None = None,
+    ignore: str | Sequence[str] = (),
+    blank: str | None = None,
+    precision: float | None = None,
+    objective: str = "accuracy",
+    embeddings: PathLike | None = "auto",
+    report: PathLike | None = None,
+    verbose: bool = True,
+    n_jobs: int | None = -1,
+    random_state: Seed = 0,
+) -> Frame:
+    """Learn from the tagged rows, and return a copy in which the others are tagged too.
+
+    It does what ``pyweka-ps tag`` does, and adds the same columns.
+
+    Parameters
+    ----------
+    frame : DataFrame of pandas or Polars, or Arrow table
+    tags : str, optional
+        The column of tags. A cell is a list of names, or a text such as ``work;home``. A missing
+        or blank cell is filled, and ``[]`` is a row with no tags.
+    labels : int or list of str, optional
+        In place of ``tags``: the label columns, whose missing cells are filled.
+    tag_separator, ignore, blank
+        As for ``load_file``. An ignored column is returned too.
+    precision : float, optional
+        Write only tags that will be this precise, and put the others in a column of suggestions.
+    objective, embeddings, n_jobs, random_state
+        As for ``CalibratedPrunedSets``.
+    report : str or path, optional
+        An HTML page to write.
+    verbose : bool, default=True
+        Whether to print what to expect of the new tags.
+    """
+    table = as_frame(frame)
+    if table is None or not all(isinstance(name, str) for name in table.columns) or not len(table):
+        raise InputError("fill_tags takes a DataFrame with rows and named columns. Give one.")
+    check_output(report)
+    options = ReadOptions(labels, tags, tag_separator, ignore, blank=blank)
+    names = list(tidy(table.columns))
+    columns = _Spelled(table)
+    source = PartlyTagged(
+        _NAME, options, Sheet(names, columns, columns, range(1, len(table) + 1), [])
+    )
+    targets = source.targets()
+    X = table.select([table.columns[place] for place in source.feature_places()]).to_native()
+    data = with_columns(Dataset(_NAME, X, with_header(targets.Y, targets.header)))
+    method = CalibratedPrunedSets(
+        objective, embeddings=embeddings, n_jobs=n_jobs, random_state=random_state
+    )
+    filling = fill(data, targets.is_open, method, precision)
+    values = [_values(table, column.position) for column in targets.columns]
+    edits = edits_for(targets, values, filling, tag_separator)
+    if verbose:
+        print("\n".join(summary_lines(filling)))
+    if report is not None:
+        write_report(filling, _NAME, report)
+    own = dict(zip(names, table.columns, strict=True))
+    return _edited(table, {own.get(name, name): cells for name, cells in edits.items()})
+
+
+def _values(table: "nw.DataFrame[Any]", place: int) -> list[object]:
+    cells = table.get_column(table.columns[place]).to_list()
+    return [None if is_missing(cell) else cell for cell in cells]
+
+
+class _Spelled(Sequence[Sequence[str]]):
+    """A frame's columns as a sheet's, each spelled only when it is asked for."""
+
+    def __init__(self, table: "nw.DataFrame[Any]") -> None:
+        self._table = table
+
+    def __len__(self) -> int:
+        return len(self._table.columns)
+
+    def __getitem__(self, place: Any) -> Any:
+        return tidy([value_text(_as_json(cell)) for cell in _values(self._table, place)])
+
+
+def _as_json(cell: object) -> object:
+    if isinstance(cell, np.ndarray | np.generic):
+        return cell.tolist()
+    return sorted(cell, key=str) if isinstance(cell, tuple | set | frozenset) else cell
+
+
+def _edited(table: "nw.DataFrame[Any]", edits: Edits) -> Any:
+    import narwhals as nw
+
+    native = table.to_native()
+    columns = {}
+    for name, changes in edits.items():
+        cells = table.get_column(name).to_list() if name in table.columns else [None] * len(table)
+        columns[name] = [changes.get(row, cell) for row, cell in enumerate(cells)]
+    if not is_pandas_frame(native):
+        made = (nw.new_series(n, c, backend=table.implementation) for n, c in columns.items())
+        return table.with_columns(*made).to_native()
+    copy = native.copy()
+    for name, cells in columns.items():
+        copy[name] = np.fromiter(cells, object, len(cells))
+        copy[name] = copy[name].infer_objects() if name in native else copy[name].convert_dtypes()
+        if name in native:
+            with suppress(
+                TypeError, ValueError
+            ):  # A column keeps its type if the new cells fit it.
+                is_categorical = native[name].dtype == "category"
+                copy[name] = copy[name].astype("category" if is_categorical else native[name].dtype)
+    return copy

@@ -1,0 +1,214 @@
+import json
+import pickle
+import shutil
+import socket
+import zipfile
+
+import numpy as np
+import pytest
+from helpers import COMMAND, INPUTS, cli, encoder_folder, process, python
+from meka_helpers import PACKAGE, library, meka_scores, write_for_meka
+from samples import tickets
+from twins import twin_answers
+
+import pyweka_ps as ps
+from pyweka_ps.data import with_columns
+from pyweka_ps.embeddings import DEFAULT_ENCODER, SentenceEncoder, encoder_for_training
+from pyweka_ps.meka import export_model
+from pyweka_ps.model import Meaning
+from pyweka_ps.study import run_study
+
+KNOWN = {
+    "animals": ["dog", "cat", "horse", "rabbit", "sheep", "cow", "goat", "wolf"],
+    "fruit": ["apple", "pear", "banana", "cherry", "plum", "grape", "lemon", "melon"],
+    "vehicles": ["car", "bus", "truck", "train", "tram", "van", "bicycle", "taxi"],
+}
+TEXTS = [f"we saw a {word} over there" for words in KNOWN.values() for word in words]
+TAGS = [[tag] for tag, words in KNOWN.items() for _ in words]
+NEW = [f"we saw a {word} over there" for word in ("zebra", "mango", "motorbike")]
+ANSWERS = [[tag] for tag in KNOWN]
+
+
+@pytest.fixture(scope="module")
+def model():
+    encoder_folder()
+    return ps.CalibratedPrunedSets(embeddings=DEFAULT_ENCODER).fit(TEXTS, TAGS)
+
+
+@pytest.fixture
+def copy(tmp_path):
+    """Makes a folder with the default encoder, and with these files of settings."""
+
+    def make(name, **settings):
+        folder = tmp_path / name
+        shutil.copytree(encoder_folder(), folder, copy_function=lambda a, b: link(a, b))
+        files = {"pooling": "1_Pooling/config.json", "sentences": "sentence_bert_config.json"}
+        for key, content in settings.items():
+            (folder / files[key]).parent.mkdir(exist_ok=True)
+            (folder / files[key]).write_text(json.dumps(content))
+        return folder
+
+    def link(source, target):
+        type(tmp_path)(target).symlink_to(source)
+
+    return make
+
+
+@pytest.fixture
+def sheet(write):
+    lines = (f"{text},{tag}\n" for text, (tag,) in zip(TEXTS, TAGS, strict=True))
+    return write("text,tags\n" + "".join(lines))
+
+
+def test_it_knows_words_that_no_training_row_has(with_encoder):
+    assert ps.CalibratedPrunedSets().fit(TEXTS, TAGS).predict_tags(NEW) == ANSWERS
+    assert ps.CalibratedPrunedSets(embeddings="none").fit(TEXTS, TAGS).predict_tags(NEW) != ANSWERS
+
+
+def test_a_rows_answer_does_not_depend_on_its_batch(model, copy):
+    texts = [*NEW, "", "a very long text " * 400]
+    together = model.predict_proba(texts)
+    fresh = pickle.loads(pickle.dumps(model)).set_params(embeddings=copy("new"), n_jobs=1)
+    np.testing.assert_array_equal([fresh.predict_proba([text])[0] for text in texts], together)
+
+
+def test_each_text_is_encoded_once_across_folds(sheet, copy, monkeypatch):
+    seen, encode = [], SentenceEncoder._encode
+    monkeypatch.setattr(SentenceEncoder, "_encode", lambda e, t: seen.append(t) or encode(e, t))
+    cli("evaluate", sheet, "--tags", "tags", "--cv", "2x2", "--embeddings", copy("own"))
+    assert set(TEXTS) <= set(seen) and len(seen) == len(set(seen))
+
+
+def test_pooling_and_length_come_from_the_encoders_files(copy):
+    def vectors(name, **settings):
+        return encoder_for_training(str(copy(name, **settings))).features(
+            ["a b c dog", "a b c bus"], ()
+        )
+
+    mean, short = vectors("plain"), vectors("short", sentences={"max_seq_length": 5})
+    assert (short[0] == short[1]).all() and mean[0] @ mean[1] < 0.95
+    first = vectors(
+        "cls", pooling={"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}
+    )
+    assert first[0] @ mean[0] < 0.95 and np.linalg.norm(first, axis=1) == pytest.approx(1)
+    np.testing.assert_array_equal(vectors("newer", pooling={"pooling_mode": "cls"}), first)
+    with pytest.raises(ps.PywekaError, match="pools by weightedmean"):
+        vectors("odd", pooling={"pooling_mode_weightedmean_tokens": True})
+
+
+def test_a_model_takes_its_own_encoder_anywhere_and_no_other(sheet, copy, write, tmp_path):
+    trained = cli("train", sheet, "--tags", "tags", "--embeddings", copy("a"), "-o", tmp_path / "m")
+    assert "checksum" in trained.stdout and "it holds no training row" in trained.stdout
+    predict = "predict", tmp_path / "m", write("\n".join(["text", *NEW]), "new.csv"), "--as-tags"
+    assert cli(*predict).stdout.split()[1:] == list(KNOWN)
+    moved = (tmp_path / "a").rename(tmp_path / "b")
+    assert "which is not here" in cli(*predict, ok=False).stderr
+    assert cli(*predict, "--embeddings", moved).stdout.split()[1:] == list(KNOWN)
+    assert ps.load_model(tmp_path / "m", embeddings=moved).predict_tags(NEW) == ANSWERS
+    other = copy("c", pooling={"pooling_mode_max_tokens": True})
+    assert "with the checksum" in cli(*predict, "--embeddings", other, ok=False).stderr
+    assert "cannot be none" in cli(*predict, "--embeddings", "None", ok=False).stderr
+
+
+def test_a_folder_that_is_no_encoder_is_refused(sheet, copy, tmp_path):
+    broken = copy("broken")
+    (broken / "onnx" / "model.onnx").unlink()
+    (broken / "onnx" / "model.onnx").write_bytes(b"cut")
+    faults = {tmp_path: "has no onnx/model.onnx", tmp_path / "x": "no folder", broken: "is damaged"}
+    for folder, message in faults.items():
+        options = "--tags", "tags", "--embeddings", folder, "-o", tmp_path / "m"
+        assert message in cli("train", sheet, *options, ok=False).stderr
+
+
+def test_the_model_holds_no_rows_vector(with_encoder, tmp_path):
+    _, texts, tags = map(list, zip(*tickets(), strict=True))
+    texts[0], tags[0] = "Zebulon has a rare disease of the liver", ["other"]
+    model = ps.CalibratedPrunedSets().fit(texts, tags)
+    (expert,) = (member for member in model.members_ if isinstance(member, Meaning))
+    secret = encoder_for_training("auto").features(texts[:1], ())[0]
+    of_vector = slice(-len(secret) - 2 * len(expert.names), -2 * len(expert.names))
+    weights = np.vstack([head.weights.rows.toarray()[:, of_vector] for head in expert.heads])
+    assert (abs(weights @ secret) <= 0.5 * np.linalg.norm(weights, axis=1)).all()
+    model.save(tmp_path / "m")
+    with zipfile.ZipFile(tmp_path / "m") as archive:
+        assert b"zebulon" not in archive.read("model.json").lower()
+
+
+def test_explain_names_the_word_that_only_the_encoder_knows(model):
+    assert model.explain(NEW[:1])[0]["animals"].pro[0].value == "zebra"
+
+
+def test_it_says_so_before_a_download_and_goes_on_without_one(with_encoder, sheet, tmp_path):
+    train = *COMMAND, "train", sheet, "--tags", "tags", "-o", tmp_path / "m"
+    with socket.socket() as refusing:  # It is bound, and does not listen.
+        refusing.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{refusing.getsockname()[1]}"
+        offline = {
+            "HF_HUB_CACHE": tmp_path / "cache",
+            "HF_ENDPOINT": address,
+            "no_proxy": "127.0.0.1",
+        }
+        done = process(*train, **offline)
+        assert done.stderr.index("Downloading the") < done.stderr.index("with words alone")
+        assert "Encoder" not in done.stdout
+        asked = process(*train, "--embeddings", DEFAULT_ENCODER, ok=False, **offline)
+        assert "could not be downloaded" in asked.stderr and "Traceback" not in asked.stderr
+
+
+def test_without_the_extra_one_line_names_it(model, with_encoder, tmp_path):
+    model.save(tmp_path / "m")
+    code = f"""
+    import sys
+    sys.modules["onnxruntime"] = None
+    import pyweka_ps as ps
+    for _ in range(2):
+        ps.CalibratedPrunedSets().fit({TEXTS}, {TAGS})
+    try:
+        ps.load_model(sys.argv[1]).predict(["a dog"])
+    except ps.PywekaError as fault:
+        print(fault)
+    """
+    done = python(code, tmp_path / "m")
+    assert (
+        len(done.stderr.splitlines()) == 1 and "[text]" in done.stderr and "[text]" in done.stdout
+    )
+
+
+def test_a_study_runs_again_when_auto_changes_its_meaning(sheet, tmp_path, monkeypatch):
+    study = {
+        "cv": 2,
+        "datasets": {"d": {"data": str(sheet), "tags": "tags"}},
+        "methods": {"cps": {}},
+    }
+    words = run_study(study, tmp_path / "out").rows
+    monkeypatch.setenv("PYWEKA_PS_EMBEDDINGS", str(encoder_folder()))
+    meanings = run_study(study, tmp_path / "out").rows
+    assert all(a["accuracy"] < b["accuracy"] for a, b in zip(words, meanings, strict=True))
+
+
+def test_meka_uses_an_encoder_only_when_asked(with_encoder, tmp_path):
+    library()
+    train = with_columns(ps.Dataset("d", [{"text": text} for text in TEXTS], TAGS))
+    test = with_columns(ps.Dataset("d", [{"text": text} for text in NEW], ANSWERS))
+    files = write_for_meka(tmp_path / "a.arff", train), write_for_meka(tmp_path / "b.arff", test)
+    model = ps.CalibratedPrunedSets().fit(train)
+    export_model(model, tmp_path / "m.model")
+    (exported,) = meka_scores("", files[1], tmp_path / "m.model")
+    np.testing.assert_array_equal(exported >= 0.5, test.Y)
+    plain, asked = meka_scores(*files, PACKAGE + "PyCPS", PACKAGE + "PyCPS -embeddings auto")
+    np.testing.assert_allclose(asked, exported, atol=1e-9)
+    on_words = ps.CalibratedPrunedSets(embeddings="none").fit(train)
+    np.testing.assert_array_equal(plain >= 0.5, on_words.predict(test.X))
+    assert abs(plain - asked).max() > 0.1
+
+
+@pytest.mark.parametrize(
+    "method", [ps.CalibratedPrunedSets(embeddings="none"), ps.BinaryRelevance()]
+)
+def test_a_script_without_spaces_works_on_words_alone(method):
+    data = ps.load_file(INPUTS / "sheets" / "thai.csv", tags="tags")
+    model, new = method.fit(data.take(slice(18))), data.take(slice(18, None))
+    np.testing.assert_array_equal(model.predict(new.X), new.Y)
+    np.testing.assert_array_equal(twin_answers(model.model_, new.X)[0], new.Y)
+    strongest = model.explain(new.X[:1])[0]["card"].pro[0].value
+    assert len(strongest) < 8 and set(strongest) & set("บัตรเครดิต")
