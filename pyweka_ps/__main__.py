@@ -1,6 +1,7 @@
 """The program's entry point."""
 
 import gc
+import multiprocessing
 import os
 import sys
 from contextlib import suppress
@@ -13,9 +14,11 @@ def run() -> None:
     try:
         main(prog_name="pyweka-ps")
     except SystemExit as done:
+        if multiprocessing.active_children():  # Only an orderly exit ends joblib's workers.
+            raise
         # Every file is closed by now, and an orderly stop of the JVM takes a third of a second.
         for stream in (sys.stdout, sys.stderr):
-            with suppress(BrokenPipeError):
+            with suppress(OSError):
                 stream.flush()
         os._exit(int(done.code or 0))
 

@@ -1,6 +1,7 @@
 """The errors and the warning that users see."""
 
 import difflib
+import re
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,9 @@ from contextlib import contextmanager
 
 class PywekaError(Exception):
     """A fault that the user can mend; the message says how."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
 
 class InputError(PywekaError, ValueError):
@@ -33,7 +37,7 @@ class FileError(PywekaError, OSError):
     cure = "Check the path."
 
     def __str__(self) -> str:
-        return f"{self.filename}: {self.strerror}. {self.cure}"
+        return printable(f"{self.filename}: {self.strerror}. {self.cure}")
 
 
 class MissingFileError(FileError, FileNotFoundError):
@@ -72,17 +76,30 @@ def naming(source: object) -> Iterator[None]:
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, PywekaWarning, stacklevel=3)
+    warnings.warn(printable(message), PywekaWarning, stacklevel=3)
 
 
 def show_warning(message: object, *_: object, **__: object) -> None:
     """A ``warnings.showwarning`` for commands: the message without its line of source."""
-    print(f"Warning: {message}", file=sys.stderr, flush=True)
+    print(printable(f"Warning: {message}"), file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """A message that may quote a user's text, with no code in it that acts on a terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", _escaped, text)
+
+
+def one_line(text: str) -> str:
+    return re.sub(r"[\t\n]", _escaped, printable(text))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return repr(found[0])[1:-1]
 
 
 def listed(names: Iterable[object], most: int = 5) -> str:
     """The first few names, quoted."""
-    quoted = [f"'{name}'" for name in names]
+    quoted = [f"'{one_line(str(name))}'" for name in names]
     rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
     return ", ".join(quoted[:most]) + rest
 

@@ -3,6 +3,8 @@
 import os
 import secrets
 import shutil
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -53,6 +55,13 @@ def check_output(path: PathLike | None) -> None:
         raise InputError(f"Cannot write {path}: there is no folder {target.parent}. Create it.")
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise InputError(f"Cannot write {path}: permission denied. Choose another place.")
+    if target.is_file():
+        try:
+            target.open("r+b").close()  # Windows locks a file that Excel has open.
+        except PermissionError:
+            raise InputError(
+                f"Cannot write {path}: another program has it open. Close it."
+            ) from None
     inputs, outputs = _files.get() or ([], [])
     outputs.append(path)
     _keep_apart(inputs, [path])
@@ -74,7 +83,7 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     target = Path(path).resolve()
     partial = target.with_name(f".{secrets.token_hex(6)}.partial")
     try:
-        with partial.open("xb") as stream:
+        with _removed_if_terminated(partial), partial.open("xb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -83,6 +92,26 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def _removed_if_terminated(path: Path) -> Iterator[None]:
+    """SIGTERM ends Python with no clean-up. A program's own handler is left in place."""
+
+    def terminate(number: int, _: object) -> None:
+        path.unlink(missing_ok=True)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, terminate)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def write_text(path: PathLike, text: str) -> None:

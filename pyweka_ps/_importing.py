@@ -35,6 +35,16 @@ def importing_from(folder: Path) -> Iterator[None]:
                 note_input(file)
 
 
+@contextmanager
+def workers_importing_from(folder: Path) -> Iterator[None]:
+    """An estimator's workers copy ``sys.path`` as they start, and so find the user's modules."""
+    path, sys.path = sys.path, [*sys.path, str(folder.absolute())]
+    try:
+        yield
+    finally:
+        sys.path = path
+
+
 def folder_of_own_module(name: str) -> Path | None:
     """The folder to import it from. None for a library's, Python's own and the running script."""
     top = name.partition(".")[0]

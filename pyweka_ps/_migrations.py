@@ -144,8 +144,11 @@ def measures_never_taken(record: Json) -> frozenset[str]:
     return _MEASURES_SINCE_FORMAT_2 if record["format_version"] == 1 else frozenset()
 
 
-def correction_marks(estimator: object, is_tuned: bool) -> Json:
+def correction_marks(estimator: object, is_tuned: bool, has_weights: bool) -> Json:
     """Keys for a fold's identity, so that a fold which an old release got wrong is not reused."""
     # Release 0.1.0 tuned a threshold in place of a count of labels.
     keeps_count = is_tuned and top_count(getattr(estimator, "threshold", None))
-    return {"kept_count": True} if keeps_count else {}
+    # Release 0.2.0 dropped the row weights of another library's single-label estimator.
+    is_ours = type(estimator).__module__.startswith("pyweka_ps.")
+    marks = {"kept_count": keeps_count, "kept_weights": has_weights and not is_ours}
+    return {name: True for name, applies in marks.items() if applies}

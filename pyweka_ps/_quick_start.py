@@ -1,15 +1,16 @@
-"""Importing scikit-learn for a command, without the parts of it that our methods never use."""
+"""Importing scikit-learn for a command, without the parts of it that our methods never use.
 
-import importlib.util
+scipy.stats and pandas are over half of the time that `import sklearn` takes.
+"""
+
+import importlib
 import sys
 from types import ModuleType
-
-_UNUSED = ("scipy.stats", "pandas")  # They are over half of the time that `import sklearn` takes.
 
 
 class _Postponed(ModuleType):
     def __getattr__(self, name: str) -> object:
-        if name.startswith("__") and name != "__version__":
+        if name.startswith("__"):
             raise AttributeError(name)
         self.withdraw()
         return getattr(importlib.import_module(self.__name__), name)
@@ -20,15 +21,14 @@ class _Postponed(ModuleType):
 
 
 def import_scikit_learn() -> None:
-    """Import scikit-learn, postponing each module of ``_UNUSED`` until its first use, if any."""
-    postponed = [
-        _Postponed(name)
-        for name in _UNUSED
-        if name not in sys.modules and importlib.util.find_spec(name)
-    ]
-    sys.modules.update({module.__name__: module for module in postponed})
+    """Neither module is imported now, and each is imported as usual by whatever uses it later."""
+    stats, hides_pandas = _Postponed("scipy.stats"), "pandas" not in sys.modules
+    sys.modules.setdefault("scipy.stats", stats)
+    if hides_pandas:  # scikit-learn does without it, and imports it again wherever it needs it.
+        sys.modules["pandas"] = None  # type: ignore[assignment]
     try:
         importlib.import_module("sklearn.base")
     finally:
-        for module in postponed:
-            module.withdraw()
+        stats.withdraw()
+        if hides_pandas:
+            del sys.modules["pandas"]

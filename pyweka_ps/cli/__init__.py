@@ -4,14 +4,16 @@ The subcommand NAME is the function NAME in the module ``_NAME``. That module is
 the subcommand is run, so that none waits for the libraries of the others.
 """
 
+import errno
 import io
+import os
 import sys
 import warnings
 from importlib import import_module
 
 import click
 
-from .._errors import PywekaError, PywekaWarning, show_warning
+from .._errors import PywekaError, PywekaWarning, printable, show_warning
 from .._files import guarding_inputs
 from .._progress import signs_of_life
 from .._quick_start import import_scikit_learn
@@ -52,7 +54,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the terminal's encoding.
-            sys.stdout.reconfigure(errors="backslashreplace")
+            encoding = None if sys.stdout.isatty() else "utf-8"  # As in every file of results.
+            sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
         with warnings.catch_warnings(), signs_of_life(), guarding_inputs():
             warnings.showwarning = show_warning
             warnings.simplefilter("default", PywekaWarning)
@@ -63,8 +66,12 @@ class _Commands(click.Group):
             except BrokenPipeError:
                 raise  # Click ends quietly.
             except OSError as fault:
+                if fault.errno == errno.EINVAL and not fault.filename and os.name == "nt":
+                    raise BrokenPipeError(errno.EPIPE, "") from None  # How Windows reports one.
                 place = f"{fault.filename}: " if fault.filename else ""
-                raise click.ClickException(f"{place}{fault.strerror or fault}.") from None
+                raise click.ClickException(
+                    printable(f"{place}{fault.strerror or fault}.")
+                ) from None
             except MemoryError:
                 raise click.ClickException("Out of memory. Use fewer rows or labels.") from None
 

@@ -10,8 +10,15 @@ from ..data import ReadOptions
 from ._options import together
 
 data_options = together(
-    click.option("--labels", help="6 (first six columns), -6 (last six), NAME,NAME or FILE.xml."),
-    click.option("--tags", metavar="COLUMN", help="One column of tags such as work;home."),
+    click.option(
+        "--labels",
+        multiple=True,
+        help="6 (first six columns), -6 (last six), NAME,NAME or FILE.xml.",
+    ),
+    click.option(
+        "--tags", metavar="COLUMNS", multiple=True, help="Columns of tags such as work;home."
+    ),
+    click.option("--merge-by", metavar="COLUMN", help="Join the tags of rows with the same value."),
     click.option("--tag-separator", help="What stands between tags.  [default: ; or | or ,]"),
     click.option(
         "--blank",
@@ -29,6 +36,7 @@ data_options = together(
     click.option(
         "--no-header", is_flag=True, help="The columns have no names: call them 1, 2, ..."
     ),
+    click.option("--header-rows", type=int, help="The rows of the header, if more than one."),
     click.option("--separator", help="CSV: the field separator.  [default: detected]"),
     click.option("--quote", help="CSV: the quote character, or none.  [default: detected]"),
     click.option("--decimal", help="The decimal mark, . or ,  [default: detected]"),
@@ -40,12 +48,14 @@ data_options = together(
 
 def take_read_options(options: dict[str, Any]) -> ReadOptions:
     """Removes the data options from ``options``."""
-    labels = options.pop("labels", None)
-    if labels is not None and re.fullmatch(r"[-+]?\d+", labels):
+    labels, *more = options.pop("labels") or [None]
+    labels = [labels, *more] if more else labels
+    if isinstance(labels, str) and re.fullmatch(r"[-+]?\d+", labels):
         labels = int(labels)
     types = options.pop("types", ())
     if not all("=" in item for item in types):
         raise InputError("--type takes COLUMN=TYPE, such as --type zip=nominal.")
+    options["tags"] = options["tags"] or None
     options["header"] = not options.pop("no_header")
     others = {key: options.pop(key) for key in vars(ReadOptions()) if key in options}
     return ReadOptions(labels, types=dict(item.rsplit("=", 1) for item in types), **others)

@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from .._errors import naming
+from .._errors import naming, one_line
 from .._progress import progress_bar
 from ..data import Output, check_table_output, verbatim_if_harmless
 from ..model import Explanation, explanations, what_is_shown
 from ._answers import Kept, encoder_option, keep_option, model_in, open_for, rows_to_predict
 from ._data_options import data_options, take_read_options
 from ._options import allow_option, jobs_option, json_option
-from ._output import one_line, print_json
+from ._output import print_json
 
 Row = dict[str, Explanation]
 

@@ -1,11 +1,12 @@
 """Printing tables, JSON and what tuning chose."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import click
+
+from .._errors import one_line
 
 if TYPE_CHECKING:
     from ..evaluation import TuningRecord
@@ -27,11 +28,6 @@ def print_table(header: Sequence[str] | None, rows: Sequence[Sequence[object]]) 
     for row in rows:
         table.add_row(*(Text(one_line(str(cell))) for cell in row))
     Console().print(table)
-
-
-def one_line(text: str) -> str:
-    """Users' text, in which no line break or control code acts on the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
 
 
 def spell(settings: Mapping[str, object]) -> str:

@@ -8,7 +8,7 @@ import click
 
 from .._errors import InputError
 from .._estimator import Estimator
-from .._importing import importing_from
+from .._importing import importing_from, workers_importing_from
 from ..evaluation import build_estimator, parameters_of, with_learner_built
 from ..meka import MekaClassifier
 from ._method_options import make_estimator
@@ -39,6 +39,8 @@ def chosen_estimator(options: dict[str, Any]) -> Estimator:
     if name is not None or command is not None:
         cure = "--param" if command is None else "MEKA's command line"
         _refuse_method_options(options.keys() - {"random_state"}, cure)
+    if name is not None or options.get("learner"):
+        click.get_current_context().with_resource(workers_importing_from(Path.cwd()))
     with importing_from(Path.cwd()):
         if name is not None:
             return build_estimator(name, parameters, options["random_state"])

@@ -1,12 +1,13 @@
 """pyweka-ps predict"""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import click
 
-from .._errors import naming
+from .._errors import naming, printable
 from ..data import Output, check_table_output, write_outputs
 from ..model import cut_for
 from ._answers import (
@@ -66,5 +67,6 @@ def predict(
         write_outputs(parts(), output)
         return
     for number, part in enumerate(parts()):
-        # Without color, Click would take escape codes out of the kept texts.
-        click.echo(part.csv(with_header=not number), nl=False, color=True)
+        text = part.csv(with_header=not number)
+        # Without color, Click would take escape codes out of the kept texts of a redirected file.
+        click.echo(printable(text) if sys.stdout.isatty() else text, nl=False, color=True)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from .._errors import printable
 from .._progress import progress_bar
 from ..study import run_study
 from ._options import jobs_option
@@ -23,4 +24,4 @@ def run(study: str, out: str, scheduler: str | None, n_jobs: int | None) -> None
     click.echo(f"Reports: {Path(out, 'report.html')}, report.md, report.tex and tables/")
     if results.failures:
         lines = [f"{len(results.failures)} folds failed:", *results.failures]
-        raise click.ClickException("\n  ".join(lines))
+        raise click.ClickException(printable("\n  ".join(lines)))

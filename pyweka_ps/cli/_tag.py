@@ -6,7 +6,7 @@ from typing import Any
 import click
 import numpy as np
 
-from .._errors import InputError
+from .._errors import InputError, one_line
 from .._files import check_output
 from .._settings import EMBEDDINGS, OBJECTIVE, SEED
 from ..data import check_grid_output, check_table_output, open_to_fill, write_grid
@@ -15,7 +15,6 @@ from ..tagging import edits_for, fill, summary_lines, write_report
 from ._answers import precision_option
 from ._data_options import data_options, take_read_options
 from ._options import jobs_option, setting_option
-from ._output import one_line
 from ._review import review_option, write_review
 
 

@@ -22,7 +22,7 @@ from ._inputs import (
     with_iso_dates_read as with_iso_dates_read,
 )
 from ._instances import from_instances
-from ._labels import label_value as label_value, on_value as on_value, split_table as split_table
+from ._labels import on_value as on_value, split_table as split_table
 from ._names import label_order as label_order
 from ._options import ReadOptions as ReadOptions
 from ._tag_lists import read_tag_lists as read_tag_lists
@@ -34,10 +34,12 @@ from ._unknown_labels import (
     whole_rows as whole_rows,
 )
 from .columns import (
+    ID_NAME as ID_NAME,
     WITHHELD as WITHHELD,
     are_yes_and_no as are_yes_and_no,
     cell_text as cell_text,
     is_missing as is_missing,
+    label_value as label_value,
     repeats_short_values as repeats_short_values,
     share_words as share_words,
     tag_cells as tag_cells,

@@ -14,11 +14,12 @@ from ._features import features_as_trained, read_features
 from ._in_memory import table_with_columns
 from ._instances import from_instances, relation_hint
 from ._label_matrix import binary_column
+from ._labels import IF_A_FRACTION
 from ._names import label_order
 from ._tag_lists import read_tag_lists
 from ._types import MatrixLike, Rows
 from ._unknown_labels import has_all_labels, labelled_rows, whole_rows
-from .columns import are_iso_dates, recode
+from .columns import are_iso_dates, is_fraction, recode
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -173,7 +174,7 @@ def _read_labels(y: MatrixLike) -> tuple[Array, Header, str, Array | None]:
         row, column = np.argwhere(~valid)[0]
         raise InputError(
             f"Y must hold only 0 and 1 (or NaN for unknown), but Y[{row}, {column}] is "
-            f"'{Y[row, column]}'."
+            f"'{Y[row, column]}'." + f" {IF_A_FRACTION}" * is_fraction(str(Y[row, column]))
         )
     dtype = Y.dtype.name if Y.dtype.kind in "biuf" and (Y == Y).all() else "int64"
     header = header or tuple(binary_column(f"label{number}") for number in range(Y.shape[1]))

@@ -16,31 +16,23 @@ from ._dataset import Dataset, make_dataset
 from ._label_matrix import binary_column, check_label_cells, label_type
 from ._names import find_columns, split_names
 from ._options import Labels
-from .columns import number_text
+from .columns import is_fraction, label_value, number_of, number_text
 
 _LABELS_AT_ONCE = 100  # Bounds what a sparse file's labels take as floats.
 HOW_TO_NAME_LABELS = (
     "Say which with --labels (in Python, labels=): 6 for the first six columns, -6 for the last "
     "six, their names, or a Mulan XML file."
 )
-_ON = ("1", "+1", "yes", "y", "true", "t", "x")
-_MINUS_ONE = ("-1", "\N{MINUS SIGN}1")
-_OFF = ("0", "no", "n", "false", "f", *_MINUS_ONE)
-
-
-def _word(text: str) -> str:
-    return re.sub(r"(?<=\d)[.,]0+$", "", text.strip().lower())
-
-
-def label_value(text: str) -> int | None:
-    """1 for a word that means on, 0 for one that means off, None for any other."""
-    return 1 if _word(text) in _ON else 0 if _word(text) in _OFF else None
+IF_A_FRACTION = (
+    "A fraction, such as a share of votes or a score, is no label. Round it to 0 or 1 at the cut "
+    "that you want."
+)
 
 
 def check_minus_one(spellings: Iterable[str], place: Callable[[str], str]) -> None:
     """-1 is off only where 0 is not: beside 0 it is used for unknown, and by some for true."""
-    words = {_word(text): text for text in spellings}
-    if "0" in words and (minus := next((words[w] for w in _MINUS_ONE if w in words), None)):
+    numbers = {number_of(text): text for text in spellings}
+    if 0 in numbers and (minus := numbers.get(-1)):
         raise InputError(
             f"{place(minus)} could mean off or unknown, since labels here hold 0 too. Write 0 for "
             "off, or ? for unknown."
@@ -75,7 +67,10 @@ def label_columns(labels: Labels, names: Sequence[str]) -> list[int]:
     if isinstance(labels, PathLike) or (
         isinstance(labels, str) and labels.lower().endswith(".xml")
     ):
-        return find_columns(_names_in_xml(Path(labels)), names, str(labels))
+        # Such a file may spell a name as its ARFF file does, with a backslash before a quote.
+        known, in_xml = set(names), _names_in_xml(Path(labels))
+        wanted = [n if n in known else re.sub(r"""\\(['"])""", r"\1", n) for n in in_xml]
+        return find_columns(wanted, names, str(labels))
     if not hasattr(labels, "__iter__"):
         raise InputError(f"labels is {labels!r}. {HOW_TO_NAME_LABELS}")
     return find_columns(split_names(labels, names), names, "--labels")  # type: ignore[arg-type]
@@ -130,7 +125,8 @@ def _decode(column: Column, cells: Array) -> list[str]:
     if wrong := [text for text in column.values or texts if label_value(text) is None]:
         raise InputError(
             f"column '{column.name}' cannot be a label: it holds {listed(wrong, 3)}, where a label "
-            f"holds 0 and 1, yes and no, or true and false. {HOW_TO_NAME_LABELS}"
+            "holds 0 and 1, yes and no, or true and false. "
+            + (IF_A_FRACTION if all(map(is_fraction, wrong)) else HOW_TO_NAME_LABELS)
         )
     cells[known] = np.array([*map(label_value, texts)], dtype=float)[which]
     return texts

@@ -9,6 +9,7 @@ from .._errors import InputError
 Labels = int | str | PathLike[str] | Sequence[str]
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
+_MOST_HEADER_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class ReadOptions:
     """Commands, studies and the loaders all fill in this. See ``load_file``."""
 
     labels: Labels | None = None
-    tags: str | None = None
+    tags: str | Sequence[str] | None = None
     tag_separator: str | None = None
     ignore: str | Sequence[str] = ()
     types: Mapping[str, str] = field(default_factory=dict)
@@ -28,8 +29,14 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | None = None
     blank: str | None = None
+    header_rows: int | None = None
+    merge_by: str | None = None
 
     def __post_init__(self) -> None:
+        if self.header_rows is not None and self.header_rows not in range(1, _MOST_HEADER_ROWS + 1):
+            raise InputError(f"header_rows is {self.header_rows!r}. Give 1 to {_MOST_HEADER_ROWS}.")
+        if self.header_rows and not self.header:
+            raise InputError("both --no-header and --header-rows are given. Give one.")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"the decimal mark is '{self.decimal}'. Give '.' or ','.")
         if self.date_order is not None and self.date_order.lower() not in DATE_ORDERS:

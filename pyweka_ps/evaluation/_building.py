@@ -119,14 +119,14 @@ def _built(source: object, parameters: Mapping[str, object], seed: int | None = 
         return estimator.set_params(**values) if values else estimator
     except PywekaError:
         raise
-    except Exception as fault:
+    except (Exception, SystemExit) as fault:
         raise InputError(f"{name} cannot be made with these parameters: {fault}") from fault
 
 
 def _imported(name: str) -> object:
     try:
         return pkgutil.resolve_name(name)
-    except Exception as fault:  # The user's own module may fail in any way.
+    except (Exception, SystemExit) as fault:  # The user's own module may fail in any way.
         module, _, last = name.replace(":", ".").rpartition(".")
         advice = did_you_mean(last, dir(sys.modules[module])) if module in sys.modules else ""
         raise InputError(

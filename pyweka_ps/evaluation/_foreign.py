@@ -1,6 +1,8 @@
 """An estimator from elsewhere: fitting it, and its answers in our form."""
 
+import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from sklearn.base import clone
@@ -9,7 +11,7 @@ from .._errors import InputError, warn
 from .._estimator import Estimator
 from .._table import Array, Values
 from ..data import Answers, Columns, Dataset, Examples, read_examples
-from ..learning import encoded_for, form_for, parts_of, weight_parameter
+from ..learning import encoded_for, fit_with_any_seed, form_for, parts_of, weight_parameter
 from ..methods import Method, MultiLabelClassifier, own_predictions, whole_model
 from ..model import (
     Encoder,
@@ -53,8 +55,9 @@ class Foreign:
             # scikit-learn takes one column for another kind of problem, so a single label is
             # passed as two equal columns.
             columns = np.resize(labels, max(len(labels), 2))
+            Y = examples.Y[:, columns].astype(int, order="C")
             try:
-                self._fit(X, examples, columns, groups)
+                _fit(estimator, X, Y, examples.weights, groups)
                 return columns
             except (ValueError, NotImplementedError, TypeError) as fault:
                 faults.append(fault)
@@ -70,26 +73,19 @@ class Foreign:
         training. Last, a copy of it is trained for each label.
         """
         given, varying = self.estimator, np.flatnonzero(self._varies)
-        yield given, np.arange(len(self._varies))
-        if 0 < len(varying) < len(self._varies):
+        has_constants = 0 < len(varying) < len(self._varies)
+        # OneVsRestClassifier treats all labels as it does the first, which a constant one misleads.
+        if not (has_constants and any(map(_is_one_vs_rest, parts_of(given)))):
+            yield given, np.arange(len(self._varies))
+        if has_constants:
             yield given, varying
         # A search for each label would score its candidates by another measure.
         if len(varying) and not _searches(given) and hasattr(given, "__sklearn_tags__"):
             from sklearn.multiclass import OneVsRestClassifier
+            from sklearn.multioutput import MultiOutputClassifier
 
-            yield OneVsRestClassifier(given), varying
-
-    def _fit(self, X: Input, examples: Examples, labels: Array, groups: Array | None) -> None:
-        estimator, name = self.estimator, type(self.estimator).__name__
-        keyword = None if examples.weights is None else weight_parameter(estimator)
-        extra: dict[str, Array | None] = {keyword: examples.weights} if keyword else {}
-        if groups is not None and "Group" in type(getattr(estimator, "cv", None)).__name__:
-            extra["groups"] = groups
-        estimator.fit(X, examples.Y[:, labels].astype(int, order="C"), **extra)
-        if np.isnan(getattr(estimator, "best_score_", 0)):
-            raise InputError(f"{name} could score no candidate. Check its scoring.")
-        if examples.weights is not None and keyword is None:
-            warn(f"{name} takes no row weights, so it learns without.")
+            has_scores = hasattr(given, "predict_proba") or hasattr(given, "decision_function")
+            yield (OneVsRestClassifier if has_scores else MultiOutputClassifier)(given), varying
 
     def answers(self, X: Values) -> Answers:
         """For all rows at once, and with margins as they are."""
@@ -97,6 +93,54 @@ class Foreign:
         for encoder in self.model_.encoders:
             table = encoder.encode(table)
         return self.member.answers(table)
+
+
+def _fit(
+    estimator: Estimator, X: Input, Y: Array, weights: Array | None, groups: Array | None
+) -> None:
+    name = type(estimator).__name__
+    takes_groups = groups is not None and "Group" in type(getattr(estimator, "cv", None)).__name__
+    extra = {"groups": groups} if takes_groups else {}
+    if weights is None or not _fits_with_weights(estimator, X, Y, weights, extra):
+        fit_with_any_seed(estimator, X, Y, **extra)
+        if weights is not None:
+            warn(f"{name} takes no row weights, so it learns without.")
+    if np.isnan(getattr(estimator, "best_score_", 0)):
+        raise InputError(f"{name} could score no candidate. Check its scoring.")
+
+
+def _fits_with_weights(
+    estimator: Estimator, X: Input, Y: Array, weights: Array, extra: dict[str, Array | None]
+) -> bool:
+    try:
+        if _is_one_vs_rest(estimator):
+            return _fits_each_label_with_weights(estimator, X, Y, weights)
+        if keyword := weight_parameter(estimator):
+            fit_with_any_seed(estimator, X, Y, **{keyword: weights}, **extra)
+        return keyword is not None
+    except (ValueError, TypeError) as fault:
+        if not re.search("sample.weight", str(fault)):
+            raise
+        return False  # It is a wrapper that takes weights, around an estimator that does not.
+
+
+def _fits_each_label_with_weights(wrapper: Any, X: Input, Y: Array, weights: Array) -> bool:
+    """OneVsRestClassifier passes weights on only under a global setting, so we fit its copies."""
+    from sklearn.dummy import DummyClassifier
+
+    inner = wrapper.estimator
+    if not (keyword := weight_parameter(inner)):
+        return False
+    copies = [clone(inner, safe=False) for _ in Y.T]
+    for copy, y in zip(copies, Y.T, strict=True):
+        fit_with_any_seed(copy, X, y, **{keyword: weights})
+    wrapper.set_params(estimator=DummyClassifier()).fit(X, Y)
+    wrapper.estimator, wrapper.estimators_ = inner, copies
+    return True
+
+
+def _is_one_vs_rest(estimator: object) -> bool:
+    return type(estimator).__name__ == "OneVsRestClassifier"
 
 
 def trained_model(estimator: Estimator, data: Dataset) -> Model:

@@ -1,8 +1,8 @@
 """The rows whose given tags the held-out answers doubt.
 
 A person's slip drops a tag, adds one, or does both. With o_l the odds of label l for a row, f_l
-that label's share of the other rows' tags, and k the number of the row's given tags, each slip makes the
-given tags this much likelier than they are with no slip:
+that label's share of the other rows' tags, and k the number of the row's given tags, each slip
+makes the given tags this much likelier than they are with no slip:
 
     drop = sum of o_l over the labels that are off, / (k + 1)
     add  = sum of f_l / o_l over the labels that are on

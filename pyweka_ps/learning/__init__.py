@@ -4,6 +4,7 @@ from ._copies import Copies as Copies
 from ._encoding import MOST_WORDS, encoded
 from ._estimators import (
     encoded_for as encoded_for,
+    fit_with_any_seed as fit_with_any_seed,
     form_for as form_for,
     parts_of as parts_of,
     set_unset_seeds as set_unset_seeds,

@@ -1,15 +1,20 @@
 """What a Python estimator takes: the form of its rows, their weights and a seed."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
+from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 from .._errors import InputError
+from .._table import Array
 from ..data import Examples
-from ..model import Encoder, Form, Indicators
+from ..model import Encoder, Form, Indicators, Input
 from ._encoding import MOST_WORDS, encoded
+
+_LARGEST_SEED = 2**31 - 1
 
 
 def parts_of(estimator: object) -> list[object]:
@@ -73,3 +78,15 @@ def set_unset_seeds(estimator: object, seed: int) -> None:
     if hasattr(estimator, "get_params") and hasattr(estimator, "set_params"):
         unset = (name for name, value in estimator.get_params().items() if value is None)
         estimator.set_params(**{n: seed for n in unset if n.split("__")[-1] == "random_state"})
+
+
+def fit_with_any_seed(estimator: BaseEstimator, X: Input, y: Array, **more: Array | None) -> None:
+    """Some libraries count their seeds from 1. They get the largest in place of our default, 0."""
+    try:
+        estimator.fit(X, y, **more)
+    except ValueError as fault:
+        given = estimator.get_params() if hasattr(estimator, "get_params") else {}
+        zeros = [n for n, value in given.items() if n.endswith("random_state") and value == 0]
+        if not (zeros and re.search("random.?state|seed", str(fault), re.IGNORECASE)):
+            raise
+        estimator.set_params(**dict.fromkeys(zeros, _LARGEST_SEED)).fit(X, y, **more)

@@ -8,11 +8,10 @@ import numpy as np
 
 from .._errors import listed, warn
 from .._table import Table
-from ..data import Examples, share_words
+from ..data import ID_NAME, Examples, share_words
 from ..model import folded
 
 _CODE = re.compile(r"(?!.*://)[!-~]{1,40}(?: [!-~]{1,20})?")
-_ID_NAME = re.compile(r"(?:^|[\W_])(?i:id|uuid|guid|key)$|[a-z]I[Dd]$")
 _INDEX_NAME = re.compile(
     r"(?i)unnamed: \d+|index|(?:row|line|record)(?:[ _]?(?:no|nr|number))?|n[or]\.?|#"
 )
@@ -44,7 +43,7 @@ def identifier_columns(table: Table) -> list[int]:
 
 def _may_name_rows(table: Table, place: int) -> bool:
     column = table.header[place]
-    is_named_so = _ID_NAME.search(column.name) or _INDEX_NAME.fullmatch(column.name)
+    is_named_so = ID_NAME.search(column.name) or _INDEX_NAME.fullmatch(column.name)
     if not is_named_so and column.kind != "string" and column.declared:
         return False
     cells = table.cells(place)
@@ -59,7 +58,7 @@ def _may_name_rows(table: Table, place: int) -> bool:
 
 def _numbers_rows(table: Table, place: int) -> bool:
     column = table.header[place]
-    if column.kind != "numeric" or not _ID_NAME.search(column.name):
+    if column.kind != "numeric" or not ID_NAME.search(column.name):
         return False
     cells = table.cells(place)
     return len(np.unique(cells)) == len(cells) >= _ROWS_TO_SHOW_A_FORM and not any(cells % 1)
@@ -90,6 +89,6 @@ def _is_code(name: str, cells: Sequence[str]) -> bool:
         return False
     numbered = sum(any(map(str.isdigit, cell)) for cell in given) >= most
     one_length = len(given) >= _ROWS_TO_SHOW_A_FORM and len(set(map(len, given))) == 1
-    if _ID_NAME.search(name):
+    if ID_NAME.search(name):
         return True
     return (numbered or one_length) and not share_words([_WORD.findall(cell) for cell in given])

@@ -12,6 +12,7 @@ from ..data import Examples
 from ..model import ProblemMember, PythonMember, PythonRows, blaming
 from ._estimators import (
     encoded_for,
+    fit_with_any_seed,
     form_for,
     input_tag,
     parts_of,
@@ -80,5 +81,5 @@ class PythonLearner:
         with blaming(classifier), warnings.catch_warnings():
             # Label sets are often that many, and scikit-learn then suspects a regression.
             warnings.filterwarnings("ignore", "The number of unique classes")
-            classifier.fit(rows.take(problem.rows), problem.classes, **weighted)
+            fit_with_any_seed(classifier, rows.take(problem.rows), problem.classes, **weighted)
         return classifier

@@ -4,6 +4,7 @@ It serves one request after another, and ends with MEKA or after a long rest.
 """
 
 import gc
+import multiprocessing
 import os
 import queue
 import struct
@@ -11,7 +12,7 @@ import sys
 import threading
 import warnings
 from contextlib import suppress
-from typing import BinaryIO
+from typing import BinaryIO, NoReturn
 
 from .._errors import PywekaError, SetupError, show_warning
 from .._quick_start import import_scikit_learn
@@ -34,7 +35,14 @@ def main() -> None:
         _serve(requests.get(), replies)
         while True:
             _serve(requests.get(timeout=_SECONDS_OF_REST), replies)
-    os._exit(0)
+    _exit(0)
+
+
+def _exit(status: int) -> NoReturn:
+    """At once, from any thread. An estimator's workers would outlive us, with MEKA's pipes open."""
+    for worker in multiprocessing.active_children():
+        worker.kill()
+    os._exit(status)
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -61,7 +69,7 @@ def _listen(source: BinaryIO, requests: queue.Queue[list[bytes]]) -> None:
         while True:
             (n_blocks,) = struct.unpack(">i", source.read(4))
             requests.put([read_block(source) for _ in range(n_blocks)])
-    os._exit(1)  # MEKA's end of the pipe has closed, however MEKA ended.
+    _exit(1)  # MEKA's end of the pipe has closed, however MEKA ended.
 
 
 def _serve(request: list[bytes], replies: BinaryIO) -> None:

@@ -25,6 +25,7 @@ _TRUSTED_MODULES = frozenset(
         "neural_network._stochastic_optimizers",
     )
 )
+_PLAIN_DATA = frozenset({"numpy.dtype", "sklearn.utils._bunch.Bunch"})
 
 
 def estimator_bytes(estimator: object) -> bytes:
@@ -80,5 +81,5 @@ def _strangers(names: Sequence[str]) -> Iterator[str]:
             found = getattr(importlib.import_module(module), last, None)
             if getattr(found, "__module__", None) == module:
                 continue
-        if name not in CHECKED_TYPES:
+        if name not in CHECKED_TYPES and name not in _PLAIN_DATA:
             yield name

@@ -13,7 +13,7 @@ import numpy as np
 from .. import bridge
 from .._errors import InputError
 from .._migrations import Json, upgraded_manifest
-from .._table import Column, Header
+from .._table import Array, Column, Header
 from .._version import __version__
 from ..data import Columns
 from ._estimator_file import estimator_bytes, read_estimator
@@ -24,6 +24,7 @@ FORMAT_VERSION = 3
 _MANIFEST = "model.json"
 _MAX_ENTRY_BYTES = 2**31 - 16
 _MAX_MANIFEST_BYTES = 512 << 20
+_SURELY_FITS = 64 << 20  # Bytes.
 _PARTS = "encoders", "members", "combiner", "rule"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
@@ -222,7 +223,7 @@ class _Reader:
             case {"apart": place}:
                 return self._apart[place]
             case {"array": name}:
-                return np.lib.format.read_array(io.BytesIO(self._entry(name)), allow_pickle=False)
+                return _array(self._entry(name))
             case {"items": items, "dtype": dtype}:
                 return np.array(items, dtype=dtype)
             case list():
@@ -233,6 +234,15 @@ class _Reader:
         if self._archive.getinfo(name).file_size > limit:
             raise ValueError(f"{name} is too large")
         return self._archive.read(name)
+
+
+def _array(data: bytes) -> Array:
+    try:
+        return np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+    except MemoryError:
+        if len(data) > _SURELY_FITS:
+            raise
+        raise ValueError("an array is shorter than its shape says") from None
 
 
 def _too_new(what: str) -> InputError:

@@ -47,6 +47,9 @@ def blaming(estimator: object) -> Iterator[None]:
         yield
     except (PywekaError, MemoryError, Warning):
         raise
+    except SystemExit as fault:
+        name = type(estimator).__name__
+        raise InputError(f"{name} called exit({fault.code!r}). Make it raise an error.") from fault
     except Exception as fault:
         # A search quotes each candidate's traceback.
         said = " ".join(str(fault).rpartition("\nValueError: ")[2].split())

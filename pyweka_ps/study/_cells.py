@@ -73,7 +73,9 @@ def asked_for(method_spec: MethodSpec, data: Folds) -> tuple[dict[str, Json], Fi
     identity = fingerprint.of_estimator(method_spec.method) | {
         "tuning": fingerprint.of(method_spec.tuning)
     }
-    identity |= correction_marks(method_spec.method, is_tuned=method_spec.tuning is not None)
+    identity |= correction_marks(
+        method_spec.method, method_spec.tuning is not None, data.train.weights is not None
+    )
     if method_spec.grid:
         groups = data.groups is not None and digest(data.groups.astype("<i8"))
         folds = [data.protocol.stratify, groups]
@@ -105,6 +107,8 @@ def run_cell(cell: Cell, folds: Folds, n_jobs: int) -> Record:
     """The cell's result, or its ``error``."""
     try:
         outcome = _outcome(cell, folds, n_jobs)
+    except SystemExit as fault:
+        return {"error": f"the method called exit({fault.code!r}). Make it raise an error."}
     except Exception as fault:
         return {"error": str(fault) or type(fault).__name__}
     kept = "settings", "metrics", "rows_made", "classes", "build_seconds", "predict_seconds"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .._files import PathLike, check_output, guarding_inputs, write_text
+from .._importing import workers_importing_from
 from .._settings import thread_count
 from ..data import csv_text
 from ..evaluation import TITLES
@@ -82,11 +83,12 @@ def run_study(
     records = {cell: record for cell in cells if (record := store.get(cell, spec.measures))}
     pending = [cell for cell in cells if cell not in records]
     progress(len(records), len(cells))
-    for cell, record in _run(spec, pending, n_jobs, scheduler):
-        if "error" not in record:
-            store.put(cell, record)
-        records[cell] = record
-        progress(len(records), len(cells))
+    with workers_importing_from(Path.cwd() if isinstance(study, Mapping) else Path(study).parent):
+        for cell, record in _run(spec, pending, n_jobs, scheduler):
+            if "error" not in record:
+                store.put(cell, record)
+            records[cell] = record
+            progress(len(records), len(cells))
     names = list(spec.datasets)
     cells.sort(key=lambda cell: (names.index(cell.dataset), spec.methods.index(cell.method)))
     finished = [cell for cell in cells if "error" not in records[cell]]

@@ -66,7 +66,9 @@ class DataKeys(_Keys):
     labels: Annotated[
         int | str | Path | list[object] | None, _wanted("a count, a list of columns or an XML file")
     ] = None
-    tags: Annotated[str | int | None, _wanted("a column's name")] = None
+    tags: Annotated[str | int | list[str] | None, _wanted("a column's name, or a list of them")] = (
+        None
+    )
     ignore: Annotated[list[object], _wanted('a list of columns, such as ["id"]')] = Field([])
     types: Table = Field({})
     header: Flag = True
@@ -78,6 +80,8 @@ class DataKeys(_Keys):
     encoding: Text = None
     sheet: Text = None
     blank: Text = None
+    header_rows: Annotated[int | None, _wanted("a count, such as 2")] = None
+    merge_by: Text = None
 
 
 class MethodKeys(_Keys):

@@ -30,7 +30,7 @@ def edits_for(
         records = _write_tags(edits[targets.columns[0].name], values[0], filling, names, spell)
         suggestions = [spell(tags) if tags else "" for tags in _tags(filling.suggested, names)]
     else:
-        records = _write_labels(list(edits.values()), values, targets.Y, filling, names)
+        records = _write_labels(list(edits.values()), values, targets, filling)
         suggestions = tag_cells(filling.suggested, names, separator)
     empty = dict.fromkeys(range(len(targets.Y)))
     edits[added.record] = empty | records
@@ -56,44 +56,40 @@ def _write_tags(
 ) -> _Column:
     """Returns the record of what was written."""
     lists = [value for value in values if isinstance(value, _LISTS)]
-    items = {value_text(item): item for each in lists for item in each}  # A tag may be a number.
+    # A tag may be a number.
+    items = {value_text(each): each for each in values if isinstance(each, int | float)}
+    items |= {value_text(item): item for each in lists for item in each}
+    kind = type(lists[0]) if lists and isinstance(lists[0], tuple | set | frozenset) else list
     records: _Column = {}
     for row, tags in zip(filling.rows.tolist(), _tags(filling.written, names), strict=True):
         if tags or filling.precision is None:  # With a precision, [] would claim too much.
-            records[row] = spell(tags)
-            cells[row] = [items.get(tag, tag) for tag in tags] if lists else records[row]
+            text = spell(tags)
+            cells[row] = (
+                kind(items.get(tag, tag) for tag in tags) if lists else items.get(text, text)
+            )
+            records[row] = text
     return records
 
 
 def _write_labels(
     columns: list[_Column],
     values: Sequence[Sequence[object]],
-    Y: Array,
+    targets: Targets,
     filling: Filling,
-    names: Sequence[str],
 ) -> _Column:
     """Returns the record of what was written. A suggested label's cell stays open."""
-    offs, ons = (_spellings(values, np.equal(Y, value), value) for value in (0, 1))
+    offs, ons = (_spellings(values, np.equal(targets.Y, value), value) for value in (0, 1))
     is_filled = filling.is_open & ~filling.suggested
     if not any(map(value_text, offs)):  # Among ticks, an open cell could not be told from off.
         is_filled |= filling.is_open.all(axis=1, keepdims=True)
         if filling.precision is not None:
             is_filled &= filling.written.any(axis=1, keepdims=True)
-    records: _Column = {}
+    records = {row: dict(record) for row, record in targets.records.items()}
     for row, filled, written in zip(filling.rows.tolist(), is_filled, filling.written, strict=True):
         for label in np.flatnonzero(filled).tolist():
             columns[label][row] = (ons if written[label] else offs)[label]
-        record: object = {
-            names[label]: int(written[label]) for label in np.flatnonzero(filled).tolist()
-        }
-        if record:
-            record = (
-                [names[label] for label in np.flatnonzero(written).tolist()]
-                if filled.all()
-                else record
-            )
-            records[row] = json.dumps(record, ensure_ascii=False)
-    return records
+            records.setdefault(row, {})[targets.header[label].name] = int(written[label])
+    return {row: json.dumps(record, ensure_ascii=False) for row, record in records.items()}
 
 
 def _spellings(values: Sequence[Sequence[object]], has_it: Array, plain: int) -> list[object]:

@@ -1,8 +1,8 @@
 """Learning from the known cells, and answering for the open ones."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
@@ -10,7 +10,15 @@ from .._errors import InputError, listed, warn
 from .._table import Array
 from ..data import Dataset, features_of, has_any_label, with_header
 from ..methods import CalibratedPrunedSets, fit_holding_out
-from ..model import Model, SetScores, check_precision, cut_for
+from ..model import (
+    BestExpected,
+    Model,
+    Scores,
+    SetScores,
+    check_precision,
+    cut_for,
+    precision_bounds,
+)
 from ._quality import Quality
 
 if TYPE_CHECKING:
@@ -51,10 +59,15 @@ def fill(
     tagged = data.take(tagged_rows)
     held_out = fit_holding_out(method, tagged)
     model = method.model_
-    cut = 0.0 if precision is None else cut_for(model.rule, precision)
+    rows = _with_something_to_go_by(model, data, rows)
+    trial = _trial(model, held_out, np.isnan(np.asarray(data.Y, dtype=float)[rows]))
+    cut = 0.0
+    if precision is not None:
+        weights = held_out.weights[:, np.newaxis] * ~np.isnan(trial.Y)
+        bounds = precision_bounds(trial.chances, trial.Y == 1, weights)
+        cut = cut_for(replace(cast(BestExpected, model.rule), precisions=bounds), precision)
     labels, chances, confidence = _answers(model, data.take(rows), method.n_jobs)
     labels &= is_open[rows]
-    held_out_labels = np.concatenate([*map(model.rule.decide, held_out.batches)])
     return Filling(
         rows=rows,
         is_open=is_open[rows],
@@ -66,10 +79,37 @@ def fill(
         tagged=tagged,
         tagged_rows=tagged_rows,
         held_out=held_out,
-        held_out_labels=held_out_labels,
+        held_out_labels=np.concatenate([*map(model.rule.decide, held_out.batches)]),
         held_out_confidence=np.concatenate([*map(model.rule.confidence, held_out.batches)]),
-        quality=Quality(held_out.Y, held_out_labels & (held_out.chances >= cut), held_out.weights),
+        quality=Quality(trial.Y, trial.labels & (trial.chances >= cut), held_out.weights),
     )
+
+
+class _Trial(NamedTuple):
+    Y: Array  # NaN but in the cells that were hidden.
+    labels: Array
+    chances: Array
+
+
+def _trial(model: Model, held_out: "HeldOut", gaps: Array) -> _Trial:
+    """The same job on the held-out rows: each has the cells hidden that some row to fill lacks."""
+    n_rows = len(held_out.Y)
+    hidden = np.ones(held_out.Y.shape, dtype=bool)
+    if len(gaps):
+        hidden = gaps[np.arange(n_rows) * len(gaps) // n_rows]
+    found = _by_batch(model, held_out.batches, np.where(hidden, np.nan, held_out.Y))
+    labels, chances, _ = map(np.concatenate, zip(*found, strict=True))
+    return _Trial(np.where(hidden, held_out.Y, np.nan), labels, chances)
+
+
+def _with_something_to_go_by(model: Model, data: Dataset, rows: Array) -> Array:
+    if not len(rows):
+        return rows
+    table = model.read(data.X[rows])
+    is_empty = np.isnan(table.dense()).all(axis=1) & ~has_any_label(data.Y[rows])
+    if is_empty.any():
+        warn(f"Left {is_empty.sum()} rows blank: they are empty in {listed(table.names)}.")
+    return rows[~is_empty]
 
 
 def _check_tagged(Y: Array, name: str) -> None:
@@ -112,20 +152,19 @@ def _answers(model: Model, data: Dataset, n_jobs: int | None) -> tuple[Array, Ar
     """The labels, their probabilities and each row's confidence."""
     if not len(data.Y):
         return np.zeros(data.Y.shape, dtype=bool), np.zeros(data.Y.shape), np.zeros(0)
-    labels, chances, confidence = map(
-        np.concatenate, zip(*_by_batch(model, data, n_jobs), strict=True)
-    )
+    found = _by_batch(model, model.batches(data.X, n_jobs), np.asarray(data.Y, dtype=float))
+    labels, chances, confidence = map(np.concatenate, zip(*found, strict=True))
     return labels, chances, confidence
 
 
 def _by_batch(
-    model: Model, data: Dataset, n_jobs: int | None
+    model: Model, batches: Iterable[Scores], cells: Array
 ) -> Iterator[tuple[Array, Array, Array]]:
     """A row's known cells say much of its others. Each of those gets its likelier value."""
     start = 0
-    for scores in model.batches(data.X, n_jobs):
+    for scores in batches:
         assert isinstance(scores, SetScores)
-        Y = np.asarray(data.Y[start : (start := start + len(scores.labels))], dtype=float)
+        Y = cells[start : (start := start + len(scores.labels))]
         is_blank, given = np.isnan(Y).all(axis=1), scores.given(Y)
         share_right = np.mean(np.maximum(given, 1 - given), axis=1, where=np.isnan(Y))
         yield (

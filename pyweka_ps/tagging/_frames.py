@@ -127,24 +127,33 @@ def _as_json(cell: object) -> object:
 
 
 def _edited(table: "nw.DataFrame[Any]", edits: Edits) -> Any:
-    import narwhals as nw
-
-    native = table.to_native()
-    columns = {}
+    native, columns = table.to_native(), {}
     for name, changes in edits.items():
         cells = table.get_column(name).to_list() if name in table.columns else [None] * len(table)
         columns[name] = [changes.get(row, cell) for row, cell in enumerate(cells)]
     if not is_pandas_frame(native):
-        made = (nw.new_series(n, c, backend=table.implementation) for n, c in columns.items())
-        return table.with_columns(*made).to_native()
+        return table.with_columns(_series(table, *each) for each in columns.items()).to_native()
     copy = native.copy()
     for name, cells in columns.items():
         copy[name] = np.fromiter(cells, object, len(cells))
-        copy[name] = copy[name].infer_objects() if name in native else copy[name].convert_dtypes()
-        if name in native:
-            with suppress(
-                TypeError, ValueError
-            ):  # A column keeps its type if the new cells fit it.
-                is_categorical = native[name].dtype == "category"
-                copy[name] = copy[name].astype("category" if is_categorical else native[name].dtype)
+        if name not in native:
+            copy[name] = copy[name].convert_dtypes()
+            continue
+        kind = native[name].dtype
+        if kind == "category":
+            new = [cell for cell in copy[name].dropna().unique() if cell not in kind.categories]
+            kind = native[name].cat.add_categories(new).dtype
+        with suppress(TypeError, ValueError):  # A column keeps its type if the new cells fit it.
+            copy[name] = copy[name].astype(kind)
     return copy
+
+
+def _series(table: "nw.DataFrame[Any]", name: str, cells: list[object]) -> "nw.Series[Any]":
+    """Of the column's type if the cells fit that, or else of their own, or else of texts."""
+    import narwhals as nw
+
+    for kind in (table.schema.get(name), None):
+        with suppress(Exception):  # Each library has its own errors for this.
+            return nw.new_series(name, cells, kind, backend=table.implementation)
+    texts = [None if cell is None else str(value_text(cell)) for cell in cells]
+    return nw.new_series(name, texts, backend=table.implementation)

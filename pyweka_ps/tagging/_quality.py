@@ -42,7 +42,8 @@ class Quality:
 
     def right_rows(self) -> Share:
         is_right = ((self.written == self.Y) | np.isnan(self.Y)).all(axis=1)
-        return Share(float(self.weights @ is_right), float(self.weights.sum()))
+        weights = self.weights * ~np.isnan(self.Y).all(axis=1)
+        return Share(float(weights @ is_right), float(weights.sum()))
 
     def f1(self) -> float:
         precision, recall = self.precision(), self.recall()

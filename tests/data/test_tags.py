@@ -68,7 +68,7 @@ def test_awkward_names_in_lists(read, printer):
     ("cells", "message"),
     [
         (['[{"name": "a"}]'], "JSON objects"),
-        (["{'a': 1, 'b': 0}"], "JSON objects"),
+        (["{'name': 'a', 'kind': 'b'}"], "JSON objects"),
         (['[[0, 4, "PERSON"]]'], "lists within a list"),
         (["[('a', 0.9), ('b', 0.1)]"], "lists within a list"),
         (["['a' 'b' ... 'z']"], "cut short"),

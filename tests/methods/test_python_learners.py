@@ -12,8 +12,13 @@ from samples import bags, messages
 from sklearn import multioutput
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import (
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+    VotingClassifier,
+)
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
 from sklearn.multiclass import OneVsRestClassifier
@@ -298,3 +303,14 @@ def test_what_could_not_be_loaded_is_not_saved(sample, tmp_path):
     with pytest.raises(ps.PywekaError, match="Pipeline cannot be written to a model file"):
         ps.PrunedSets(learner=learner).fit(sample).save(tmp_path / "m")
     assert not list(tmp_path.iterdir())
+
+
+def test_imputers_and_voters_load_by_default(sample, tmp_path):
+    voters = VotingClassifier(
+        [("a", GaussianNB()), ("b", GaussianNB(var_smoothing=1))], voting="soft"
+    )
+    model = ps.BinaryRelevance(learner=make_pipeline(SimpleImputer(), voters)).fit(sample)
+    model.save(tmp_path / "m")
+    np.testing.assert_array_equal(
+        ps.load_model(tmp_path / "m").predict(sample.X), model.predict(sample.X)
+    )

@@ -94,7 +94,9 @@ def test_two_columns_of_tags_keep_their_own_records(write):
     rows = [[*row, row[2] and ("long" if len(row[1]) > 45 else "short")] for row in sheet()]
     rows[0][3] = "size"
     first = tag(write(as_csv(rows)), *OPTIONS, "--ignore", "size")
-    second = tag(first, "--tags", "size", "--ignore", "id,tags", name="second.csv")
+    second = first.with_name("second.csv")
+    result = cli("tag", first, "--tags", "size", "--ignore", "id", "-o", second)
+    assert "Left out 'tags': a model has filled it" in result.stderr
     assert [row[:3] + row[4:6] for row in read(second)] == [r[:3] + r[4:] for r in read(first)]
     assert read(second)[0][6:] == ["size_filled_by_model", "size_confidence"]
 
@@ -128,9 +130,8 @@ def test_label_columns(write, on, off):
     first = tag(write(as_csv([["id", "text", *SUBJECTS], *rows])), *options)
     found = read(first)[1:]
     assert [row[:5] for row in found] == truth
-    assert json.loads(found[-1][5]) == [
-        n for n, c in zip(SUBJECTS, truth[-1][2:], strict=True) if c == on
-    ]
+    on_or_off = [int(cell == on) for cell in truth[-1][2:]]
+    assert json.loads(found[-1][5]) == dict(zip(SUBJECTS, on_or_off, strict=True))
     assert found[1][5] == (json.dumps({"login": int(truth[1][4] == on)}) if off else "")
     assert tag(first, *options, name="again.csv").read_bytes() == first.read_bytes()
     changed = read(first)
@@ -144,8 +145,59 @@ def test_a_rows_known_cells_inform_its_open_one(write):
     random = np.random.RandomState(0)
     twins = random.randint(2, size=80).tolist()
     rows = [[round(random.rand(), 3), on, on if n < 60 else ""] for n, on in enumerate(twins)]
-    found = read(tag(write(as_csv([["noise", "a", "b"], *rows])), "--labels", "a,b"))
-    assert [int(row[2]) for row in found[1:]] == twins
+    source = write(as_csv([["noise", "a", "b"], *rows]))
+    result = cli("tag", source, "--labels", "a,b", "-o", output := source.with_name("out.csv"))
+    assert [int(row[2]) for row in read(output)[1:]] == twins
+    assert "100% of the rows to be wholly right" in result.stdout
+
+
+def test_label_columns_that_are_added_or_left_out_later(write):
+    rows = [
+        [*r[:2], *(int(t in r[2]) if n < N_TAGGED else "" for t in SUBJECTS)]
+        for n, r in enumerate(ROWS)
+    ]
+    first = read(tag(write(as_csv([["id", "text", *SUBJECTS], *rows])), "--labels", -3))
+    more = [
+        [*row, int("card" in row[1] and n <= N_TAGGED) if n else "new"]
+        for n, row in enumerate(first)
+    ]
+    second = read(tag(write(as_csv(more), "more.csv"), "--labels", "card,new", name="second.csv"))
+    assert [row[-1] for row in second] == [str(row[-1]) for row in more]
+    assert json.loads(second[-1][5]).keys() == SUBJECTS.keys()
+
+
+def test_tags_that_are_numbers(write, tmp_path):
+    codes = [1 + ("card" in tags) for *_, tags in ROWS]
+    frame = pd.DataFrame({"text": [row[1] for row in ROWS], "tags": pd.array(codes, "Int64")})
+    frame.loc[N_TAGGED:, "tags"] = None
+    frame.to_parquet(tmp_path / "in.parquet")
+    filled = pd.read_parquet(tag(tmp_path / "in.parquet", "--tags", "tags", name="out.parquet"))
+    assert filled["tags"].dtype == "Int64" and filled["tags"].tolist() == codes
+    filled.astype({ADDED[0]: float}).to_csv(tmp_path / "saved.csv", index=False)
+    result = cli("tag", tmp_path / "saved.csv", "--tags", "tags", "-o", tmp_path / "again.csv")
+    assert "Learned from 40 tagged rows" in result.stdout
+
+
+@pytest.mark.parametrize("is_table", [True, False])
+def test_a_filter_or_a_table_takes_in_the_new_columns(tmp_path, is_table):
+    rows = [*sheet(), ["061", "", ""], ["Total", "", ""]]
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        page = book.add_worksheet()
+        if is_table:
+            page.add_table(0, 0, 61, 2, {"columns": [{"header": name} for name in rows[0]]})
+        else:
+            page.autofilter(0, 0, 61, 2)
+        for number, row in enumerate(rows):
+            page.write_row(number, 0, row)
+    page = openpyxl.load_workbook(tag(tmp_path / "in.xlsx", name="out.xlsx")).active
+    ranges = (
+        [page.tables["Table1"], page.tables["Table1"].autoFilter]
+        if is_table
+        else [page.auto_filter]
+    )
+    assert {each.ref for each in ranges} == {"A1:E62"}
+    assert not is_table or page.tables["Table1"].column_names == [*rows[0], *ADDED]
+    assert page["C61"].value and not page["C62"].value and not page["C63"].value
 
 
 def test_a_workbook_keeps_all_that_it_has(tmp_path):

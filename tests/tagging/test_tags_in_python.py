@@ -80,6 +80,16 @@ def test_fill_tags_keeps_a_frames_index_and_types(tmp_path):
     assert filled["labels_confidence"].notna().sum() == 21 and (tmp_path / "r.html").exists()
 
 
+def test_fill_tags_keeps_the_types_of_polars():
+    codes = [1 + ("card" in tags) for tags in TAGS]
+    for kind, cells in ((pl.Int8, codes), (pl.Categorical, [*map(str, codes)])):
+        frame = pl.DataFrame(
+            {"text": TEXTS, "tags": pl.Series([*cells[:40], *[None] * 20], dtype=kind)}
+        )
+        filled = ps.fill_tags(frame, "tags", verbose=False)["tags"]
+        assert filled.dtype == kind and filled.to_list() == cells
+
+
 def test_a_precision_holds_on_new_rows_and_survives_saving(tmp_path):
     random = np.random.RandomState(0)
     X = random.randn(3300, 4)

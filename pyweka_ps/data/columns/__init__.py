@@ -2,6 +2,8 @@
 
 from ._categories import WITHHELD as WITHHELD, are_yes_and_no as are_yes_and_no
 from ._cells import (
+    ID_NAME as ID_NAME,
+    MOST_CHARACTERS as MOST_CHARACTERS,
     NOT_AVAILABLE as NOT_AVAILABLE,
     ROWS_TO_SNIFF as ROWS_TO_SNIFF,
     Cells as Cells,
@@ -16,6 +18,7 @@ from ._cells import (
 )
 from ._date_spellings import is_date as is_date
 from ._dates import are_iso_dates as are_iso_dates
+from ._marks import is_fraction as is_fraction, label_value as label_value, number_of as number_of
 from ._numbers import is_number as is_number
 from ._objects import (
     column_of_array as column_of_array,
@@ -37,3 +40,4 @@ from ._texts import (
     share_words as share_words,
     words_of as words_of,
 )
+from ._valued_tags import read_valued_tags as read_valued_tags

@@ -1,5 +1,6 @@
 """A column's cells as its source gives them, before they are read."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,11 +8,15 @@ from decimal import Decimal
 
 import numpy as np
 
+from ..._errors import InputError
 from ..._table import UNKNOWN, Array, Kind
 
 ROWS_TO_SNIFF = 200
 BLANKS = frozenset({"", "?"})
 NOT_AVAILABLE = BLANKS | UNKNOWN | {"none", "-"}
+
+ID_NAME = re.compile(r"(?:^|[\W_])(?i:id|uuid|guid|key)$|[a-z]I[Dd]$")
+MOST_CHARACTERS = 1_000_000  # In a cell. Cutting a text into terms takes 500 bytes for each.
 
 Cells = tuple[str, ...]
 
@@ -50,11 +55,18 @@ class RawColumn:
     position: int = -1
     kind: Kind | None = None  # Set if the source or the user has declared it.
 
-    def place(self, cell: str) -> str:
-        """Where a cell first stands, for a message."""
-        row, lines = self.cells.index(cell), self.origin.lines
+    def place(self, cell: str, row: int | None = None) -> str:
+        """Where a cell stands, by default its first, for a message."""
+        row, lines = self.cells.index(cell) if row is None else row, self.origin.lines
         where = f"line {lines[row]}" if lines else f"row {row + 1}"
         return f"{where}: '{shortened(cell)}' in column '{self.name}'"
+
+    def check_lengths(self, most: int = MOST_CHARACTERS) -> None:
+        if len(longest := max(self.cells, key=len, default="")) > most:
+            raise InputError(
+                f"{self.place(longest)} has {len(longest):,} characters, past the limit of "
+                f"{most:,}. Shorten it. If it has swallowed other rows, look for a stray quote."
+            )
 
     def how_to_declare(self, kind: Kind) -> str:
         """How a user gives this column a kind, for a message."""
@@ -64,7 +76,7 @@ class RawColumn:
 
 
 def shortened(cell: str) -> str:
-    text = " ".join(cell.split("\n"))
+    text = " ".join(cell[:100].split("\n"))
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 

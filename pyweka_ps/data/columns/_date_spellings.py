@@ -25,7 +25,8 @@ _RESPELLINGS = [
     for pattern, plain in (
         (r"\s+", " "),
         (r" \([A-Z][\w ]+\)$|(?<=\d)\.$|(?<= )'(?=\d\d\b)", ""),  # JavaScript's zone; 2024.; '24
-        (r"(?:GMT|UTC)(?=[-+]\d)", ""),  # dateutil reads GMT+1 as an hour behind.
+        (r"(?:GMT|UTC)(?=[-+]\d)", ""),  # dateutil reads GMT+1 as an hour behind,
+        (r"(:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])? ?)(?![AP]M)[A-Z]{2,5}(?=[-+]\d)", r"\1"),  # and CET+1.
         (r"^(\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?),? (.+)", r"\2 \1"),
         (r"^(\d{4})\. (\d\d?)\. (\d\d?)\.?", r"\1-\2-\3"),
         (r"(?<=\d{4}):(?=\d\d:)", " "),  # As in SAS and in servers' logs.

@@ -10,6 +10,7 @@ from ..._table import Column, Header, Kind
 from .._options import ReadOptions
 from ._categories import categories_of
 from ._cells import RawColumn, present
+from ._code_lists import list_of_codes
 from ._dates import guess_order, holds_dates, warn_of_dates_as_numbers, with_order
 from ._numbers import decimal_mark, is_number
 from ._parsed_cells import holds_parsed
@@ -40,6 +41,12 @@ def guess_header(columns: Sequence[RawColumn], options: ReadOptions) -> Header:
 
 
 def _guess_kind(column: RawColumn) -> Kind:
+    if cell := list_of_codes(column):
+        warn(
+            f"{column.place(cell)} is read as a list of codes, and not as a number. For numbers, "
+            f"{column.how_to_declare('numeric')}."
+        )
+        return "string"
     if _holds_numbers(column) or holds_measures(column):
         warn_of_dates_as_numbers(column)
         return "numeric"

@@ -7,6 +7,7 @@ import warnings
 from contextlib import suppress
 
 from ..._errors import InputError
+from ._valued_tags import object_in
 
 _QUOTED = r"""[ub]?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _NUMBER = r"[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?"
@@ -39,6 +40,11 @@ def list_items(cell: str, unquoted: bool) -> list[str] | None:
     """
     if re.fullmatch(r"(?:character|integer|numeric)\(0\)", cell):
         return []
+    lists = [each for each in (object_in(cell) or {}).values() if isinstance(each, list)]
+    if len(lists) == 1:  # Such as {"choices": ["work", "home"]}.
+        return list_items(json.dumps(lists[0], default=str), unquoted)
+    if re.match(r"[\[(\s]{3}", cell.replace(" ", "")):  # Before any pattern that is slow on it.
+        raise InputError(f"holds lists within a list, and not tags. {_CURE}")
     call = _CALL.fullmatch(cell)
     text = call[1].strip() if call else cell
     enclosed = text[:1] + text[-1:] in ("[]", "{}", "()")

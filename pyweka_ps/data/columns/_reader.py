@@ -14,6 +14,7 @@ from ._dates import guess_order, order_in, read_dates, refuse_another_order, wit
 from ._guessing import guess_header
 from ._numbers import decimal_mark, is_number, read_numbers, refuse_another_reading
 from ._parsed_cells import (
+    ParsedCells,
     holds_parsed,
     with_booleans_as_numbers,
     with_flags_as_categories,
@@ -24,6 +25,7 @@ from ._units import figures_in, place_of_a_unit, unit_of
 
 
 def read_for_training(columns: Sequence[RawColumn], options: ReadOptions) -> Table:
+    _check_lengths(columns)
     columns = [with_numbers_parsed(column) for column in columns]
     return _read(columns, guess_header(columns, options))
 
@@ -33,8 +35,15 @@ def read_as_trained(columns: Sequence[RawColumn], header: Header, options: ReadO
 
     The result's header is the model's, with the decimal mark and the orders that were used.
     """
+    _check_lengths(columns)
     columns = [_prepared(column, trained) for column, trained in zip(columns, header, strict=True)]
     return _read(columns, _completed(columns, header, options))
+
+
+def _check_lengths(columns: Sequence[RawColumn]) -> None:
+    for column in columns:
+        if not isinstance(column.cells, ParsedCells):
+            column.check_lengths()
 
 
 def _prepared(column: RawColumn, trained: Column) -> RawColumn:

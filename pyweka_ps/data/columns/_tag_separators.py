@@ -7,7 +7,10 @@ from ..._errors import listed, warn
 from .._options import option
 
 MARKS = ";|,"
-_WIDE_MARKS = "\N{FULLWIDTH COMMA}\N{FULLWIDTH SEMICOLON}\N{IDEOGRAPHIC COMMA}\t"
+_WIDE_MARKS = (
+    "\N{FULLWIDTH COMMA}\N{FULLWIDTH SEMICOLON}\N{IDEOGRAPHIC COMMA}"
+    "\N{ARABIC COMMA}\N{ARABIC SEMICOLON}\t"
+)
 _JOINER = re.compile(r" (?:and|or) |[\W_]+")
 
 
@@ -18,6 +21,10 @@ def split_tags(cell: str, mark: str) -> list[str]:
 
 def warn_of_joined_tags(column: str, suspects: list[str], names: list[str], mark: str) -> None:
     """``suspects`` are the names that had no quotes. ``mark`` is empty if no cell was split."""
+    # The signs inside an address join nothing.
+    suspects = [
+        name for name in suspects if not re.fullmatch(r"\w+://\S+", name) or name.count("://") > 1
+    ]
     cure = f"Say what separates tags with {option('tag_separator')}"
     if unsplit := [name for name in suspects if re.search(f"[|,{_WIDE_MARKS}]", name)]:
         how = f"Tags are split at '{mark or MARKS[0]}' in this file"
@@ -63,4 +70,5 @@ def _look_joined(parts: list[list[str]], joiner: str, names: set[str], has_marks
     # "deep learning" and "machine learning" share a word, but it keeps its place.
     roaming = sum(part in names or len(seen) > 1 for part, seen in places.items())
     shared = len(places) < sum(map(len, parts))
-    return 10 * roaming > len(places) or len(places) < len(parts) or (shared and joiner != " ")
+    are_few = len(places) < len(parts) and roaming > 0
+    return 10 * roaming > len(places) or are_few or (shared and joiner != " ")

@@ -9,11 +9,13 @@ from ..._table import UNKNOWN, Array
 from .._options import option, spelled_out
 from ._categories import warn_of_lookalikes
 from ._cells import NOT_AVAILABLE, RawColumn, present, tidy
+from ._choices import with_choices_rejoined
 from ._lists import is_bracketed, list_items
 from ._tag_separators import MARKS, split_tags, warn_of_joined_tags
 
 _ANGLED = re.compile(r"(?:<[^<>]+>\s*)+")  # As Stack Exchange exports them.
 _SHARE = re.compile(r"|-100|-?1(?:\.0*)?|0(?:\.\d*)?|\d(?:\.\d*)?e-\d+|true|false", re.IGNORECASE)
+_MOST_CHARACTERS = 32_767  # What a workbook's cell holds.
 _MEANT_AS_UNKNOWN = ("?", "n/a", "#n/a", "<na>", "\\n")
 
 
@@ -24,6 +26,7 @@ def read_tags(
 
     ``known`` is the tags of training, when these rows are to test on.
     """
+    column.check_lengths(_MOST_CHARACTERS)
     cells = column.cells
     given = [cell for cell in dict.fromkeys(cells) if cell and cell.lower() not in UNKNOWN]
     lists = _lists(column, given, separator)
@@ -32,7 +35,10 @@ def read_tags(
         (mark for mark in MARKS if any(mark in cell for cell in plain if cell not in known)), ""
     )
     mark = spelled_out(separator) if separator else mark
-    tags_of = {cell: split_tags(cell, mark or MARKS[0]) for cell in plain} | lists
+    tags_of = {cell: split_tags(cell, mark or MARKS[0]) for cell in plain}
+    if mark == "," and not separator:
+        tags_of = with_choices_rejoined(column, tags_of, known)
+    tags_of |= lists
     _refuse_vectors(column, tags_of)
     tags_of = {cell: [*filter(None, tags)] for cell, tags in tags_of.items()}
     mentioned = {tag for tags in tags_of.values() for tag in tags}
@@ -53,9 +59,14 @@ def read_tags(
     warn_of_lookalikes(column.name, names)
     if not separator:
         unquoted = {
-            tag for cell in given if not re.match(""".['"]""", cell) for tag in tags_of[cell]
+            tag for cell in given if not re.match(""".['"]|<""", cell) for tag in tags_of[cell]
         }
-        warn_of_joined_tags(column.name, sorted(unquoted - set(known)), names, mark)
+        warn_of_joined_tags(
+            column.name,
+            sorted(t for t in unquoted - set(known) if not (mark == "," and "," in t)),
+            names,
+            mark,
+        )
     rows = [tags_of.get(cell, ["?"] if cell else []) for cell in cells]
     return [None if "?" in tags else tags for tags in rows], names
 
@@ -142,7 +153,7 @@ def _warn_of_blank_words(
         cell = next(cell for cell, tags in tags_of.items() if words[0] in tags)
         warn(
             f"{column.place(cell)} makes a tag of {listed(words)}. For a row with no tags, "
-            "leave the cell empty, and for unknown tags write ?."
+            "write [], and for unknown tags write ?."
         )
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._table import Array
+from .._options import ReadOptions
 from ..columns import NOT_AVAILABLE, ROWS_TO_SNIFF, Cells, NumberCells, as_numbers, tidy
 from ._sheet import Row, Sheet, find_table
 
@@ -20,7 +21,7 @@ _GAPS = sorted({spell(word) for word in NOT_AVAILABLE for spell in (str, str.upp
 
 
 def read_in_bulk(
-    text: str, separator: str, has_header: bool, rows_of: Callable[[str], list[Row]], shift: int
+    text: str, separator: str, options: ReadOptions, rows_of: Callable[[str], list[Row]], shift: int
 ) -> Sheet | None:
     """The sheet, or None if it must be read cell by cell, which also names any fault."""
     if len(text) < _FEWEST_CHARACTERS or not "\t" <= separator <= "~" or separator == " ":
@@ -33,7 +34,8 @@ def read_in_bulk(
     rows, ((_, last),) = rows_of(top), rows_of(text[text.rfind("\n", 0, -1) + 1 :])
     if len(rows[-1][1]) != len(last) or not any(map(_is_number, last)):
         return None
-    head = find_table([*rows, (shift + n_lines, last)], has_header, separator)
+    head = find_table([*rows, (shift + n_lines, last)], options, separator)
+    has_header = options.header
     first = len(last) - len(head.names)  # 1 after pandas' index, which has no name.
     names = rows[head.header_line - shift - 1][1] if has_header else head.names
     if head.empty_lines or [*tidy(names[first:])] != head.names:

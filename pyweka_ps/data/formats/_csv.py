@@ -30,11 +30,11 @@ def read_csv(text: str, options: ReadOptions, shift: int = 0) -> Sheet:
         return list(_rows(part, separator, quote, shift=shift))
 
     is_usual = quote == '"' or (quote == _NO_QUOTE and '"' not in text)
-    if is_usual and (sheet := read_in_bulk(text, separator, options.header, rows_of, shift)):
+    if is_usual and (sheet := read_in_bulk(text, separator, options, rows_of, shift)):
         return sheet
     rows = rows_of(text)
     _warn_of_joined_lines(rows, separator)
-    return find_table(rows, options.header, separator)
+    return find_table(rows, options, separator)
 
 
 def csv_rows(text: str, options: ReadOptions) -> tuple[list[Row], str]:
@@ -113,13 +113,13 @@ def _unescaped(cell: str) -> str:
 
 
 def _dialect(text: str, separators: str, quote: str | None) -> tuple[str, str]:
-    """The separator and the quote that cut the most rows to one width."""
+    """The separator and the quote that cut the most lines to one width."""
     lines = re.match(rf"(?:.*\n){{{10 * ROWS_TO_SNIFF}}}", text)
     start = lines[0][:-1] if lines else text
 
     def best(quote: str) -> tuple[int, str]:
         counts = {
-            each: _rows_that_agree(start, each, quote) for each in separators if each != quote
+            each: _lines_that_agree(start, each, quote) for each in separators if each != quote
         }
         return max(counts.values()), max(counts, key=counts.__getitem__)  # Ties go to the rarer.
 
@@ -134,6 +134,15 @@ def _dialect(text: str, separators: str, quote: str | None) -> tuple[str, str]:
 def _rows_that_agree(text: str, separator: str, quote: str) -> int:
     sample = islice(_rows(text, separator, quote, strict=False), ROWS_TO_SNIFF)
     widths = Counter(len(cells) for _, cells in sample if len(cells) > 1 and "".join(cells).strip())
+    return max(widths.values(), default=0)
+
+
+def _lines_that_agree(text: str, separator: str, quote: str) -> int:
+    """Counted in rows, a wrong separator would win by the lines that it finds inside cells."""
+    widths: Counter[int] = Counter()
+    for _, cells in _rows(text, separator, quote, strict=False):
+        if len(cells) > 1 and (content := "".join(cells)).strip():
+            widths[len(cells)] += 1 + content.count("\n")
     return max(widths.values(), default=0)
 
 

@@ -7,15 +7,21 @@ from ..._errors import warn
 from ..columns import tidy
 from ._sheet import Sheet
 
-_LABEL = re.compile(r'"?__label__((?:(?!__label__)\S)+)\s*')
+# As in fastText, a label starts a word, and only ASCII's spaces end one.
+_LABELS = re.compile(r'(?<![^\s,"])"?__label__(\S+)\s*', re.ASCII)
 
 
 def read_fasttext(text: str) -> Sheet:
     """The columns are named text and tags."""
     numbered = dict(enumerate(text.rstrip().split("\n"), start=1))
     rows = {number: line for number, line in numbered.items() if line.strip()}
-    texts = tuple(_LABEL.sub("", line).strip() for line in rows.values())
-    tags = {n: [name.rstrip(',"') for name in _LABEL.findall(line)] for n, line in rows.items()}
+    texts = tuple(_LABELS.sub("", line).strip() for line in rows.values())
+    tags = {
+        number: [
+            name.rstrip(',"') for each in _LABELS.findall(line) for name in each.split("__label__")
+        ]
+        for number, line in rows.items()
+    }
     _warn_of_csv(tags)
     cells = tuple(json.dumps(names, ensure_ascii=False) for names in tags.values())
     empty = [number for number in numbered if number not in rows]

@@ -1,11 +1,18 @@
 """Whether a sheet's first line holds names, or is a row like the others."""
 
-import re
 from collections.abc import Sequence
 
 from ..._errors import warn
-from .._labels import label_value
-from ..columns import NOT_AVAILABLE, ROWS_TO_SNIFF, is_date, is_number, present, spaces_in
+from ..columns import (
+    NOT_AVAILABLE,
+    ROWS_TO_SNIFF,
+    is_date,
+    is_number,
+    label_value,
+    present,
+    spaces_in,
+)
+from ._header import shape_of
 from ._sheet import IF_NO_HEADER, Sheet, numbered, values_for_names
 
 _NAME, _UNCLEAR, _VALUE = range(3)
@@ -51,9 +58,5 @@ def _sign(sheet: Sheet, index: int) -> int:
         if all(map(fits, cells)):
             return _VALUE if fits(name) else _NAME
     is_sentence = min(spaces_in(name), max(map(spaces_in, cells))) >= 3
-    is_code = _shape(name) != name and _shape(name) in map(_shape, cells)
+    is_code = shape_of(name) != name and shape_of(name) in map(shape_of, cells)
     return _VALUE if is_sentence or is_code or name in sheet.columns[index] else _UNCLEAR
-
-
-def _shape(cell: str) -> str:
-    return re.sub(r"\d+", "#", cell)

@@ -13,7 +13,6 @@ from ._detection import is_workbook
 from ._json_lines import json_records
 from ._parquet import is_parquet, parquet_table
 from ._sheet import Sheet
-from ._values import value_text
 from ._workbook import workbook_cells
 
 if TYPE_CHECKING:
@@ -36,16 +35,13 @@ class Grid:
     """The last fields hold what only a file of the same format can keep."""
 
     rows: list[list[object]]  # Titles and empty rows too. None is an empty cell.
+    names: list[str]  # Of a row's cells, as the reader knows them. A skipped one has none.
     header: int
     body: list[int]  # Which of the rows are data.
     changed: frozenset[tuple[int, int]] = field(default_factory=frozenset)  # Row and column.
     csv_style: CsvStyle | None = None
     workbook: tuple[bytes, str] | None = None  # Its file, and the sheet's name.
     arrow: "pa.Table | None" = None
-
-    @property
-    def names(self) -> list[str]:
-        return list(tidy([*map(value_text, self.rows[self.header])]))
 
     def cells(self, place: int) -> list[object]:
         """The data rows' cells in one column."""
@@ -54,9 +50,7 @@ class Grid:
 
     def edited(self, edits: Edits) -> "Grid":
         """A column that it lacks is added after the last."""
-        rows, names, changed = [*map(list, self.rows)], self.names, set(self.changed)
-        while not names[-1]:
-            names.pop()
+        rows, names, changed = [*map(list, self.rows)], list(self.names), set(self.changed)
 
         def put(row: int, place: int, value: object) -> None:
             rows[row] += [None] * (place + 1 - len(rows[row]))
@@ -73,7 +67,7 @@ class Grid:
             place = names.index(name)
             for number, value in values.items():
                 put(self.body[number], place, value)
-        return replace(self, rows=rows, changed=frozenset(changed))
+        return replace(self, rows=rows, names=names, changed=frozenset(changed))
 
 
 def read_grid(data: bytes, path: str, options: ReadOptions, sheet: Sheet) -> Grid:
@@ -82,18 +76,21 @@ def read_grid(data: bytes, path: str, options: ReadOptions, sheet: Sheet) -> Gri
     if is_parquet(data):
         table = parquet_table(data)
         by_row = zip(*(column.to_pylist() for column in table.columns), strict=True)
-        return Grid([list(table.column_names), *map(list, by_row)], 0, records, arrow=table)
+        keys = list(table.column_names)
+        return Grid([[*keys], *map(list, by_row)], list(tidy(keys)), 0, records, arrow=table)
     if is_workbook(data):
-        name, cells = workbook_cells(data, options)
+        name, cells, _ = workbook_cells(data, options)
         rows = [[*map(_workbook_value, row)] for row in cells]
         body = [line - 1 for line in sheet.lines]
-        return Grid(rows, sheet.header_line - 1, body, workbook=(data, name))
+        return Grid(
+            rows, _names_by_place(sheet), sheet.header_line - 1, body, workbook=(data, name)
+        )
     text = as_text(data, path, options.encoding)
     if not sheet.header_line:
         objects = json_records(text)[1]
         keys = list(dict.fromkeys(key for each in objects for key in each))
         values = ([each.get(key, ABSENT) for key in keys] for each in objects)
-        return Grid([list(keys), *values], 0, records)
+        return Grid([list(keys), *values], sheet.names, 0, records)
     typed, separator = csv_rows(text, options)
     row_at = {line: row for row, (line, _) in enumerate(typed)}
     # The output is UTF-8, which Excel knows only by its mark.
@@ -105,7 +102,14 @@ def read_grid(data: bytes, path: str, options: ReadOptions, sheet: Sheet) -> Gri
         SEPARATOR_HINT.match(text) is not None,
     )
     body = [row_at[line] for line in sheet.lines]
-    return Grid([list(c) for _, c in typed], row_at[sheet.header_line], body, csv_style=style)
+    rows, header = [list(cells) for _, cells in typed], row_at[sheet.header_line]
+    rows[header][:0] = [""] * sheet.has_row_names
+    return Grid(rows, _names_by_place(sheet), header, body, csv_style=style)
+
+
+def _names_by_place(sheet: Sheet) -> list[str]:
+    names = dict(zip(sheet.places, sheet.names, strict=True))
+    return [names.get(place, "") for place in range(max(names) + 1)]
 
 
 def _workbook_value(cell: object) -> object:

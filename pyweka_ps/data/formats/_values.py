@@ -28,7 +28,7 @@ def value_text(value: object) -> str:
         return TypedNumber(text) if math.isfinite(value) else text
     if isinstance(value, datetime):
         return value.isoformat(" ")
-    if isinstance(value, bool | list | dict):
+    if isinstance(value, bool | list | tuple | dict):
         value = json.dumps(value, ensure_ascii=False, default=str)
     # Texts that were cut inside an emoji have half a character.
     return "" if value is None else _HALF_CHARACTER.sub("\ufffd", str(value))

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -13,29 +14,39 @@ from ..._errors import InputError, listed, warn
 from .._options import ReadOptions, option
 from ..columns import tidy_typed
 from ._decoding import MAX_BYTES
+from ._merged_cells import Merged, merged_in_ods, with_merged_cells_filled
 from ._sheet import Sheet, find_table
 from ._values import value_text
 
 MAX_CELLS = 50_000_000
 _DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
+_ODS_ERROR = b'value-type="error"'
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
 _CELL_WITHOUT_VALUE = re.compile(
     rb'<c r="(\w+)"(?:[^>]* t="e"|(?![^>]* t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)'
 )
 
 
+class Page(NamedTuple):
+    name: str
+    rows: Sequence[Sequence[object]]
+    merged: Sequence[Merged]
+
+
 def read_workbook(data: bytes, options: ReadOptions) -> Sheet:
-    _, grid = workbook_cells(data, options)
+    _, grid, merged = workbook_cells(data, options)
     rows = [(line, [*map(_text, cells)]) for line, cells in enumerate(grid, start=1)]
-    sheet = find_table(rows, options.header)
-    return replace(sheet, columns=[*map(tidy_typed, sheet.typed)], has_typed_numbers=True)
+    sheet = find_table(rows, options)
+    typed = with_merged_cells_filled(sheet, merged)
+    return replace(sheet, columns=[*map(tidy_typed, typed)], typed=typed, has_typed_numbers=True)
 
 
-def workbook_cells(data: bytes, options: ReadOptions) -> tuple[str, Sequence[Sequence[object]]]:
-    """The name of the sheet that is read, and its rows."""
+def workbook_cells(data: bytes, options: ReadOptions) -> Page:
+    """The sheet that is read."""
     try:
         _check_cells(data)
-        return _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), options.sheet)
+        page = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), options.sheet)
+        return page._replace(merged=page.merged or merged_in_ods(data, page.name))
     except InputError:
         raise
     except _DAMAGE as fault:
@@ -52,6 +63,8 @@ def _check_cells(data: bytes) -> None:
             raise InputError(
                 f"the workbook holds more than the limit of {MAX_BYTES >> 30} GiB. Split it."
             )
+        if "content.xml" in archive.namelist() and _ODS_ERROR in archive.read("content.xml"):
+            warn("The workbook has errors in its cells. They count as empty. Mend them.")
         for xml in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
             _check_reach(xml)
             if lost := _CELL_WITHOUT_VALUE.search(xml):
@@ -75,9 +88,7 @@ def _check_reach(xml: bytes) -> None:
         )
 
 
-def _chosen_sheet(
-    book: CalamineWorkbook, wanted: str | None
-) -> tuple[str, Sequence[Sequence[object]]]:
+def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> Page:
     if wanted is None:
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         names = [name for name in shown if book.get_sheet_by_name(name).height]
@@ -89,8 +100,9 @@ def _chosen_sheet(
     elif not (names := [name for name in book.sheet_names if name.lower() == wanted.lower()]):
         raise InputError(f"there is no sheet '{wanted}'. Choose from {listed(book.sheet_names)}.")
     if not names:
-        return "", []
-    return names[0], book.get_sheet_by_name(names[0]).to_python(skip_empty_area=False)
+        return Page("", [], [])
+    page = book.get_sheet_by_name(names[0])
+    return Page(names[0], page.to_python(skip_empty_area=False), page.merged_cell_ranges or [])
 
 
 def _text(cell: object) -> str:

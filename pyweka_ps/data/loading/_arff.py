@@ -11,6 +11,7 @@ from .._dataset import Dataset
 from .._instances import labels_of_relation, relation_hint
 from .._labels import split_table
 from .._options import Labels, ReadOptions
+from ..columns import MOST_CHARACTERS, RawColumn
 from ..formats import declared_as_strings, parse_arff, read_text
 from ._source import TableSource, kept_places, typed_columns, xml_beside
 
@@ -49,6 +50,9 @@ class ArffSource(TableSource):
         super().__init__(path, options)
         self._text = text
         self.table, self.weights, self.relation = parse_arff(text)
+        for place, column in enumerate(self.table.header):
+            if max(map(len, column.values), default=0) > MOST_CHARACTERS:
+                RawColumn(column.name, self.table.texts(place)).check_lengths()
 
     def _dataset(self, needs_labels: bool) -> Dataset:
         self._refuse_sheet_options()

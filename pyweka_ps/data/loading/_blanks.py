@@ -7,23 +7,24 @@ import numpy as np
 from ..._errors import InputError
 from ..._table import Array
 from .._options import option
+from ..columns import RawColumn
 from ..formats import Sheet
 
 _SHORTEST_BLOCK = 24
 _BY_CHANCE = 0.001  # A block that shuffled rows would give less often than this is no accident.
 
 
-def untagged_rows(sheet: Sheet, column: int, blank: str | None, is_filled: bool) -> Array:
+def untagged_rows(column: RawColumn, blank: str | None, is_filled: bool) -> Array:
     """Which rows have unknown tags because their cell in the column of tags is empty.
 
     In a sheet that a model fills or has filled, [] always means no tags.
     """
-    is_empty = _empty_cells(sheet.columns[column])
+    is_empty = _empty_cells(column.cells)
     if not (is_empty.any() or is_filled):  # Whatever wrote it has no other way to say "untagged".
-        is_empty = np.array([cell == "[]" for cell in sheet.columns[column]], dtype=bool)
-    if blank is None and (sign := _sign_of_untagged_rows(is_empty, sheet.lines)):
+        is_empty = np.array([cell == "[]" for cell in column.cells], dtype=bool)
+    if blank is None and (sign := _sign_of_untagged_rows(is_empty, column.origin.lines)):
         raise InputError(
-            f"column '{sheet.names[column]}' is empty in {sign}. Say what that means with "
+            f"column '{column.name}' is empty in {sign}. Say what that means with "
             f"{option('blank')}: unknown if nobody has tagged those rows yet, or no if they have "
             "no tags."
         )

@@ -1,23 +1,24 @@
 """The cells that a model has filled in a sheet, which must never pass for a person's.
 
 The column NAME_filled_by_model repeats what was written, so that a person's correction shows. NAME
-is the column of tags, or "labels". For label columns, the record is a JSON list of the labels that
-are on if the whole row was filled, and otherwise a JSON object of the filled cells.
+is the column of tags, or "labels". For label columns, the record is a JSON object of the filled
+cells.
 """
 
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from ..._errors import InputError
 from ..._table import Array
-from .._labels import label_value
 from .._options import spelled_out
-from ..columns import NOT_AVAILABLE
+from ..columns import NOT_AVAILABLE, label_value, shortened
 from ..formats import Sheet
+from ._label_columns import ticks_of
 
 OF_LABELS = "labels"
 _RECORD = "_filled_by_model"
@@ -54,26 +55,48 @@ def guessed_cells(
                 f"column '{target}{_RECORD}' says what a model wrote in '{target}', and there is "
                 "no such column. If you renamed that, rename this one alike."
             )
+    if lists_tags and len(columns) > 1:
+        each = [guessed_cells(sheet, [column], True, separator) for column in columns]
+        none = np.zeros((len(sheet.lines), 1), dtype=bool)
+        has_any = any(cells is not None for cells in each)
+        return np.hstack([none if cells is None else cells for cells in each]) if has_any else None
     target = sheet.names[columns[0]] if lists_tags else OF_LABELS
     if (place := place_of(target + _RECORD, sheet.names)) is None:
         return None
     guessed = np.zeros((len(sheet.lines), len(columns)), dtype=bool)
     cells = {sheet.names[column]: list(sheet.columns[column]) for column in columns}
-    for row, record in enumerate(sheet.columns[place]):
-        if record in ("", "?"):
-            continue
-        if lists_tags:
-            guessed[row] = _tags_in(record, separator) == _tags_in(cells[target][row], separator)
-            continue
-        written = _written_labels(record, list(cells))
-        if written is None:
-            raise InputError(
-                f"{sheet.column(place).place(record)} does not fit the label columns. Give the "
-                "labels that were filled, under the names that they had then."
-            )
-        if _is_unchanged(written, {name: cells[name][row] for name in written}):
+    ticks = {} if lists_tags else {sheet.names[n]: w for n, w in ticks_of(sheet, columns).items()}
+    for row, record in enumerate(sheet.columns[place] if lists_tags else ()):
+        is_same = _tags_in(record, separator) == _tags_in(cells[target][row], separator)
+        guessed[row] = is_same and record not in ("", "?")
+    for row, filled in ({} if lists_tags else filled_labels(sheet)).items():
+        written = {name: value for name, value in filled.items() if name in cells}
+        own = {n: "1" if cells[n][row] == ticks.get(n) else cells[n][row] for n in written}
+        if _is_unchanged(written, own):
             guessed[row] = [name in written for name in cells]
     return guessed
+
+
+def filled_labels(sheet: Sheet) -> dict[int, dict[str, int]]:
+    """By row, what a model wrote in label columns."""
+    place, names, by_row = place_of(OF_LABELS + _RECORD, sheet.names), set(sheet.names), {}
+    for row, record in enumerate(() if place is None else sheet.columns[place]):
+        if record in ("", "?"):
+            continue
+        with suppress(ValueError, RecursionError):
+            by_row[row] = json.loads(record)
+        if not (isinstance(by_row.get(row), dict) and by_row[row].keys() <= names):
+            raise InputError(
+                f"line {sheet.lines[row]}: '{shortened(record)}' in column '{OF_LABELS}{_RECORD}' "
+                "does not fit the sheet's columns. If you renamed a label, rename it there too."
+            )
+    return by_row
+
+
+def columns_with_guesses(sheet: Sheet) -> set[str]:
+    targets = set(_targets(sheet.names))
+    of_labels = {name for filled in filled_labels(sheet).values() for name in filled}
+    return of_labels | {name for name in sheet.names if name.lower() in targets}
 
 
 def _targets(names: Sequence[str]) -> list[str]:
@@ -83,17 +106,10 @@ def _targets(names: Sequence[str]) -> list[str]:
 def _tags_in(cell: str, separator: str | None) -> set[str]:
     """Sorting a cell's tags or spelling their list anew is no correction."""
     text = cell.replace(spelled_out(separator), ";") if separator else cell
-    return set(map(str.strip, re.split(_AROUND_TAGS, text))) - {""}
-
-
-def _written_labels(record: str, names: list[str]) -> dict[str, int] | None:
-    try:
-        written = json.loads(record)
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(written, list | dict) or not all(name in names for name in written):
-        return None
-    return written if isinstance(written, dict) else {n: int(n in written) for n in names}
+    # pandas makes 3.0 of the tag 3 in a column with gaps.
+    return {re.sub(r"^(\d+)\.0$", r"\1", tag.strip()) for tag in re.split(_AROUND_TAGS, text)} - {
+        ""
+    }
 
 
 def _is_unchanged(written: dict[str, int], cells: dict[str, str]) -> bool:

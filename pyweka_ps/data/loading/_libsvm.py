@@ -27,8 +27,7 @@ class LibsvmSource(Source):
     def __init__(self, path: str, options: ReadOptions, text: str) -> None:
         super().__init__(path, options)
         sizes = SIZES.match(text)
-        numbered = enumerate(text.split("\n"), start=1)
-        rows = [(n, line) for n, line in numbered if line.partition("#")[0].strip()][bool(sizes) :]
+        rows, self.empty_lines = _rows_in(text, int(sizes[1]) if sizes else None)
         if not rows:
             raise InputError("there are no rows. Add some.")
         self.lines = [number for number, _ in rows]
@@ -40,7 +39,6 @@ class LibsvmSource(Source):
         check_width(self._X.shape[1])
 
     def _adopt_sizes(self, n_rows: int, n_features: int, n_labels: int) -> None:
-        # A row with no label and no feature is a blank line, and cannot be told from one.
         is_past = self._X.shape[1] > n_features + self._first or not all(
             0 <= number <= n_labels for number in self._label_numbers
         )
@@ -94,3 +92,22 @@ class LibsvmSource(Source):
 
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
         return typed_columns(self._table, names)
+
+
+def _rows_in(text: str, promised: int | None) -> tuple[list[tuple[int, str]], list[int]]:
+    """The numbered rows, and the empty lines between them.
+
+    A row with no label and no feature is written as a space. An empty line is one only if the line
+    of sizes needs it.
+    """
+    lines = dict(enumerate(text.removesuffix("\n").split("\n"), start=1))
+    filled = [number for number, line in lines.items() if line.partition("#")[0].strip()]
+    start = filled.pop(0) if promised is not None else 0
+    spaces = [number for number, line in lines.items() if line == " " and number > start]
+    empty = [number for number, line in lines.items() if not line.strip() and number > start]
+    blank_rows = (
+        empty if promised == len(filled) + len(empty) else spaces * (promised != len(filled))
+    )
+    rows = sorted([*((n, lines[n]) for n in filled), *((n, "0:0") for n in blank_rows)])
+    inside = range(rows[0][0], rows[-1][0]) if rows else ()
+    return rows, sorted(n for n in set(empty) - set(blank_rows) if n in inside)

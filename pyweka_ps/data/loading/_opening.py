@@ -45,7 +45,7 @@ def load_file(
     path: PathLike,
     labels: Labels | None = None,
     *,
-    tags: str | None = None,
+    tags: str | Sequence[str] | None = None,
     tag_separator: str | None = None,
     ignore: str | Sequence[str] = (),
     types: Mapping[str, str] | None = None,
@@ -57,6 +57,8 @@ def load_file(
     encoding: str | None = None,
     sheet: str | None = None,
     blank: str | None = None,
+    header_rows: int | None = None,
+    merge_by: str | None = None,
 ) -> Dataset:
     """Read CSV, TSV, a workbook, Parquet, JSON Lines, ARFF, LIBSVM or fastText, by content.
 
@@ -65,8 +67,8 @@ def load_file(
     path : str or path
     labels : int, path or list of str, optional
         The label columns, as for ``load_arff``.
-    tags : str, optional
-        In place of ``labels``: one column whose cells list tags, such as ``work;home``.
+    tags : str or list of str, optional
+        In place of ``labels``: the columns whose cells list tags, such as ``work;home``.
     tag_separator : str, optional
         What stands between two tags, if it is not ``;``, ``|`` or ``,``.
     ignore : list of str, optional
@@ -86,6 +88,10 @@ def load_file(
         The name of a workbook's sheet. By default, the first that holds anything.
     blank : {"no", "unknown"}, optional
         What an empty cell among the tags or labels means. Where that is in doubt, you are asked.
+    header_rows : int, optional
+        How many rows the header has, if more than one.
+    merge_by : str, optional
+        In a sheet with a row for each tag, the column that says which rows belong together.
     """
     return _load(None, **locals())
 
@@ -94,7 +100,7 @@ def load_csv(
     path: PathLike,
     labels: Labels | None = None,
     *,
-    tags: str | None = None,
+    tags: str | Sequence[str] | None = None,
     tag_separator: str | None = None,
     ignore: str | Sequence[str] = (),
     types: Mapping[str, str] | None = None,
@@ -106,6 +112,8 @@ def load_csv(
     encoding: str | None = None,
     sheet: str | None = None,
     blank: str | None = None,
+    header_rows: int | None = None,
+    merge_by: str | None = None,
 ) -> Dataset:
     """As ``load_file``, but it expects CSV or TSV whatever the file's name ends in."""
     return _load("csv", **locals())

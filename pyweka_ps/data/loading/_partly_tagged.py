@@ -8,9 +8,9 @@ import numpy as np
 from ..._errors import InputError, naming
 from ..._table import UNKNOWN, Array, Header
 from .._options import ReadOptions
-from ..columns import RawColumn
+from ..columns import RawColumn, read_valued_tags
 from ..formats import Grid, read_bytes, read_grid
-from ._guesses import OF_LABELS, AddedColumns, guessed_cells, place_of
+from ._guesses import OF_LABELS, AddedColumns, filled_labels, guessed_cells, place_of
 from ._opening import source_of_bytes
 from ._sheets import SheetSource
 
@@ -25,6 +25,7 @@ class Targets:
     header: Header
     is_open: Array  # For each cell of Y, whether to fill it.
     guessed: Array  # For each cell of the columns, whether it holds an earlier guess.
+    records: dict[int, dict[str, int]]  # By row, what a model has written in other label columns.
     added: AddedColumns
     has_suggestions: bool  # Whether the sheet has that column already.
 
@@ -35,12 +36,19 @@ class PartlyTagged(SheetSource):
     def targets(self) -> Targets:
         with naming(self.path):
             sheet, chosen = self.sheet, self._label_columns(needs_labels=True)
+            if self.lists_tags:
+                self._check_one_plain_column(chosen)
             Y, header = self._labels(()) if self.lists_tags else self._read_labels(chosen)
             guessed = guessed_cells(sheet, chosen, self.lists_tags, self.options.tag_separator)
-            added = self._added_columns(chosen)
+            added, names = self._added_columns(chosen), {sheet.names[place] for place in chosen}
+            others = {
+                row: {name: value for name, value in filled.items() if name not in names}
+                for row, filled in filled_labels(sheet).items()
+            }
         if guessed is None:
             guessed = np.zeros((len(Y), len(chosen)), dtype=bool)
         is_open = np.isnan(Y)
+        is_open[-1] &= not sheet.ends_in_totals
         if self.lists_tags:  # "card;?" is unknown too, but holds a person's tag.
             is_blank = [not cell or cell.lower() in UNKNOWN for cell in sheet.columns[chosen[0]]]
             is_open &= np.c_[is_blank] | guessed
@@ -52,9 +60,18 @@ class PartlyTagged(SheetSource):
             header,
             is_open,
             guessed,
+            {} if self.lists_tags else {row: own for row, own in others.items() if own},
             added,
             added.suggested in sheet.names,
         )
+
+    def _check_one_plain_column(self, chosen: Sequence[int]) -> None:
+        is_valued = read_valued_tags(self.sheet.column(chosen[0]), self.options.tag_separator)
+        if len(chosen) > 1 or self.options.merge_by or is_valued:
+            raise InputError(
+                "only label columns, or one column that lists each row's tags, can be filled. For "
+                "tags in another form, use train and then predict."
+            )
 
     def feature_places(self) -> list[int]:
         with naming(self.path):

@@ -8,30 +8,26 @@ from pathlib import Path
 import numpy as np
 
 from ..._errors import InputError, listed, warn
-from ..._table import UNKNOWN, Array, Header, Kind, Table
+from ..._table import Array, Header, Kind, Table
 from .._dataset import Dataset, make_dataset
-from .._label_matrix import binary_column, tag_matrix
 from .._labels import (
     HOW_TO_NAME_LABELS,
-    check_minus_one,
     feature_columns,
     label_columns,
-    label_value,
 )
-from .._names import find_columns, places_of
-from .._options import ReadOptions, option
+from .._names import find_columns, places_of, split_names
+from .._options import ReadOptions
 from ..columns import (
-    NOT_AVAILABLE,
-    NumberCells,
     read_as_trained,
     read_for_training,
-    read_tags,
     under_header,
 )
 from ..formats import IF_NO_HEADER, Sheet, check_first_line, looks_like_a_row, numbered
-from ._blanks import untagged_rows, with_blanks_read
-from ._guesses import added_places, guessed_cells
+from ._blanks import with_blanks_read
+from ._guesses import added_places, columns_with_guesses, guessed_cells
+from ._label_columns import HOW_TO_NAME_TAGS, read_label_columns
 from ._source import Source, kept_places, label_places, xml_beside
+from ._tag_columns import read_tag_columns, records_by, warn_of_a_row_for_each_tag
 
 _KINDS: dict[str, Kind] = {
     "numeric": "numeric",
@@ -39,8 +35,6 @@ _KINDS: dict[str, Kind] = {
     "string": "string",
     "date": "date",
 }
-_OFF_OR_UNKNOWN = NOT_AVAILABLE - UNKNOWN - {""}
-_HOW_TO_NAME_TAGS = f"For one column of tags such as work;home, use {option('tags')}."
 
 
 class SheetSource(Source):
@@ -48,9 +42,21 @@ class SheetSource(Source):
 
     def __init__(self, path: str, options: ReadOptions, sheet: Sheet) -> None:
         super().__init__(path, options)
-        self.sheet, self.lines, self.empty_lines = sheet, sheet.lines, sheet.empty_lines
         self._tags = sheet.tags or options.tags
         self.lists_tags = self._tags is not None
+        self._rows, self._records = sheet, np.arange(len(sheet.lines))  # Before any are merged.
+        if options.merge_by:
+            self._records, sheet = self._merged(options.merge_by)
+        self.sheet, self.lines, self.empty_lines = sheet, sheet.lines, sheet.empty_lines
+
+    def _merged(self, key: str) -> tuple[Array, Sheet]:
+        if self.options.labels is not None:
+            raise InputError("--merge-by joins the rows' tags, so it needs --tags and no --labels.")
+        self.sheet = self._rows
+        (place,) = find_columns([key], self._rows.names, "--merge-by")
+        # In a file to predict, nothing says which columns may differ.
+        shared = self._feature_columns(self._tag_columns()) if self.lists_tags else []
+        return records_by(self._rows, place, shared)
 
     def _dataset(self, needs_labels: bool) -> Dataset:
         sheet, options = self.sheet, self.options
@@ -80,8 +86,12 @@ class SheetSource(Source):
         return [names[index] for index in self._feature_columns(labels)]
 
     def _feature_columns(self, labels: Sequence[int]) -> list[int]:
-        names = self.sheet.names
-        return feature_columns(names, [*labels, *added_places(names)], self.options.ignore)
+        names, ignored = self.sheet.names, self._named(self.options.ignore, "--ignore")
+        taken, filled = {*labels, *added_places(names), *ignored}, columns_with_guesses(self._rows)
+        # Its cells are a person's in some rows and guesses in others, so no figure would hold.
+        if mixed := [n for n, name in enumerate(names) if name in filled and n not in taken]:
+            warn(f"Left out {listed(names[place] for place in mixed)}: a model has filled it.")
+        return feature_columns(names, [*taken, *mixed], ())
 
     def _label_names(self) -> list[str]:
         chosen = self._label_columns(needs_labels=True)
@@ -94,16 +104,18 @@ class SheetSource(Source):
         added = added_places(names)
         while len(names) - 1 in added:  # So that -6 still means the same columns.
             names = names[:-1]
-        if self.sheet.tags and (labels is not None or self.options.tags not in (None, self._tags)):
+        if self.sheet.tags and (
+            labels is not None or self.options.tags not in (None, self._tags, (self._tags,))
+        ):
             warn(f"--labels and --tags have no effect on {self.path}: its lines name their tags.")
         elif self.lists_tags and labels is not None:
             raise InputError("both --labels and --tags are given. Give one.")
         if self.lists_tags:
-            return [self._tags_column()]
+            return self._tag_columns()
         labels = xml_beside(Path(self.path)) if labels is None else labels
         if labels is None and needs_labels:
             raise InputError(
-                f"nothing says which columns are labels. {HOW_TO_NAME_LABELS} {_HOW_TO_NAME_TAGS} "
+                f"nothing says which columns are labels. {HOW_TO_NAME_LABELS} {HOW_TO_NAME_TAGS} "
                 f"The columns are {listed(names, 12)}.{self._header_hint()}"
             )
         try:
@@ -111,11 +123,18 @@ class SheetSource(Source):
         except InputError as fault:
             raise InputError(f"{fault}{self._header_hint(str(labels))}") from None
 
-    def _tags_column(self) -> int:
+    def _tag_columns(self) -> list[int]:
+        wanted = self._tags if isinstance(self._tags, list | tuple) else str(self._tags)
         try:
-            return find_columns([str(self._tags)], self.sheet.names, "--tags")[0]
+            return self._named(wanted, "--tags")
         except InputError as fault:
-            raise InputError(f"{fault}{self._header_hint(str(self._tags))}") from None
+            raise InputError(f"{fault}{self._header_hint(str(wanted[0]))}") from None
+
+    def _named(self, wanted: str | Sequence[str], asker: str) -> list[int]:
+        """A name stands for all the columns that have it."""
+        names, repeats = self._rows.names, self._rows.repeats
+        found = {names[place] for place in find_columns(split_names(wanted, names), names, asker)}
+        return [place for place, name in enumerate(names) if {name, repeats.get(name)} & found]
 
     def _header_hint(self, asked: str = "") -> str:
         is_likely = asked[:1].isdecimal() or looks_like_a_row(self.sheet)
@@ -146,25 +165,25 @@ class SheetSource(Source):
     def _labels(self, known: Header) -> tuple[Array, Header]:
         if not self.lists_tags:
             return self._read_labels(label_places(known, self.sheet.names))[0], known
-        column, options = self._tags_column(), self.options
-        sheet, blank = self._without_guesses([column])
-        untagged = untagged_rows(
-            sheet, column, blank, self.is_to_be_filled or sheet is not self.sheet
-        )
+        columns, options = self._tag_columns(), self.options
+        sheet, blank = self._without_guesses(columns)
+        is_filled = self.is_to_be_filled or sheet is not self._rows
         trained = {label.name for label in known}
-        rows, names = read_tags(sheet.column(column), options.tag_separator, trained)
-        for row in np.flatnonzero(untagged):
-            rows[row] = None
-        return tag_matrix(rows, names)
+        Y, header = read_tag_columns(
+            sheet, columns, self._records, options.tag_separator, blank, trained, is_filled
+        )
+        if not options.merge_by and header:
+            warn_of_a_row_for_each_tag(sheet, Y, columns)
+        return Y, header
 
     def _read_labels(self, columns: Sequence[int]) -> tuple[Array, Header]:
         sheet, blank = self._without_guesses(columns)
-        Y, header = _read_columns(sheet, columns)
+        Y, header = read_label_columns(sheet, columns)
         return with_blanks_read(Y, sheet, columns, blank), header
 
     def _without_guesses(self, columns: Sequence[int]) -> tuple[Sheet, str | None]:
         """The sheet as it was before a model filled it, and what an empty cell means in it."""
-        sheet, blank = self.sheet, self.options.blank
+        sheet, blank = self._rows, self.options.blank
         guessed = guessed_cells(sheet, columns, self.lists_tags, self.options.tag_separator)
         if guessed is None:
             return sheet, blank or ("unknown" if self.is_to_be_filled else None)
@@ -179,32 +198,3 @@ class SheetSource(Source):
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
         places = kept_places(names, self.sheet.names)
         return {self.sheet.names[place]: self.sheet.typed[place] for place in places}
-
-
-def _read_columns(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
-    Y = np.empty((len(sheet.lines), len(chosen)))
-    spellings: dict[str, int] = {}
-    for place, index in enumerate(chosen):
-        cells = sheet.columns[index]
-        if isinstance(cells, NumberCells) and np.isin(cells.values, (0, 1)).all():
-            Y[:, place] = cells.values
-            spellings |= {} if cells.values.all() else {"0": index}
-            continue
-        meaning = {cell: label_value(cell) for cell in dict.fromkeys(cells)}
-        for cell, value in meaning.items():
-            if value is None and cell.lower() not in NOT_AVAILABLE:
-                raise InputError(
-                    f"line {sheet.lines[cells.index(cell)]}: '{cell}' in the label column "
-                    f"'{sheet.names[index]}' is not 0 or 1, yes or no, or true or false. Correct "
-                    f"it, or check --labels. {_HOW_TO_NAME_TAGS}"
-                )
-            spellings.setdefault(cell, index)
-        Y[:, place] = np.array([meaning[cell] for cell in cells], dtype=float)
-    check_minus_one(spellings, lambda cell: sheet.column(spellings[cell]).place(cell))
-    unclear = {cell.lower() for cell in spellings} & _OFF_OR_UNKNOWN
-    if unclear and (Y == 1).any() and not (Y == 0).any():
-        raise InputError(
-            f"no label is marked as off, and {listed(sorted(unclear))} could mean off or unknown. "
-            "Write 0 for off, or ? for unknown."
-        )
-    return Y, tuple(binary_column(sheet.names[index], index) for index in chosen)

@@ -111,8 +111,12 @@ class TableSource(Source):
         return typed_columns(self.table, names)
 
     def _refuse_sheet_options(self) -> None:
-        if self.options.tags or self.options.types:
-            raise InputError("--tags and --type are for CSV files and the like. Leave them out.")
+        options = self.options
+        if options.tags or options.types or options.merge_by or options.header_rows:
+            raise InputError(
+                "--tags and --type, --merge-by and --header-rows are for CSV files and the like. "
+                "Leave them out."
+            )
 
 
 class CatalogueSource(TableSource):

@@ -25,7 +25,7 @@ _START_OF_ROWS = re.compile(r"(?im)^[ \t]*@data\b.*\n")
 
 def open_in_parts(path: str, options: ReadOptions, wanted: Header) -> Iterator[Source]:
     """As ``open_source``. CSV and ARFF in UTF-8 come in parts, and anything else whole."""
-    if _is_large_utf8(Path(path), options):
+    if _is_large_utf8(Path(path), options) and not options.merge_by:
         note_input(path)
         with Path(path).open(encoding="utf-8-sig") as file:
             if parts := _parts(path, options, wanted, file):

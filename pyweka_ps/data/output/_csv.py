@@ -5,6 +5,9 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
+# Some spreadsheets trim a cell first, and some take the signs in their wide forms.
+_STARTS_A_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[-=+@\uff1d\uff0b\uff0d\uff20]")
+
 
 class Verbatim(str):
     """Text that starts like a formula, but is known not to be one."""
@@ -22,12 +25,12 @@ def csv_text(rows: Iterable[Sequence[object]], separator: str = ",", newline: st
 
 
 def _defused(cell: object) -> object:
-    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    is_formula = isinstance(cell, str) and _STARTS_A_FORMULA.match(cell)
     return f"'{cell}" if is_formula and not isinstance(cell, Verbatim) else cell
 
 
 # A sign and figures, such as -5 or +44 20 7946, can run nothing.
-_HARMLESS = re.compile(r"[-+](?:\d[\d.,\s]*(?:[eE][-+]?\d+|%)?|\.\d+)?")
+_HARMLESS = re.compile(r" *[-+](?:\d[\d.,\s]*(?:[eE][-+]?\d+|%)?|\.\d+)?")
 
 
 def verbatim_if_harmless(cell: str) -> str:

@@ -45,7 +45,7 @@ def write_grid(grid: Grid, path: PathLike) -> None:
 
 
 def _named_columns(grid: Grid) -> list[tuple[str, list[object]]]:
-    columns = [(value_text(n), grid.cells(place)) for place, n in enumerate(grid.rows[grid.header])]
+    columns = [(name, grid.cells(place)) for place, name in enumerate(grid.names)]
     return [(name, cells) for name, cells in columns if name or set(map(value_text, cells)) - {""}]
 
 
@@ -60,7 +60,10 @@ def _arrow_table(grid: Grid) -> "pa.Table":
         else:
             own = old.column(place)
             arrays[name] = arrow_array(cells, own.type) if place in changed else own
-    return pa.table(arrays, metadata=None if old is None else old.schema.metadata)
+    table = pa.table(arrays)
+    # pandas notes its own types there, and cannot read a column whose type has changed.
+    has_old_types = old is not None and table.schema.types[: old.num_columns] == old.schema.types
+    return table.replace_schema_metadata(old.schema.metadata) if old and has_old_types else table
 
 
 def _csv(grid: Grid, is_tsv: bool) -> str:

@@ -9,7 +9,7 @@ import posixpath
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, BinaryIO
 
 from ..._errors import InputError
@@ -41,9 +41,53 @@ def write_copy(
         part = _part_of(old, sheet)
         root = _parsed(old, part)
         _change(root, changes, header)
-        edited = etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
+        edited = {part: root}
+        added = {place: str(name) for (row, place), name in changes.items() if row == header}
+        _widen(root.iterfind("{*}autoFilter"), added, header)
+        for name in _tables_of(old, part):
+            edited[name] = table = _parsed(old, name)
+            _widen_table(table, added, header)
         for entry in old.infolist():
-            new.writestr(entry, edited if entry.filename == part else old.read(entry))
+            content = old.read(entry)
+            if entry.filename in edited:
+                content = etree.tostring(
+                    edited[entry.filename], xml_declaration=True, encoding="UTF-8"
+                )
+            new.writestr(entry, content)
+
+
+def _tables_of(archive: zipfile.ZipFile, part: str) -> list[str]:
+    folder, name = posixpath.split(part)
+    if (links := f"{folder}/_rels/{name}.rels") not in archive.namelist():
+        return []
+    targets = (e.get("Target") for e in _parsed(archive, links) if e.get("Type").endswith("/table"))
+    return [posixpath.normpath(posixpath.join("/", folder, each)).lstrip("/") for each in targets]
+
+
+def _widen(ranges: "Iterable[Element]", added: Collection[int], header: int) -> None:
+    """Sorting a filter or a table moves only its own columns, so it must take in the new ones."""
+    from xlsxwriter.utility import xl_cell_to_rowcol, xl_range
+
+    for element in ranges:
+        first, _, last = element.get("ref", "A1").partition(":")
+        (top, left), (bottom, right) = map(xl_cell_to_rowcol, (first, last or first))
+        if added and top >= header and right < min(added) and element.get("ref"):
+            element.set("ref", xl_range(top, left, bottom, max(added)))
+
+
+def _widen_table(table: "Element", added: Mapping[int, str], header: int) -> None:
+    from lxml.etree import SubElement
+    from xlsxwriter.utility import xl_cell_to_rowcol
+
+    (top, _), (_, right) = map(xl_cell_to_rowcol, (table.get("ref") + ":A1").split(":")[:2])
+    if top != header or right + 1 != min(added, default=-1):
+        return
+    _widen([table, *table.iterfind("{*}autoFilter")], added, header)
+    columns = table.find("{*}tableColumns")
+    for place in sorted(added):
+        number = 1 + max(int(column.get("id")) for column in columns)
+        SubElement(columns, columns[0].tag, id=str(number), name=added[place])
+    columns.set("count", str(len(columns)))
 
 
 def _parsed(archive: zipfile.ZipFile, name: str) -> "Element":

@@ -1,0 +1,79 @@
+"""A sheet's label columns, as 0, 1 and NaN."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..._errors import InputError, listed
+from ..._table import UNKNOWN, Array, Header
+from .._label_matrix import binary_column
+from .._labels import IF_A_FRACTION, check_minus_one
+from .._options import option
+from ..columns import NOT_AVAILABLE, NumberCells, is_fraction, label_value, number_of
+from ..formats import IF_NO_HEADER, Sheet
+
+HOW_TO_NAME_TAGS = f"For one column of tags such as work;home, use {option('tags')}."
+_OFF_OR_UNKNOWN = NOT_AVAILABLE - UNKNOWN - {""}
+
+
+def read_label_columns(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
+    names = [sheet.names[index] for index in chosen]
+    if twice := [first for own, first in sheet.repeats.items() if {own, first} & set(names)]:
+        raise InputError(
+            f"more than one column is named {listed(dict.fromkeys(twice))}, and a label needs a "
+            f"name of its own. Rename one. {HOW_TO_NAME_TAGS} {IF_NO_HEADER}"
+        )
+    Y = np.empty((len(sheet.lines), len(chosen)))
+    spellings: dict[str, int] = {}
+    own_words = ticks_of(sheet, chosen)
+    for place, index in enumerate(chosen):
+        cells = sheet.columns[index]
+        if _is_zeros_and_ones(cells):
+            assert isinstance(cells, NumberCells)
+            Y[:, place] = cells.values
+            spellings |= {} if cells.values.all() else {"0": index}
+            continue
+        meaning = {
+            c: 1 if c == own_words.get(index) else label_value(c) for c in dict.fromkeys(cells)
+        }
+        for cell, value in meaning.items():
+            if value is None and cell.lower() not in NOT_AVAILABLE:
+                cure = f"Correct it, or check --labels. {HOW_TO_NAME_TAGS}"
+                raise InputError(
+                    f"line {sheet.lines[cells.index(cell)]}: '{cell[:60]}' in the label column "
+                    f"'{sheet.names[index]}' is not 0 or 1, yes or no, or true or false. "
+                    + (IF_A_FRACTION if is_fraction(cell) else cure)
+                )
+            spellings.setdefault(cell, index)
+        Y[:, place] = np.array([meaning[cell] for cell in cells], dtype=float)
+    check_minus_one(spellings, lambda cell: sheet.column(spellings[cell]).place(cell))
+    unclear = {cell.lower() for cell in spellings} & _OFF_OR_UNKNOWN
+    if unclear and (Y == 1).any() and not (Y == 0).any():
+        raise InputError(
+            f"no label is marked as off, and {listed(sorted(unclear))} could mean off or unknown. "
+            "Write 0 for off, or ? for unknown."
+        )
+    return Y, tuple(binary_column(name, index) for name, index in zip(names, chosen, strict=True))
+
+
+def _is_zeros_and_ones(cells: Sequence[str]) -> bool:
+    return isinstance(cells, NumberCells) and bool(np.isin(cells.values, (0, 1)).all())
+
+
+def ticks_of(sheet: Sheet, chosen: Sequence[int]) -> dict[int, str]:
+    """In a survey, a ticked cell holds its choice's text. By column, that text, if all are so.
+
+    Each column then has at most one word besides those for off, and no word is in two columns.
+    """
+    words = {}
+    for index in chosen:
+        if isinstance(sheet.columns[index], NumberCells):
+            return {}
+        given = {c for c in set(sheet.columns[index]) if c.lower() not in NOT_AVAILABLE}
+        others = [cell for cell in given if label_value(cell) != 0]
+        if len(others) > 1 or any(label_value(c) == 1 or number_of(c) is not None for c in others):
+            return {}
+        if others:
+            words[index] = others[0]
+    is_named_so = all(word.casefold() in sheet.names[n].casefold() for n, word in words.items())
+    return words if is_named_so or len(set(words.values())) == len(words) > 1 else {}

@@ -1,0 +1,116 @@
+"""A sheet's tags, whether they stand in one column, in several, or in a row each."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..._errors import InputError, warn
+from ..._table import UNKNOWN, Array, Header, numbered
+from .._label_matrix import binary_column, tag_matrix
+from .._options import option
+from ..columns import ID_NAME, NumberCells, RawColumn, read_tags, read_valued_tags
+from ..formats import Sheet
+from ._blanks import untagged_rows
+
+_NEARLY_ALL, _SOME = 0.95, 0.02
+_SHORTEST_TEXT = 20  # On average.
+
+
+def read_tag_columns(
+    sheet: Sheet,
+    places: Sequence[int],
+    records: Array,
+    separator: str | None,
+    blank: str | None,
+    known: Collection[str],
+    is_filled: bool,
+) -> tuple[Array, Header]:
+    """A row of Y for each record, with the tags of all its cells. ``records`` numbers the rows."""
+    owners = np.tile(records, len(places))
+    cells = [cell for place in places for cell in sheet.columns[place]]
+    first = sheet.column(places[0])
+    if len(owners) > records.max() + 1:  # Beside a tag, NA or null only pads a short row.
+        has_tag = np.bincount(owners, [bool(c) and c.lower() not in UNKNOWN for c in cells]) > 0
+        pairs = zip(cells, has_tag[owners], strict=True)
+        cells = ["" if is_tagged and c.lower() in UNKNOWN else c for c, is_tagged in pairs]
+    origin = replace(first.origin, lines=[*sheet.lines] * len(places))
+    column = RawColumn(", ".join(sheet.names[place] for place in places), cells, origin)
+    joined = [""] * (records.max() + 1)
+    for owner, cell in zip(owners.tolist(), cells, strict=True):
+        joined[owner] = joined[owner] or cell
+    lines = np.array(sheet.lines)[np.unique(records, return_index=True)[1]].tolist()
+    whole = RawColumn(column.name, joined, replace(origin, lines=lines))
+    untagged = untagged_rows(whole, blank, is_filled)
+    column.check_lengths()
+    if valued := read_valued_tags(column, separator):
+        Y = np.full((len(joined), len(valued[1])), np.nan, dtype=np.float32)
+        is_said = np.array(
+            [bool(cell) or not joined[n] for n, cell in zip(owners, cells, strict=True)]
+        )
+        np.fmax.at(Y, owners[is_said], valued[0][is_said])
+        Y[untagged] = np.nan
+        return Y, tuple(map(binary_column, valued[1]))
+    by_cell, names = read_tags(column, separator, known)
+    rows: list[list[str] | None] = [None if is_untagged else [] for is_untagged in untagged]
+    for owner, tags in zip(owners.tolist(), by_cell, strict=True):
+        so_far = rows[owner]
+        rows[owner] = None if so_far is None or tags is None else so_far + tags
+    return tag_matrix(rows, names)
+
+
+def records_by(sheet: Sheet, key: int, shared: Sequence[int]) -> tuple[Array, Sheet]:
+    """Each row's record, and the sheet with a row for each. An empty cell repeats the one above.
+
+    The rows of a record must agree in the ``shared`` columns.
+    """
+    keys = list(sheet.columns[key])
+    for row in range(len(keys)):
+        if not keys[row] and (not row or any(sheet.columns[place][row] for place in shared)):
+            raise InputError(f"line {sheet.lines[row]} has no '{sheet.names[key]}'. Give it one.")
+        keys[row] = keys[row] or keys[row - 1]
+    records = numbered(keys)
+    firsts = np.unique(records, return_index=True)[1].tolist()
+    columns, typed = (
+        [[cells[row] for row in firsts] for cells in each] for each in (sheet.columns, sheet.typed)
+    )
+    for place in shared:
+        for row, (record, cell) in enumerate(
+            zip(records.tolist(), sheet.columns[place], strict=True)
+        ):
+            if not columns[place][record]:
+                columns[place][record], typed[place][record] = cell, sheet.typed[place][row]
+            elif cell not in ("", columns[place][record]):
+                raise InputError(
+                    f"{sheet.column(place).place(cell, row)} differs from line "
+                    f"{sheet.lines[firsts[record]]}, which has the same '{sheet.names[key]}'. Make "
+                    "them alike, or leave the column out with --ignore."
+                )
+    lines = [sheet.lines[row] for row in firsts]
+    return records, replace(sheet, columns=columns, typed=typed, lines=lines)
+
+
+def warn_of_a_row_for_each_tag(sheet: Sheet, Y: Array, tags: Sequence[int]) -> None:
+    """Then no row has two tags, and the rows that share an id or a text never share their tag."""
+    if (Y == 1).sum(axis=1).max() > 1:
+        return
+    labels = (Y == 1).argmax(axis=1).tolist()
+    for place, name in enumerate(sheet.names):
+        cells = sheet.columns[place]
+        if place in tags or (isinstance(cells, NumberCells) and not ID_NAME.search(name)):
+            continue
+        given = [(cell, label) for cell, label in zip(cells, labels, strict=True) if cell]
+        is_text = sum(len(cell) for cell, _ in given) >= _SHORTEST_TEXT * len(given)
+        n_repeats = len(given) - len({cell for cell, _ in given})
+        n_of_one_tag = len(given) - len(set(given))
+        is_key = is_text or ID_NAME.search(name) or (place == 0 and str(cells[0]).isdecimal())
+        if (
+            is_key
+            and n_repeats > max(1, _SOME * len(given))
+            and n_of_one_tag <= (1 - _NEARLY_ALL) * n_repeats
+        ):
+            warn(
+                f"Rows with the same '{name}' have different tags, and each counts as a row of its "
+                f"own. If the sheet has a row for each tag, give '{name}' as {option('merge_by')}."
+            )
+            return
