@@ -23,7 +23,7 @@ TEXT_SETS = ("banking", "feelings-english", "feelings-chinese")
 SIZES = 150, 1000
 MOST_TEST_ROWS = 1500
 INPUTS = "words", "vectors", "both"
-SPLITS = 10
+SEEDS = range(10, 20)  # The margin of a precision was settled on the seeds below 10.
 PRECISIONS = 0.9, 0.8
 SLIP_RATE = 0.05
 
@@ -89,8 +89,7 @@ def precision_table() -> None:
     for size in SIZES:
         for name in TEXT_SETS:
             found = [
-                cell(partial(filled_split, name, size, n), name, size, "tag", n)
-                for n in range(SPLITS)
+                cell(partial(filled_split, name, size, n), name, size, "tag", n) for n in SEEDS
             ]
             counts = np.array([each["plain"] for each in found])
             real, promised = (
@@ -112,7 +111,7 @@ def precision_table() -> None:
     header = "Precision, expected", "Precision, real", "Recall, expected", "Recall, real"
     print_table("What tag expects", ("Data", "Rows", *header), promises)
     titles = [f"{level}: {what}" for level in PRECISIONS for what in ("held", "recall")]
-    print_table(f"A precision, on {SPLITS} splits", ("Data", "Rows", *titles), precisions)
+    print_table(f"A precision, on {len(SEEDS)} splits", ("Data", "Rows", *titles), precisions)
 
 
 def with_slips(Y: Array, random: np.random.Generator) -> Array:

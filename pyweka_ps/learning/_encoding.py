@@ -7,7 +7,15 @@ import numpy as np
 
 from .._table import Array, Csr, Table
 from ..data import Examples, repeats_short_values, with_iso_dates_read
-from ..model import DateEncoder, Encoder, TextEncoder, Vocabulary, count_terms, texts_of
+from ..model import (
+    DateEncoder,
+    Encoder,
+    TextEncoder,
+    Vocabulary,
+    count_terms,
+    has_unspaced_sentences,
+    texts_of,
+)
 from ._copies import Copies
 from ._identifiers import without_identifiers
 from ._privacy import FEWEST_SOURCES, sources_of_texts, sources_of_values
@@ -67,7 +75,10 @@ def _fit_vocabulary(
     counts = count_terms(texts, unit, places, grow=True)
     terms, has_term = list(places), counts.sign()
     rows_with = has_term.getnnz(axis=0)
-    kept = _kept_terms(terms, rows_with, sources @ has_term, most)
+    n_sources = sources @ has_term
+    if unit == "words" and not has_unspaced_sentences(texts):  # Then spaces do mark its words.
+        n_sources[[term.startswith(" ") for term in terms]] = 0
+    kept = _kept_terms(terms, rows_with, n_sources, most)
     rarities = 1 + np.log((1 + len(texts)) / (1 + rows_with[kept]))
     vocabulary = Vocabulary(column, unit, tuple(terms[place] for place in kept), rarities)
     return vocabulary, counts[:, kept].sorted_indices()

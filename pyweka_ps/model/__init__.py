@@ -100,6 +100,7 @@ from ._text import (
     Vocabulary as Vocabulary,
     count_terms as count_terms,
     folded as folded,
+    has_unspaced_sentences as has_unspaced_sentences,
     texts_of as texts_of,
 )
 from ._votes import SoftVote, Vote, VoteShare

@@ -11,7 +11,9 @@ from ._objective import BestExpected
 from ._parts import Rule
 
 CUTS = np.r_[np.arange(5, 100) / 100, 0.995, 0.998, 0.999]
-_RISK = 0.025  # That the true precision at a cut is below its bound.
+# That the true precision at a cut is below its bound. It is small, since the best of many cuts is
+# taken, and since the new rows are a sample too.
+_RISK = 0.002
 
 
 def precision_bounds(chances: Array, Y: Array, weights: Array) -> Array:

@@ -33,6 +33,7 @@ WORD_AS_READ = re.compile(
     f"((?:[{_UNSPACED}][{_MARKS}]*){{1,3}}|{_LETTERS}(?:['\u2019.]{_LETTERS})*|[{_STANDALONE}])"
 )
 _LETTER_RUNS = range(2, 6)
+_LONGEST_WORD = 15
 
 
 def folded(text: str) -> str:
@@ -49,6 +50,10 @@ def _words(text: str) -> list[str]:
     """
     runs = _UNSPACED_RUN.findall(text)
     return _WORD.findall(text) + [f" {run[i : i + 3]}" for run in runs for i in range(len(run) - 2)]
+
+
+def has_unspaced_sentences(texts: Iterable[str]) -> bool:
+    return any(len(run) > _LONGEST_WORD for text in texts for run in _UNSPACED_RUN.findall(text))
 
 
 def _words_and_pairs(text: str) -> list[str]:

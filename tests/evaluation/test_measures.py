@@ -80,7 +80,7 @@ def test_measures_equal_scikit_learns(true, predicted, scores):
         ([[0, 0], [2, 0]], [[0, 0], [0, 0]], "Y_true must hold only 0 and 1, but row 1 has 2"),
         ([[1, 0]], [[1, np.nan]], "Y_pred .* has nan"),
         ([[1, 0, -1]], [[1, 0, 0]], "Y_true .* has -1"),
-        ([["work", "home"]], [[1, 0]], "matrices of numbers"),
+        ([["work", "home"]], [[1, 0]], "Use predict_tags"),
         ([[1, 0], [1]], [[1, 0], [1]], "matrices of numbers"),
         (pd.DataFrame({"a": [1], "b": 0}), pd.DataFrame({"c": [0], "a": 1}), "differ in 'b', 'c'"),
     ],

@@ -10,7 +10,7 @@ from samples import messages
 from scipy import sparse
 
 from pyweka_ps import CalibratedPrunedSets, Dataset, PywekaWarning
-from pyweka_ps.cps._kernels import _held_out_errors
+from pyweka_ps.cps._ridge import held_out_errors
 from pyweka_ps.data import read_examples
 from pyweka_ps.evaluation import accuracy
 from pyweka_ps.learning import Copies
@@ -112,7 +112,7 @@ class TestInsideCps:
         points, targets, groups = random.randn(6, 3), random.randn(6, 2), np.r_[0, 1, 1, 1, 2, 3]
         system = points @ points.T + np.eye(6)
         factor = np.linalg.inv(np.linalg.cholesky(system).T)
-        errors = _held_out_errors(factor, np.linalg.solve(system, targets), groups)
+        errors = held_out_errors(factor, np.linalg.solve(system, targets), groups)
         for out in (groups == group for group in range(4)):
             fitted = np.linalg.solve(system[~out][:, ~out], targets[~out])
             np.testing.assert_allclose(errors[out], targets[out] - system[out][:, ~out] @ fitted)

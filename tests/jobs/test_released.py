@@ -49,6 +49,8 @@ def test_flags_keep_their_forms_and_defaults(release):
     now, before = released.flags(), recorded(release, "flags")
     for command in ("train", "evaluate"):  # The changelog has this change of default.
         before[f"pyweka-ps {command} --method"][-1] = None
+    for flag in (flag for flag in before if flag.endswith((" --tags", " --labels"))):
+        before[flag][1] = True  # And these may now be repeated.
     assert {flag: now.get(flag) for flag in before} == before
 
 

@@ -201,7 +201,7 @@ def test_weights_reach_weka():
     [
         ([[1], [2]], [[0, 2], [1, 0]], r"Y\[0, 1\] is '2'"),
         ([[1], [2]], [[0, 1]], "X has 2 rows and Y has 1"),
-        ([[1], [2]], [["a", "b"], ["a"]], "MultiLabelBinarizer"),
+        ([[1], [2]], [[3, 4], [3]], "tag names as strings"),
         ([[1], [np.inf]], [[0], [1]], "'x0' holds infinity"),
     ],
 )

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pytest
 from helpers import TESTS
 from samples import SUBJECTS, tickets
+from scipy.stats import beta
 
 import pyweka_ps as ps
 from pyweka_ps.evaluation import accuracy, doubts
@@ -109,7 +110,7 @@ def test_the_bound_on_precision_is_clopper_and_pearsons():
     chances, Y = np.array([[0.9] * 20 + [0.3] * 10]), np.array([[True] * 20 + [False] * 10])
     bounds = dict(zip(CUTS.tolist(), precision_bounds(chances, Y, np.ones(Y.shape)), strict=True))
     assert [bounds[0.3], bounds[0.31], bounds[0.9], bounds[0.91]] == pytest.approx(
-        [0.4719, 0.025 ** (1 / 20), 0.025 ** (1 / 20), 0], abs=1e-4
+        [beta.ppf(0.002, 20, 11), 0.002 ** (1 / 20), 0.002 ** (1 / 20), 0], abs=1e-4
     )
 
 
