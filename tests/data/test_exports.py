@@ -230,7 +230,7 @@ def test_merged_cells_in_both_kinds_of_workbook(write, tmp_path):
 
 
 def test_libsvms_empty_rows(write):
-    assert load_file(write("0 0:1\n \n1 1:1\n\n \n", "a.svm")).Y.tolist() == [
+    assert load_file(write("0 0:1\n  \n1 1:1\n\n \n", "a.svm")).Y.tolist() == [
         [1, 0],
         [0, 0],
         [0, 1],

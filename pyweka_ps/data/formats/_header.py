@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..columns import ROWS_TO_SNIFF, is_date, is_number, present
 
-_FEWEST_TO_SHOW_A_FORM = 5
+_FEWEST_TO_SHOW_A_FORM = 4
 
 
 def joined_names(rows: Sequence[Sequence[str]]) -> list[str]:

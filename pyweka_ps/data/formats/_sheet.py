@@ -86,11 +86,14 @@ def find_table(every_row: list[Row], options: ReadOptions, separator: str = "") 
     places = [place for place, name in enumerate(names) if name]
     typed = [typed[place] for place in places]
     columns, lines = [*map(tidy, typed)], [line for line, _ in body]
-    if has_header and not options.header_rows and continues_the_header(columns):
-        raise InputError(
-            f"line {lines[0]} looks like more of the header, and not like a row. Give the number "
-            f"of header rows with {option('header_rows')}, which is 1 if that line is a row."
-        )
+    if has_header and options.header_rows != 1 and continues_the_header(columns):
+        doubt = f"line {lines[0]} looks like more of the header, and not like a row."
+        if not options.header_rows:
+            raise InputError(
+                f"{doubt} Give the number of header rows with {option('header_rows')}, which is 1 "
+                "if that line is a row."
+            )
+        warn(f"{doubt.capitalize()} It is read as a row. Check {option('header_rows')}.")
     start = first_line if has_header else 0
     empty = [n for n, cells in every_row if start < n < lines[-1] and not _filled_width(cells)]
     unique, repeats = without_repeats([names[place] for place in places])
@@ -110,10 +113,14 @@ def _names(rows: list[list[str]]) -> list[str]:
 
 def _has_row_names(names: Sequence[str], body: list[Row]) -> bool:
     """R writes each row's name or number first, with no cell for it in the header."""
-    width, firsts = len(names) + 1, [cells[0] for _, cells in body]
-    if not all(len(cells) == width for _, cells in body) or not all(names) or len(body) < 2:
+    width, firsts = _filled_width(names), [cells[0] for _, cells in body]
+    if (
+        any(len(cells) != len(names) + 1 for _, cells in body)
+        or not all(names[:width])
+        or len(body) < 2
+    ):
         return False
-    is_last_filled = any(cells[-1].strip() for _, cells in body)
+    is_last_filled = any(cells[width].strip() for _, cells in body)
     if not is_last_filled or len(set(firsts)) < len(firsts) or ID_NAME.search(names[0]):
         return False
     if firsts != numbered(len(firsts)):

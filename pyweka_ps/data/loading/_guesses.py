@@ -71,7 +71,7 @@ def guessed_cells(
         guessed[row] = is_same and record not in ("", "?")
     for row, filled in ({} if lists_tags else filled_labels(sheet)).items():
         written = {name: value for name, value in filled.items() if name in cells}
-        own = {n: "1" if cells[n][row] == ticks.get(n) else cells[n][row] for n in written}
+        own = {n: "1" if cells[n][row].lower() == ticks.get(n) else cells[n][row] for n in written}
         if _is_unchanged(written, own):
             guessed[row] = [name in written for name in cells]
     return guessed

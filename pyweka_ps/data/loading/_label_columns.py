@@ -34,7 +34,8 @@ def read_label_columns(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Head
             spellings |= {} if cells.values.all() else {"0": index}
             continue
         meaning = {
-            c: 1 if c == own_words.get(index) else label_value(c) for c in dict.fromkeys(cells)
+            c: 1 if c.lower() == own_words.get(index) else label_value(c)
+            for c in dict.fromkeys(cells)
         }
         for cell, value in meaning.items():
             if value is None and cell.lower() not in NOT_AVAILABLE:
@@ -61,7 +62,7 @@ def _is_zeros_and_ones(cells: Sequence[str]) -> bool:
 
 
 def ticks_of(sheet: Sheet, chosen: Sequence[int]) -> dict[int, str]:
-    """In a survey, a ticked cell holds its choice's text. By column, that text, if all are so.
+    """In a survey, a ticked cell holds its choice's text. By column, that text in lower case.
 
     Each column then has at most one word besides those for off, and no word is in two columns.
     """
@@ -69,11 +70,11 @@ def ticks_of(sheet: Sheet, chosen: Sequence[int]) -> dict[int, str]:
     for index in chosen:
         if isinstance(sheet.columns[index], NumberCells):
             return {}
-        given = {c for c in set(sheet.columns[index]) if c.lower() not in NOT_AVAILABLE}
+        given = {cell.lower() for cell in set(sheet.columns[index])} - NOT_AVAILABLE
         others = [cell for cell in given if label_value(cell) != 0]
         if len(others) > 1 or any(label_value(c) == 1 or number_of(c) is not None for c in others):
             return {}
         if others:
             words[index] = others[0]
-    is_named_so = all(word.casefold() in sheet.names[n].casefold() for n, word in words.items())
+    is_named_so = all(word in sheet.names[n].lower() for n, word in words.items())
     return words if is_named_so or len(set(words.values())) == len(words) > 1 else {}

@@ -103,7 +103,7 @@ def _rows_in(text: str, promised: int | None) -> tuple[list[tuple[int, str]], li
     lines = dict(enumerate(text.removesuffix("\n").split("\n"), start=1))
     filled = [number for number, line in lines.items() if line.partition("#")[0].strip()]
     start = filled.pop(0) if promised is not None else 0
-    spaces = [number for number, line in lines.items() if line == " " and number > start]
+    spaces = [number for number, line in lines.items() if line.isspace() and number > start]
     empty = [number for number, line in lines.items() if not line.strip() and number > start]
     blank_rows = (
         empty if promised == len(filled) + len(empty) else spaces * (promised != len(filled))
