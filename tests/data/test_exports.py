@@ -43,6 +43,8 @@ def sheet(header, cells):
         lambda tags: ", ".join(f"{name}: {float(name in tags)}" for name in NAMES),
         lambda tags: json.dumps({name: name in tags for name in NAMES}),
         lambda tags: str({name: int(name in tags) for name in NAMES}),
+        lambda tags: json.dumps([f"{name}_{int(name in tags)}" for name in NAMES]),
+        lambda tags: ";".join(f"{name}:{1 if name in tags else -1}" for name in NAMES),
         lambda tags: json.dumps(dict.fromkeys(tags, True)),
         lambda tags: str({"id": 7, "labels": tags}),
     ],
@@ -73,6 +75,75 @@ def test_tags_in_several_columns(write, header, tags, gap):
     cells = [[*row, gap, gap][:2] if row else ["", ""] for row in TAGS]
     data = load_file(write(sheet(["text", *header], cells)), tags=tags)
     assert tags_of(data) == TAGS and data.feature_names == ["text"]
+
+
+def test_names_with_values_are_read_as_in_training_and_an_odd_cell_is_named(write):
+    cells = [["heat-1;water-0"], ["heat-0;water-1"]] * 10
+    train, test = (
+        write(sheet(["x", "t"], cells)),
+        write(sheet(["x", "t"], [["heat-1;water-1"]]), "t.csv"),
+    )
+    result = cli("evaluate", train, "--test", test, "--tags", "t", "--method", "bm", "--json")
+    assert [*json.loads(result.stdout)["per_label"]] == ["heat", "water"]
+    with pytest.raises(PywekaError, match="line 22: 'heat-1;water-'"):
+        load_file(write(sheet(["x", "t"], [*cells, ["heat-1;water-"]])), tags="t")
+    with_null = load_file(
+        write(sheet(["x", "t"], [['{"a": 1, "b": null}'], ['{"b": 1}']])), tags="t"
+    )
+    np.testing.assert_array_equal(with_null.Y, [[1, np.nan], [0, 1]])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("key,t\nA,x\nA,y\nB,x\nB,z\nC,y\n", "--merge-by"),
+        ("title,t\nA,x\n,y\nB,x\n,z\nC,y\n", "--merge-by"),
+        ("x,Labels,Labels.1\n1,a,b\n2,b,\n", "'Labels.1' is read as a feature"),
+    ],
+)
+def test_tags_that_may_go_on_elsewhere_get_a_warning(write, text, message):
+    with pytest.warns(PywekaWarning, match=message):
+        load_file(write(text), tags=text.split(",")[1].split()[0])
+
+
+def test_sound_sheets_are_not_doubted(write):
+    rows = [["Backlog", "a;b"], *([f"Sprint {n % 9}", "ab"[n % 2]] for n in range(30))]
+    assert len(load_file(write(sheet(["x", "sprint", "t"], rows)), tags="t").Y) == 31
+    prices = [[price, 1] for price in ("2,50", "3,99", "1,10", "4,50")]
+    assert load_file(write(sheet(["x", "price", "a"], prices)), "a").X[2, 1] == 1.1
+    for names in (
+        ["R, dplyr", "R", "Docs"],
+        ["customer service", "service outage", "billing error", "error message"],
+    ):
+        found = load_file(
+            write(sheet(["x", "t"], ([name] for name in names))), tags="t"
+        ).label_names
+        assert found == sorted({part for name in names for part in name.split(", ")})
+
+
+def test_a_question_stands_for_its_choices_and_codes_are_ticks(write):
+    choices = [
+        ["heat" * ("heat" in t), "power" * ("power" in t), "water" * ("water" in t)] for t in TAGS
+    ]
+    path = write("Why?,Which?,,\n" + sheet(["Open", "A", "B", "C"], choices))
+    assert tags_of(load_file(path, tags="Which?", header_rows=2)) == TAGS
+    codes = [
+        [place + 1 if name in tags else "" for place, name in enumerate(NAMES)] for tags in TAGS
+    ]
+    assert tags_of(load_file(write(sheet(["x", *NAMES], codes)), -3, blank="no")) == TAGS
+    for cells in ([["UK", "free"]] * 2, [["absent", ""], ["", "negative"]]):
+        with pytest.raises(PywekaError, match="is not 0 or 1"):
+            load_file(write(sheet(["x", "a", "b"], cells)), -2, blank="no")
+
+
+def test_a_merged_name_spreads_and_a_merged_heading_is_no_tag(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "m.xlsx") as book:
+        page = book.add_worksheet()
+        page.write(0, 0, "text")
+        page.merge_range(0, 1, 0, 3, "Tags")
+        page.merge_range(1, 0, 1, 3, "Section A")
+        page.write_row(2, 0, ["one", "a", "b", "c"])
+    assert tags_of(load_file(tmp_path / "m.xlsx", tags="Tags")) == [[], ["a", "b", "c"]]
 
 
 def test_a_repeated_name(write):

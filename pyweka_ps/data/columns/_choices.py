@@ -10,6 +10,7 @@ from .._options import option
 from ._cells import RawColumn
 
 _FEWEST_TOGETHER = 3
+_LAST_PART = re.compile(r"(?:or|and|etc|e\.g|i\.e)\b[ .]")
 
 
 def with_choices_rejoined(
@@ -18,18 +19,22 @@ def with_choices_rejoined(
     """``parts_of`` has each cell cut at every comma, and ``known`` the tags of training.
 
     A part is the rest of the one before if that never stands without it, and if it starts as no
-    choice does: with "or" or "and", or in lower case where the choices have capitals.
+    choice does: with "or" or "and", or in lower case where the choices have capitals. So is a
+    part inside brackets.
     """
     rows = [parts_of[cell] for cell in column.cells if parts_of.get(cell)]
     counts = Counter(part for parts in rows for part in parts)
     pairs = Counter(pair for parts in rows for pair in pairwise(parts))
     has_capitals = not any(parts[0][0].islower() for parts in rows)
 
+    before_an_end = {first for first, second in pairs if _LAST_PART.match(second)}
+
     def goes_on(first: str, second: str) -> bool:
-        if re.match(r"(?:or|and|etc|e\.g|i\.e)\b[ .]", second):
-            return True
         is_in_lower_case = has_capitals and second.split()[0].islower()
-        return is_in_lower_case and pairs[first, second] == counts[first]
+        is_bound = pairs[first, second] == counts[first] and (
+            counts[first] > 1 or second in before_an_end
+        )
+        return bool(_LAST_PART.match(second)) or (is_in_lower_case and is_bound)
 
     joints = {pair for pair in pairs if goes_on(*pair) and not set(pair) <= set(known)}
     joints |= {pair for name in known for pair in pairwise(name.split(", "))}
@@ -59,7 +64,8 @@ def with_choices_rejoined(
 def _joined(parts: list[str], joints: set[tuple[str, str]]) -> list[str]:
     tags = parts[:1]
     for pair in pairwise(parts):
-        if pair in joints:
+        is_in_brackets = tags[-1][1:].count("(") > tags[-1].count(")") and ")" in "".join(parts)
+        if pair in joints or is_in_brackets:
             tags[-1] += f", {pair[1]}"
         else:
             tags.append(pair[1])

@@ -6,13 +6,13 @@ from ._cells import RawColumn, present
 from ._parsed_cells import holds_parsed
 
 _CODES = re.compile(r"[1-9]\d?(?:, ?[1-9]\d?)*")
-_FEWEST_LISTS = 3
 
 
 def list_of_codes(column: RawColumn) -> str:
     """A cell that shows the column to hold such lists, or nothing.
 
-    In such lists the codes rise. Decimals that all rise have few endings, such as ,5.
+    A number has one comma, and ends in 0 only if all have as many decimals. Failing those signs,
+    the codes in a list rise, and several of them end one cell and start another.
     """
     parsed = holds_parsed(column, "numeric")
     if parsed and parsed.column.decimal != ",":
@@ -21,9 +21,11 @@ def list_of_codes(column: RawColumn) -> str:
     if not all(map(_CODES.fullmatch, cells)):
         return ""
     lists = {cell: [*map(int, cell.split(","))] for cell in cells if "," in cell}
-    if not lists or any(codes != sorted(set(codes)) for codes in lists.values()):
-        return ""
-    firsts, lasts = {int(cell.split(",")[0]) for cell in cells}, {c[-1] for c in lists.values()}
-    is_no_decimal = any(len(codes) > 2 for codes in lists.values()) or 10 in lasts
-    are_many = len(lists) >= _FEWEST_LISTS and len(lasts & firsts) > 1
-    return next(iter(lists)) if is_no_decimal or are_many else ""
+    lasts = {codes[-1] for codes in lists.values()}
+    if any(len(codes) > 2 for codes in lists.values()):
+        return next(cell for cell, codes in lists.items() if len(codes) > 2)
+    if min(lasts, default=10) < 10 and any(last % 10 == 0 for last in lasts):
+        return next(cell for cell, codes in lists.items() if codes[-1] % 10 == 0)
+    do_rise = all(first < last for first, last in lists.values())
+    firsts = {int(cell.split(",")[0]) for cell in cells}
+    return next(iter(lists)) if do_rise and len(lasts & firsts) > 1 else ""

@@ -7,7 +7,6 @@ import warnings
 from contextlib import suppress
 
 from ..._errors import InputError
-from ._valued_tags import object_in
 
 _QUOTED = r"""[ub]?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _NUMBER = r"[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?"
@@ -31,6 +30,15 @@ def is_bracketed(cell: str) -> bool:
     return bool(_BRACKETED.fullmatch(cell) or _CALL.fullmatch(cell)) or cell.startswith(
         ('["', "['")
     )
+
+
+def object_in(cell: str) -> dict[object, object] | None:
+    """As JSON or Python prints one."""
+    if re.match(r"""\{\s*["'\d}]""", cell):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, RecursionError, TypeError, MemoryError):
+                return value if isinstance(value := parse(cell), dict) else None
+    return None
 
 
 def list_items(cell: str, unquoted: bool) -> list[str] | None:

@@ -23,7 +23,9 @@ def warn_of_joined_tags(column: str, suspects: list[str], names: list[str], mark
     """``suspects`` are the names that had no quotes. ``mark`` is empty if no cell was split."""
     # The signs inside an address join nothing.
     suspects = [
-        name for name in suspects if not re.fullmatch(r"\w+://\S+", name) or name.count("://") > 1
+        name
+        for name in suspects
+        if not re.fullmatch(r"(?:\w+://|www\.)\S+", name) or name.count("://") > 1
     ]
     cure = f"Say what separates tags with {option('tag_separator')}"
     if unsplit := [name for name in suspects if re.search(f"[|,{_WIDE_MARKS}]", name)]:
@@ -67,6 +69,8 @@ def _look_joined(parts: list[list[str]], joiner: str, names: set[str], has_marks
             places[part].add((place == 0, place == len(each) - 1))
     if made_of_tags or joiner in (*"_-.'", *MARKS):
         return made_of_tags > 0
+    if joiner == " " and len(parts) == len(names) and len(set(map(len, parts))) == 1:
+        return False  # Rows do not all have as many tags, but names often have as many words.
     # "deep learning" and "machine learning" share a word, but it keeps its place.
     roaming = sum(part in names or len(seen) > 1 for part, seen in places.items())
     shared = len(places) < sum(map(len, parts))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 
 from ..columns import ROWS_TO_SNIFF, is_date, is_number, present
 
@@ -36,6 +37,12 @@ def joined_names(rows: Sequence[Sequence[str]]) -> list[str]:
     ]
 
 
+def groups_of(top: Sequence[str], names: Sequence[str]) -> dict[str, str]:
+    """By a column's name, the name in the header's first row that stands over it."""
+    over = accumulate(top, lambda left, name: name or left)
+    return {name: group for name, group in zip(names, over, strict=False) if name != group}
+
+
 def without_repeats(names: Sequence[str]) -> tuple[list[str], dict[str, str]]:
     """The second column of a name is "NAME (2)". Also returns, by such a name, the first one."""
     taken, unique, first_of = set(names), [], {}
@@ -55,18 +62,25 @@ def without_repeats(names: Sequence[str]) -> tuple[list[str], dict[str, str]]:
 
 def continues_the_header(columns: Sequence[Sequence[str]]) -> bool:
     """Whether the first row is unlike the others in every column, as names or units would be."""
-    is_out_of_place = False
+    is_out_of_place, n_questions = False, 0
     for cells in columns:
         first = cells[0]
         if not present([first]):
             continue
-        if first in cells[1:ROWS_TO_SNIFF] or is_number(first) or is_date(first):
+        others = {part for cell in cells[1:ROWS_TO_SNIFF] for part in _parts(cell)}
+        if _parts(first) & others or is_number(first) or is_date(first):
             return False
         below = present(cells[2:ROWS_TO_SNIFF])  # The header may have a third row.
         if len(below) >= _FEWEST_TO_SHOW_A_FORM and not re.search(r"\d", first):
             are_codes = len({*map(shape_of, below)}) == 1
             is_out_of_place |= are_codes or all(map(is_number, below)) or all(map(is_date, below))
-    return is_out_of_place and len(columns) > 1
+        n_questions += "?" in first and bool(below) and not any("?" in cell for cell in below)
+    return (is_out_of_place and len(columns) > 1) or n_questions > 1
+
+
+def _parts(cell: str) -> set[str]:
+    """A cell's tags, if it lists any."""
+    return {part.strip() for part in re.split("[;|,]", cell)} - {""}
 
 
 def shape_of(cell: str) -> str:

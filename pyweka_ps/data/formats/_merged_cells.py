@@ -5,7 +5,8 @@ import zipfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from ._sheet import Sheet
+from ..columns import label_value
+from ._sheet import Row, Sheet
 
 Merged = tuple[tuple[int, int], tuple[int, int]]  # The first and last row and column, from 0.
 
@@ -25,10 +26,19 @@ def with_merged_cells_filled(sheet: Sheet, merged: Sequence[Merged]) -> Sequence
         rows, places = within(sheet.lines, top + 1, bottom + 1), within(sheet.places, left, right)
         if rows and places and (sheet.lines[rows[0]], sheet.places[places[0]]) == (top + 1, left):
             value = columns[places[0]][rows[0]]
-            for place in places:
+            # Sideways only among labels: a heading across the table is nobody's tag.
+            for place in places if label_value(value) is not None else places[:1]:
                 for row in rows:
                     columns[place][row] = value or columns[place][row]
     return columns
+
+
+def spread_merged_names(rows: list[Row], merged: Sequence[Merged]) -> None:
+    """In a header of one row, a name that is merged over several columns is the name of each."""
+    header = next((n for n, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), None)
+    for (top, left), (_, right) in merged:
+        if top == header and right < len(cells := rows[top][1]):
+            cells[left : right + 1] = [cells[left]] * (right + 1 - left)
 
 
 def merged_in_ods(data: bytes, name: str) -> list[Merged]:

@@ -8,7 +8,7 @@ from ..._errors import InputError, warn
 from ..._table import Kind
 from .._options import ReadOptions, option
 from ..columns import ID_NAME, ROWS_TO_SNIFF, Origin, RawColumn, tidy
-from ._header import continues_the_header, joined_names, without_repeats
+from ._header import continues_the_header, groups_of, joined_names, without_repeats
 
 MAX_COLUMNS = 1_000_000
 IF_NO_HEADER = f"If the file has no header, give {option('header')}."
@@ -33,6 +33,7 @@ class Sheet:
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # Those that the format fixes.
     tags: str | None = None  # The column of tags, if the format has one.
     repeats: Mapping[str, str] = field(default_factory=dict)  # "NAME" for "NAME (2)".
+    groups: Mapping[str, str] = field(default_factory=dict)  # A question, for each of its choices.
     places: Sequence[int] = ()  # Of the columns among a row's cells, if some of those are skipped.
     ends_in_totals: bool = False  # Whether the last row seems to hold them.
     has_row_names: bool = False  # Then the header lacks a first cell.
@@ -100,6 +101,7 @@ def find_table(every_row: list[Row], options: ReadOptions, separator: str = "") 
     return Sheet(
         *(unique, columns, typed, lines, empty, start, separator),
         repeats=repeats,
+        groups=groups_of(top, names) if depth > 1 else {},
         places=places,
         has_row_names=has_row_names,
         ends_in_totals=ends_in_totals,

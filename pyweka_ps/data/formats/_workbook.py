@@ -14,7 +14,7 @@ from ..._errors import InputError, listed, warn
 from .._options import ReadOptions, option
 from ..columns import tidy_typed
 from ._decoding import MAX_BYTES
-from ._merged_cells import Merged, merged_in_ods, with_merged_cells_filled
+from ._merged_cells import Merged, merged_in_ods, spread_merged_names, with_merged_cells_filled
 from ._sheet import Sheet, find_table
 from ._values import value_text
 
@@ -36,6 +36,8 @@ class Page(NamedTuple):
 def read_workbook(data: bytes, options: ReadOptions) -> Sheet:
     _, grid, merged = workbook_cells(data, options)
     rows = [(line, [*map(_text, cells)]) for line, cells in enumerate(grid, start=1)]
+    if options.header and options.header_rows in (None, 1):
+        spread_merged_names(rows, merged)
     sheet = find_table(rows, options)
     typed = with_merged_cells_filled(sheet, merged)
     return replace(sheet, columns=[*map(tidy_typed, typed)], typed=typed, has_typed_numbers=True)

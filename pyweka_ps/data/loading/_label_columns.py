@@ -1,5 +1,6 @@
 """A sheet's label columns, as 0, 1 and NaN."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..columns import NOT_AVAILABLE, NumberCells, is_fraction, label_value, numb
 from ..formats import IF_NO_HEADER, Sheet
 
 HOW_TO_NAME_TAGS = f"For one column of tags such as work;home, use {option('tags')}."
+_DENIAL = re.compile(r"(?:no|not|absent|negative|never|unknown|unsure|maybe|missing)\b|-\d")
 _OFF_OR_UNKNOWN = NOT_AVAILABLE - UNKNOWN - {""}
 
 
@@ -66,15 +68,21 @@ def ticks_of(sheet: Sheet, chosen: Sequence[int]) -> dict[int, str]:
 
     Each column then has at most one word besides those for off, and no word is in two columns.
     """
-    words = {}
+    words, offs = {}, set()
     for index in chosen:
-        if isinstance(sheet.columns[index], NumberCells):
+        cells = sheet.columns[index]
+        if isinstance(cells, NumberCells) and (cells.values == 0).any():
             return {}
-        given = {cell.lower() for cell in set(sheet.columns[index])} - NOT_AVAILABLE
-        others = [cell for cell in given if label_value(cell) != 0]
-        if len(others) > 1 or any(label_value(c) == 1 or number_of(c) is not None for c in others):
+        spelled = {cell.lower() for cell in set(cells)}
+        offs |= {cell for cell in spelled if label_value(cell) == 0}
+        others = spelled - NOT_AVAILABLE - offs
+        if len(others) > 1 or others == spelled or any(map(_DENIAL.match, others)):
             return {}
         if others:
-            words[index] = others[0]
+            words[index] = others.pop()
     is_named_so = all(word in sheet.names[n].lower() for n, word in words.items())
-    return words if is_named_so or len(set(words.values())) == len(words) > 1 else {}
+    # Among 0 and 1, a lone word is a typo. Numbers are choices' codes only if there are several.
+    could_be_slips = any(number_of(word) is not None for word in (*offs, *words.values()))
+    are_codes = len(words) > 1 and not offs and not any(map(is_fraction, words.values()))
+    are_own = len(set(words.values())) == len(words) and (are_codes or not could_be_slips)
+    return words if (is_named_so and not could_be_slips) or are_own else {}

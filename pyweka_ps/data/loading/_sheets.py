@@ -27,7 +27,12 @@ from ._blanks import with_blanks_read
 from ._guesses import added_places, columns_with_guesses, guessed_cells
 from ._label_columns import HOW_TO_NAME_TAGS, read_label_columns
 from ._source import Source, kept_places, label_places, xml_beside
-from ._tag_columns import read_tag_columns, records_by, warn_of_a_row_for_each_tag
+from ._tag_columns import (
+    read_tag_columns,
+    records_by,
+    warn_of_a_row_for_each_tag,
+    warn_of_more_tag_columns,
+)
 
 _KINDS: dict[str, Kind] = {
     "numeric": "numeric",
@@ -69,6 +74,8 @@ class SheetSource(Source):
             else sheet.column(index)
             for index in self._feature_columns(chosen)
         ]
+        if self.lists_tags:
+            warn_of_more_tag_columns([sheet.names[n] for n in chosen], [c.name for c in columns])
         return make_dataset(self.name, read_for_training(columns, options), Y, header)
 
     def _declared_kinds(self) -> dict[int, Kind]:
@@ -131,10 +138,15 @@ class SheetSource(Source):
             raise InputError(f"{fault}{self._header_hint(str(wanted[0]))}") from None
 
     def _named(self, wanted: str | Sequence[str], asker: str) -> list[int]:
-        """A name stands for all the columns that have it."""
-        names, repeats = self._rows.names, self._rows.repeats
-        found = {names[place] for place in find_columns(split_names(wanted, names), names, asker)}
-        return [place for place, name in enumerate(names) if {name, repeats.get(name)} & found]
+        """A name stands for all the columns that have it, or that it stands over."""
+        sheet = self._rows
+        known = list(dict.fromkeys([*sheet.names, *sheet.groups.values()]))
+        found = {known[place] for place in find_columns(split_names(wanted, known), known, asker)}
+        return [
+            place
+            for place, name in enumerate(sheet.names)
+            if {name, sheet.repeats.get(name), sheet.groups.get(name)} & found
+        ]
 
     def _header_hint(self, asked: str = "") -> str:
         is_likely = asked[:1].isdecimal() or looks_like_a_row(self.sheet)

@@ -1,11 +1,13 @@
 """A sheet's tags, whether they stand in one column, in several, or in a row each."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
-from ..._errors import InputError, warn
+from ..._errors import InputError, listed, warn
 from ..._table import UNKNOWN, Array, Header, numbered
 from .._label_matrix import binary_column, tag_matrix
 from .._options import option
@@ -13,7 +15,8 @@ from ..columns import ID_NAME, NumberCells, RawColumn, read_tags, read_valued_ta
 from ..formats import Sheet
 from ._blanks import untagged_rows
 
-_NEARLY_ALL, _SOME = 0.95, 0.02
+_NUMBERING = re.compile(r"[ ._]?\d+$")
+_HARDLY_ANY = 0.05
 _SHORTEST_TEXT = 20  # On average.
 
 
@@ -43,7 +46,7 @@ def read_tag_columns(
     whole = RawColumn(column.name, joined, replace(origin, lines=lines))
     untagged = untagged_rows(whole, blank, is_filled)
     column.check_lengths()
-    if valued := read_valued_tags(column, separator):
+    if valued := read_valued_tags(column, separator, known):
         Y = np.full((len(joined), len(valued[1])), np.nan, dtype=np.float32)
         is_said = np.array(
             [bool(cell) or not joined[n] for n, cell in zip(owners, cells, strict=True)]
@@ -91,26 +94,46 @@ def records_by(sheet: Sheet, key: int, shared: Sequence[int]) -> tuple[Array, Sh
 
 
 def warn_of_a_row_for_each_tag(sheet: Sheet, Y: Array, tags: Sequence[int]) -> None:
-    """Then no row has two tags, and the rows that share an id or a text never share their tag."""
-    if (Y == 1).sum(axis=1).max() > 1:
+    """Then no row has two tags, and the rows of one record never have the same tag.
+
+    Those rows share an id, a text, or all their other cells. Or they are empty but for the tag.
+    """
+    others = [place for place in range(len(sheet.names)) if place not in tags]
+    if (Y == 1).sum(axis=1).max() > 1 or not others:
         return
     labels = (Y == 1).argmax(axis=1).tolist()
-    for place, name in enumerate(sheet.names):
-        cells = sheet.columns[place]
-        if place in tags or (isinstance(cells, NumberCells) and not ID_NAME.search(name)):
-            continue
+    keys: list[tuple[int, Sequence[object]]] = [
+        (place, sheet.columns[place]) for place in others if _may_be_a_key(sheet, place)
+    ]
+    if not any(isinstance(sheet.columns[place], NumberCells) for place in others):
+        rows = zip(*(sheet.columns[place] for place in others), strict=True)
+        keys.append((others[0], [*accumulate(rows, lambda above, row: row if any(row) else above)]))
+    for place, cells in keys:
         given = [(cell, label) for cell, label in zip(cells, labels, strict=True) if cell]
-        is_text = sum(len(cell) for cell, _ in given) >= _SHORTEST_TEXT * len(given)
         n_repeats = len(given) - len({cell for cell, _ in given})
-        n_of_one_tag = len(given) - len(set(given))
-        is_key = is_text or ID_NAME.search(name) or (place == 0 and str(cells[0]).isdecimal())
-        if (
-            is_key
-            and n_repeats > max(1, _SOME * len(given))
-            and n_of_one_tag <= (1 - _NEARLY_ALL) * n_repeats
-        ):
+        if n_repeats > 1 and len(given) - len(set(given)) <= _HARDLY_ANY * n_repeats:
+            name = sheet.names[place]
             warn(
                 f"Rows with the same '{name}' have different tags, and each counts as a row of its "
                 f"own. If the sheet has a row for each tag, give '{name}' as {option('merge_by')}."
             )
             return
+
+
+def warn_of_more_tag_columns(tags: Sequence[str], features: Sequence[str]) -> None:
+    """Such as Labels.1 beside Labels, which would give the answers away."""
+    stems = {stem for name in tags if len(stem := _NUMBERING.sub("", name).lower()) > 2}
+    if alike := [name for name in features if _NUMBERING.sub("", name).lower() in stems]:
+        warn(
+            f"{listed(alike)} is read as a feature. If it holds more tags, name it with "
+            f"{option('tags')} too."
+        )
+
+
+def _may_be_a_key(sheet: Sheet, place: int) -> bool:
+    cells = sheet.columns[place]
+    if ID_NAME.search(sheet.names[place]):
+        return True
+    return not isinstance(cells, NumberCells) and sum(map(len, cells)) >= _SHORTEST_TEXT * len(
+        cells
+    )
