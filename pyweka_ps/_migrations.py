@@ -144,11 +144,13 @@ def measures_never_taken(record: Json) -> frozenset[str]:
     return _MEASURES_SINCE_FORMAT_2 if record["format_version"] == 1 else frozenset()
 
 
-def correction_marks(estimator: object, is_tuned: bool, has_weights: bool) -> Json:
+def correction_marks(estimator: object, is_tuned: bool, has_weights: bool, has_dates: bool) -> Json:
     """Keys for a fold's identity, so that a fold which an old release got wrong is not reused."""
     # Release 0.1.0 tuned a threshold in place of a count of labels.
     keeps_count = is_tuned and top_count(getattr(estimator, "threshold", None))
-    # Release 0.2.0 dropped the row weights of another library's single-label estimator.
+    # Release 0.2.0 dropped the row weights of another library's single-label estimator, and gave
+    # any estimator its dates in milliseconds.
     is_ours = type(estimator).__module__.startswith("pyweka_ps.")
     marks = {"kept_count": keeps_count, "kept_weights": has_weights and not is_ours}
+    marks["dates_in_years"] = has_dates and not is_ours
     return {name: True for name, applies in marks.items() if applies}

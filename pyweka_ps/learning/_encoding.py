@@ -73,12 +73,12 @@ def _fit_vocabulary(
 ) -> tuple[Vocabulary, Csr]:
     places: dict[str, int] = {"": 0}  # So that even a column of blanks has a feature.
     counts = count_terms(texts, unit, places, grow=True)
+    if unit == "words" and not has_unspaced_sentences(texts):  # Then spaces do mark its words.
+        places = {term: place for term, place in places.items() if not term.startswith(" ")}
+        counts = counts[:, list(places.values())]
     terms, has_term = list(places), counts.sign()
     rows_with = has_term.getnnz(axis=0)
-    n_sources = sources @ has_term
-    if unit == "words" and not has_unspaced_sentences(texts):  # Then spaces do mark its words.
-        n_sources[[term.startswith(" ") for term in terms]] = 0
-    kept = _kept_terms(terms, rows_with, n_sources, most)
+    kept = _kept_terms(terms, rows_with, sources @ has_term, most)
     rarities = 1 + np.log((1 + len(texts)) / (1 + rows_with[kept]))
     vocabulary = Vocabulary(column, unit, tuple(terms[place] for place in kept), rarities)
     return vocabulary, counts[:, kept].sorted_indices()

@@ -60,7 +60,8 @@ def encoded_for(
 
 def as_numbers(examples: Examples, fills_numbers: bool) -> tuple[Examples, tuple[Encoder, ...]]:
     examples, encoders = encoded(examples, ("string", "date"), MOST_WORDS)
-    indicators = Indicators.fit(examples.table, fills_numbers)
+    dates = {column.name for column in examples.columns.features if column.kind == "date"}
+    indicators = Indicators.fit(examples.table, fills_numbers, dates)
     return replace(examples, table=indicators.encode(examples.table)), (*encoders, indicators)
 
 

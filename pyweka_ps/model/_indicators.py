@@ -1,11 +1,14 @@
 """Categories as numbers, for Python's estimators. Weka's learners take them as they are."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from .._table import Array, Column, Header, Table
 from ._parts import Encoder
+
+_YEAR = 365.2425 * 24 * 3_600_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,23 +21,30 @@ class Indicators(Encoder, tag="indicators"):
         The columns that become indicators.
     fill : array of shape (n_other_columns,)
         What a missing value becomes in each of the others. It may be NaN.
+    dates : array
+        Which of the others count milliseconds. They become years, since a value of 10^12 would
+        drown every other feature of a linear model.
     """
 
     has_twin = False
 
     spread: Array
     fill: Array
+    dates: Array = field(default_factory=lambda: np.empty(0, dtype=int))
 
     @staticmethod
-    def fit(table: Table, fills_numbers: bool) -> "Indicators":
+    def fit(table: Table, fills_numbers: bool, dates: Collection[str]) -> "Indicators":
         """A category of two values is one number already, unless some are missing."""
         is_nominal = np.array([column.kind == "nominal" for column in table.header], dtype=bool)
         has_many = np.array([len(column.values) > 2 for column in table.header], dtype=bool)
+        is_date = np.array([name in dates for name in table.names], dtype=bool)
         n_missing, sums = _missing_and_sums(table)
         is_spread = is_nominal & (has_many | (n_missing > 0))
         means = sums / np.maximum(table.n_rows - n_missing, 1)
         fill = np.where(is_nominal, 0, means if fills_numbers else np.nan)
-        return Indicators(np.flatnonzero(is_spread), fill[~is_spread])
+        return Indicators(
+            np.flatnonzero(is_spread), fill[~is_spread], np.flatnonzero(is_date[~is_spread])
+        )
 
     def _others(self, given: Header) -> list[int]:
         return np.delete(np.arange(len(given)), self.spread).tolist()
@@ -46,10 +56,13 @@ class Indicators(Encoder, tag="indicators"):
     def encode(self, table: Table) -> Table:
         others = table.select(self._others(table.header))
         values = others.values.copy()
+        units = np.ones(len(self.fill))
+        units[self.dates] = _YEAR
         if isinstance(values, np.ndarray):
-            values = np.where(np.isnan(values), self.fill, values)
+            values = np.where(np.isnan(values), self.fill, values) / units
         else:
             values.data = np.where(np.isnan(values.data), self.fill[values.indices], values.data)
+            values.data /= units[values.indices]
         joined = Table(values, others.header)
         for place in self.spread.tolist():
             columns = _indicators_of(table.header[place])

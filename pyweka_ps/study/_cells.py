@@ -69,12 +69,16 @@ def cells_of(study: Study) -> list[Cell]:
 
 
 def asked_for(method_spec: MethodSpec, data: Folds) -> tuple[dict[str, Json], Fingerprint]:
-    fingerprint = Fingerprint(any(column.kind == "string" for column in data.train.X.header))
+    kinds = {column.kind for column in data.train.X.header}
+    fingerprint = Fingerprint("string" in kinds)
     identity = fingerprint.of_estimator(method_spec.method) | {
         "tuning": fingerprint.of(method_spec.tuning)
     }
     identity |= correction_marks(
-        method_spec.method, method_spec.tuning is not None, data.train.weights is not None
+        method_spec.method,
+        method_spec.tuning is not None,
+        data.train.weights is not None,
+        "date" in kinds,
     )
     if method_spec.grid:
         groups = data.groups is not None and digest(data.groups.astype("<i8"))

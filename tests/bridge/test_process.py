@@ -31,7 +31,7 @@ def test_import_and_help_are_light():
 
 def test_accents_under_an_ascii_locale():
     ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    assert "caf\\xe9" in process(*COMMAND, "info", INPUTS / "clean.arff", **ascii_only).stdout
+    assert "café" in process(*COMMAND, "info", INPUTS / "clean.arff", **ascii_only).stdout
 
 
 def test_the_start_is_quiet_and_leaves_logging_alone():
@@ -150,8 +150,8 @@ def test_python_and_meka_get_the_same_java_and_a_wrong_home_is_named(tmp_path):
     launcher.chmod(0o755)
     code = f"""{FIT}
 import jpype
-from pyweka_ps.meka._plugin import _tool
-print(jpype.JClass("java.lang.System").getProperty("java.home"), _tool("javac"))
+from pyweka_ps.meka._plugin import java_program
+print(jpype.JClass("java.lang.System").getProperty("java.home"), java_program("javac"))
 """
     done = python(code, PATH=tmp_path, JAVA_HOME=tmp_path / "gone")
     assert done.stdout.split() == [str(home.resolve()), f"{home.resolve()}/bin/javac"]

@@ -67,7 +67,7 @@ def test_the_wheel(tmp_path):
             "--scores",
         )
         done = process(command, *args, cwd=tmp_path, JAVA_HOME=home)
-        assert done.stderr == ""
+        assert all(line.startswith("Folds ") for line in done.stderr.splitlines())  # If it is slow.
         assert json.loads(done.stdout)["metrics"]["accuracy"] > 0.52
         predictions.add((tmp_path / "p.csv").read_text())
     assert len(predictions) == 1

@@ -163,7 +163,9 @@ def test_options_round_trip_and_default_as_in_python():
         words = shlex.split(line)
         for name, default in make_method(method, {}).get_params().items():
             flag = "-" + flags.get(name, name.replace("_", "-"))
-            assert words[words.index(flag) + 1] == str(default or 0)
+            assert words[words.index(flag) + 1] == (
+                "none" if name == "embeddings" else str(default or 0)
+            )
 
 
 def test_eps_under_cross_validation_on_yeast(tmp_path):

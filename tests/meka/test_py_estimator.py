@@ -141,7 +141,7 @@ def test_inside_an_ensemble_that_changes_each_row(flags):
         ("-param 3", "-param takes NAME=VALUE"),
         ("-path nowhere", "-path is nowhere, which is no folder"),
         ("-tune", "-tune is for methods of pyweka_ps"),
-        ("-estimator mine.Leaving", "Python stopped with SystemExit(0)"),
+        ("-estimator mine.Leaving", "Leaving called exit(0)"),
         ("-estimator mine.Dying", "ended without an answer, with exit code 137"),
     ],
 )

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
 
 from ..columns import ROWS_TO_SNIFF, is_date, is_number, present
 
@@ -39,7 +38,9 @@ def joined_names(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def groups_of(top: Sequence[str], names: Sequence[str]) -> dict[str, str]:
     """By a column's name, the name in the header's first row that stands over it."""
-    over = accumulate(top, lambda left, name: name or left)
+    over = list(top)
+    for place in range(1, len(over)):
+        over[place] = over[place] or over[place - 1]
     return {name: group for name, group in zip(names, over, strict=False) if name != group}
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import accumulate
 
 import numpy as np
 
@@ -106,8 +105,10 @@ def warn_of_a_row_for_each_tag(sheet: Sheet, Y: Array, tags: Sequence[int]) -> N
         (place, sheet.columns[place]) for place in others if _may_be_a_key(sheet, place)
     ]
     if not any(isinstance(sheet.columns[place], NumberCells) for place in others):
-        rows = zip(*(sheet.columns[place] for place in others), strict=True)
-        keys.append((others[0], [*accumulate(rows, lambda above, row: row if any(row) else above)]))
+        rows = list(zip(*(sheet.columns[place] for place in others), strict=True))
+        for row in range(1, len(rows)):
+            rows[row] = rows[row] if any(rows[row]) else rows[row - 1]
+        keys.append((others[0], rows))
     for place, cells in keys:
         given = [(cell, label) for cell, label in zip(cells, labels, strict=True) if cell]
         n_repeats = len(given) - len({cell for cell, _ in given})
