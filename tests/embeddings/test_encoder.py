@@ -134,6 +134,13 @@ def test_the_model_holds_no_rows_vector(with_encoder, tmp_path):
         assert b"zebulon" not in archive.read("model.json").lower()
 
 
+def test_a_stored_model_keeps_its_answers(with_encoder):
+    stored = INPUTS.parent / "stored" / "format-3"
+    answers = json.loads((stored / "meaning.json").read_text())
+    found = ps.load_model(stored / "meaning.pyweka").predict_proba(list(answers))
+    np.testing.assert_allclose(found, list(answers.values()), atol=1e-5)  # Processors round apart.
+
+
 def test_explain_names_the_word_that_only_the_encoder_knows(model):
     assert model.explain(NEW[:1])[0]["animals"].pro[0].value == "zebra"
 

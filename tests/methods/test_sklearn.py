@@ -62,7 +62,10 @@ def expected_failures(estimator):
     [*(make_method(name, {}) for name in METHODS), TunedCV(RAkEL(n_estimators=2), cv=2, max_k=3)],
     expected_failed_checks=expected_failures,
 )
-def test_estimator_checks(estimator, check):
+def test_estimator_checks(estimator, check, monkeypatch):
+    # These check conventions, and fit CPS over a hundred times. A few trees will do for that.
+    monkeypatch.setattr("pyweka_ps.cps._trees._MOST_ROUNDS", 3)
+    monkeypatch.setattr("pyweka_ps.cps._trees._FOREST_ROUNDS", 2)
     check(estimator)
 
 
