@@ -301,7 +301,7 @@ def test_merged_cells_in_both_kinds_of_workbook(write, tmp_path):
 
 
 def test_libsvms_empty_rows(write):
-    assert load_file(write("0 0:1\n  \n1 1:1\n\n \n", "a.svm")).Y.tolist() == [
+    assert load_file(write("0 0:1\n \n1 1:1\n\n \n", "a.svm")).Y.tolist() == [
         [1, 0],
         [0, 0],
         [0, 1],
@@ -312,6 +312,13 @@ def test_libsvms_empty_rows(write):
         [0, 0],
         [0, 1],
     ]
+
+
+def test_lines_that_may_be_no_rows_are_named(write):
+    with pytest.warns(PywekaWarning, match="Line 2 has only spaces"):
+        assert len(load_file(write("0 0:1\n   \n1 1:1\n", "a.svm")).Y) == 3
+    with pytest.raises(PywekaError, match="line 2 looks like more of the header"):
+        load_file(write("x,t\n-,\n1,a\n2,b\n"), tags="t")
 
 
 def test_rs_row_names(write):

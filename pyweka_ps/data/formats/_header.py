@@ -63,6 +63,8 @@ def without_repeats(names: Sequence[str]) -> tuple[list[str], dict[str, str]]:
 
 def continues_the_header(columns: Sequence[Sequence[str]]) -> bool:
     """Whether the first row is unlike the others in every column, as names or units would be."""
+    if len(columns) > 1 and {cells[0] for cells in columns} - {""} == {"-"}:  # For "no unit".
+        return True
     is_out_of_place, n_questions = False, 0
     for cells in columns:
         first = cells[0]

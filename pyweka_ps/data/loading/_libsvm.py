@@ -108,6 +108,8 @@ def _rows_in(text: str, promised: int | None) -> tuple[list[tuple[int, str]], li
     blank_rows = (
         empty if promised == len(filled) + len(empty) else spaces * (promised != len(filled))
     )
+    if promised is None and (odd := [number for number in blank_rows if lines[number] != " "]):
+        warn(f"Line {odd[0]} has only spaces, and is read as a row. If it is none, remove it.")
     rows = sorted([*((n, lines[n]) for n in filled), *((n, "0:0") for n in blank_rows)])
     inside = range(rows[0][0], rows[-1][0]) if rows else ()
     return rows, sorted(n for n in set(empty) - set(blank_rows) if n in inside)
