@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from fast_smo import write_for_meka
 from measure import Measured, in_child, median_process, print_table, repeat, whole_process
 
 from pyweka_ps import PrunedSets, load_csv, load_dataset
-from pyweka_ps.data import features_of, labels_first, write_arff
 
 COMMAND = (sys.executable, "-m", "pyweka_ps")
 N_ROWS = 50_000
@@ -76,7 +76,7 @@ def splitting() -> Row:
 
 def in_meka(folder: Path) -> Row:
     data, path = load_dataset("music"), folder / "music.arff"
-    write_arff(path, "music: -C 6", labels_first(data.Y, data.Y.header, features_of(data)))
+    write_for_meka(path, data)
     run = *COMMAND, "meka", "run", "meka.classifiers.multilabel.PyEPS", "-t", path
     first = median_process([*run, "-split-percentage", 90])
     ten = median_process([*run, "-x", 10])
@@ -87,7 +87,7 @@ def in_meka(folder: Path) -> Row:
 def through_python(folder: Path) -> list[Row]:
     """MEKA asks row by row. Inside RandomSubspaceML, a row comes without its data set."""
     data, path = load_dataset("music"), folder / "music.arff"
-    write_arff(path, "music: -C 6", labels_first(data.Y, data.Y.header, features_of(data)))
+    write_for_meka(path, data)
     package = "meka.classifiers.multilabel"
 
     def test_time(name: str, *options: object) -> Measured:

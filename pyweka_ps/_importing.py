@@ -19,14 +19,14 @@ def importing_from(folder: Path) -> Iterator[None]:
     while _from_folders:
         sys.modules.pop(_from_folders.pop(), None)
     importlib.invalidate_caches()
-    place, path, known = folder.absolute(), sys.path, set(sys.modules)
+    place, known = folder.absolute(), set(sys.modules)
     # Python would take a cached file for current after a quick edit of the same length.
     writes_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    sys.path = [*path, str(place)]
     try:
-        yield
+        with workers_importing_from(folder):
+            yield
     finally:
-        sys.path, sys.dont_write_bytecode = path, writes_none
+        sys.dont_write_bytecode = writes_none
         for name in sys.modules.keys() - known:
             file = Path(getattr(sys.modules[name], "__file__", None) or "")
             top = place / name.partition(".")[0]

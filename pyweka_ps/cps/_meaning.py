@@ -23,6 +23,7 @@ from ._scaling import Scaled
 from ._training_set import TrainingSet
 
 _JOINT_PENALTY, _VECTOR_PENALTY = 0.5, 2
+_LIKENESS_PENALTY = 0.01  # On the two b_k.
 _NAME_SPREAD = 0.3  # Of the names' own margins.
 _LEAST_DEVIATION = 0.01
 _MOST_WORD_WEIGHTS = 20_000_000
@@ -82,14 +83,16 @@ def _ridge(inputs: _Inputs, penalty: float, with_words: bool) -> tuple[Linear, A
     """The head, and its held-out margins."""
     training, vectors, likenesses, _ = inputs
     words, targets = training.features, 2 * training.expected_labels.toarray()
-    gram, by_term = vectors @ vectors.T, words.T.tocsr()
-    for start in range(0, len(gram) if with_words else 0, _ROWS_AT_ONCE):
-        some = slice(start, start + _ROWS_AT_ONCE)
-        gram[some] += (words[some] @ by_term).toarray()
+    gram = vectors @ vectors.T
+    if with_words:
+        by_term = words.T.tocsr()
+        for start in range(0, len(gram), _ROWS_AT_ONCE):
+            some = slice(start, start + _ROWS_AT_ONCE)
+            gram[some] += (words[some] @ by_term).toarray()
     factor = inverse_factor(gram, penalty, training.weights)
     whitened = (factor.T @ likenesses).reshape(len(likenesses), -1)
     shared = np.linalg.solve(
-        whitened @ whitened.T + _LEAST_DEVIATION * np.eye(len(whitened)),
+        whitened @ whitened.T + _LIKENESS_PENALTY * np.eye(len(whitened)),
         whitened @ (factor.T @ targets).ravel(),
     )
     start_from = np.tensordot(shared, likenesses, 1)

@@ -24,8 +24,7 @@ def fit_rule(
 
 
 def with_precisions(rule: BestExpected, rows: HeldOut) -> BestExpected:
-    weights = rows.weights[:, np.newaxis] * ~np.isnan(rows.Y)
-    return replace(rule, cuts=CUTS, precisions=precision_bounds(rows.chances, rows.Y == 1, weights))
+    return replace(rule, cuts=CUTS, precisions=precision_bounds(rows.chances, rows.Y, rows.weights))
 
 
 def _f1_threshold(chances: Array) -> float:

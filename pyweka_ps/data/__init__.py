@@ -22,6 +22,7 @@ from ._inputs import (
     with_iso_dates_read as with_iso_dates_read,
 )
 from ._instances import from_instances
+from ._label_matrix import binary_column as binary_column
 from ._labels import on_value as on_value, split_table as split_table
 from ._names import label_order as label_order
 from ._options import ReadOptions as ReadOptions

@@ -6,10 +6,10 @@ from sklearn.utils.validation import check_is_fitted
 from .._errors import InputError
 from .._estimator import Estimator
 from .._table import Array, Column, Header, Table
-from ..data import Columns, Dataset, as_array, read_examples
+from ..data import Columns, Dataset, as_array, binary_column, read_examples
 from ..learning import encoded_for
 from ..methods import MultiLabelClassifier, whole_model
-from ..model import Encoder, Form, Model, OutsideMember, as_input, blaming
+from ..model import Form, Model, OutsideMember, as_input, blaming
 from ._foreign import check_estimator, gives_only_its_models_answers, outside_form, outside_model
 
 
@@ -21,7 +21,7 @@ def model_of_fitted(estimator: Estimator, data: Dataset | None) -> Model:
     form = outside_form(estimator)
     if isinstance(estimator, MultiLabelClassifier):
         check_is_fitted(estimator)
-        return _of_all_labels(estimator, form, estimator._columns(), ())
+        return _of_all_labels(estimator, form, estimator._columns())
     if data is None:
         return _without_data(estimator, form)
     examples = read_examples(data, None, None)
@@ -63,16 +63,14 @@ def _without_data(estimator: Estimator, form: Form) -> Model:
             "Fit it, and give its training data as `data`."
         )
     n_labels = _label_count(estimator, form, Table(np.zeros((1, len(features))), features))
-    labels = tuple(Column(f"label{place}", "nominal", ("0", "1")) for place in range(n_labels))
-    return _of_all_labels(estimator, form, Columns(features, labels, names is not None), ())
+    labels = tuple(binary_column(f"label{place}") for place in range(n_labels))
+    return _of_all_labels(estimator, form, Columns(features, labels, names is not None))
 
 
-def _of_all_labels(
-    estimator: Estimator, form: Form, columns: Columns, encoders: tuple[Encoder, ...]
-) -> Model:
+def _of_all_labels(estimator: Estimator, form: Form, columns: Columns) -> Model:
     every = np.arange(len(columns.labels))
     ever_on = _ever_on(estimator, len(every))
-    return outside_model(columns, encoders, OutsideMember(estimator, form, every, ever_on, ever_on))
+    return outside_model(columns, (), OutsideMember(estimator, form, every, ever_on, ever_on))
 
 
 def _ever_on(estimator: Estimator, n_labels: int) -> Array:

@@ -19,12 +19,13 @@ _RISK = 0.002
 def precision_bounds(chances: Array, Y: Array, weights: Array) -> Array:
     """For each of CUTS, a lower confidence bound on the precision (Clopper and Pearson 1934).
 
-    The probabilities are held-out ones. A cell's weight is 0 if it is unknown.
+    The probabilities are held-out ones. ``Y`` is NaN where unknown, and each row has a weight.
     """
     n_passed = np.searchsorted(CUTS, chances.ravel(), side="right")
+    by_row = weights[:, np.newaxis]
     hits, misses = (
-        np.bincount(n_passed, (weights * cells).ravel(), len(CUTS) + 1)[:0:-1].cumsum()[::-1]
-        for cells in (Y, ~Y)
+        np.bincount(n_passed, (by_row * cells).ravel(), len(CUTS) + 1)[:0:-1].cumsum()[::-1]
+        for cells in (Y == 1, Y == 0)
     )
     return np.where(hits > 0, betaincinv(hits.clip(1e-9), misses + 1, _RISK), 0)
 

@@ -63,10 +63,9 @@ def fill(
     trial = _trial(model, held_out, np.isnan(np.asarray(data.Y, dtype=float)[rows]))
     cut = 0.0
     if precision is not None:
-        weights = held_out.weights[:, np.newaxis] * ~np.isnan(trial.Y)
-        bounds = precision_bounds(trial.chances, trial.Y == 1, weights)
+        bounds = precision_bounds(trial.chances, trial.Y, held_out.weights)
         cut = cut_for(replace(cast(BestExpected, model.rule), precisions=bounds), precision)
-    labels, chances, confidence = _answers(model, data.take(rows), method.n_jobs)
+    labels, chances, confidence = _answers_for_rows(model, data.take(rows), method.n_jobs)
     labels &= is_open[rows]
     return Filling(
         rows=rows,
@@ -97,8 +96,7 @@ def _trial(model: Model, held_out: "HeldOut", gaps: Array) -> _Trial:
     hidden = np.ones(held_out.Y.shape, dtype=bool)
     if len(gaps):
         hidden = gaps[np.arange(n_rows) * len(gaps) // n_rows]
-    found = _by_batch(model, held_out.batches, np.where(hidden, np.nan, held_out.Y))
-    labels, chances, _ = map(np.concatenate, zip(*found, strict=True))
+    labels, chances, _ = _answers(model, held_out.batches, np.where(hidden, np.nan, held_out.Y))
     return _Trial(np.where(hidden, held_out.Y, np.nan), labels, chances)
 
 
@@ -148,11 +146,17 @@ def _without_columns_of_tagged_rows(data: Dataset, tagged_rows: Array) -> Datase
     return Dataset(data.name, with_header(table.values, table.header), data.Y)
 
 
-def _answers(model: Model, data: Dataset, n_jobs: int | None) -> tuple[Array, Array, Array]:
-    """The labels, their probabilities and each row's confidence."""
+def _answers_for_rows(
+    model: Model, data: Dataset, n_jobs: int | None
+) -> tuple[Array, Array, Array]:
     if not len(data.Y):
         return np.zeros(data.Y.shape, dtype=bool), np.zeros(data.Y.shape), np.zeros(0)
-    found = _by_batch(model, model.batches(data.X, n_jobs), np.asarray(data.Y, dtype=float))
+    return _answers(model, model.batches(data.X, n_jobs), np.asarray(data.Y, dtype=float))
+
+
+def _answers(model: Model, batches: Iterable[Scores], cells: Array) -> tuple[Array, Array, Array]:
+    """The labels, their probabilities and each row's confidence."""
+    found = _by_batch(model, batches, cells)
     labels, chances, confidence = map(np.concatenate, zip(*found, strict=True))
     return labels, chances, confidence
 

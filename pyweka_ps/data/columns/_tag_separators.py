@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 
 from ..._errors import listed, warn
-from .._options import option
+from .._options import option, spelled_out
 
 MARKS = ";|,"
 _WIDE_MARKS = (
@@ -12,6 +13,13 @@ _WIDE_MARKS = (
     "\N{ARABIC COMMA}\N{ARABIC SEMICOLON}\t"
 )
 _JOINER = re.compile(r" (?:and|or) |[\W_]+")
+
+
+def mark_between_tags(cells: Collection[str], separator: str | None) -> str:
+    """The user's separator, or else the first of MARKS that a cell has. Empty if there is none."""
+    if separator:
+        return spelled_out(separator)
+    return next((mark for mark in MARKS if any(mark in cell for cell in cells)), "")
 
 
 def split_tags(cell: str, mark: str) -> list[str]:

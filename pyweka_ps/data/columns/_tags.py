@@ -11,7 +11,7 @@ from ._categories import warn_of_lookalikes
 from ._cells import NOT_AVAILABLE, RawColumn, present, tidy
 from ._choices import with_choices_rejoined
 from ._lists import is_bracketed, list_items
-from ._tag_separators import MARKS, split_tags, warn_of_joined_tags
+from ._tag_separators import MARKS, mark_between_tags, split_tags, warn_of_joined_tags
 
 _ANGLED = re.compile(r"(?:<[^<>]+>\s*)+")  # As Stack Exchange exports them.
 _SHARE = re.compile(r"|-100|-?1(?:\.0*)?|0(?:\.\d*)?|\d(?:\.\d*)?e-\d+|true|false", re.IGNORECASE)
@@ -31,10 +31,7 @@ def read_tags(
     given = [cell for cell in dict.fromkeys(cells) if cell and cell.lower() not in UNKNOWN]
     lists = _lists(column, given, separator)
     plain = [cell for cell in given if cell not in lists]
-    mark = next(
-        (mark for mark in MARKS if any(mark in cell for cell in plain if cell not in known)), ""
-    )
-    mark = spelled_out(separator) if separator else mark
+    mark = mark_between_tags([cell for cell in plain if cell not in known], separator)
     tags_of = {cell: split_tags(cell, mark or MARKS[0]) for cell in plain}
     if mark == "," and not separator:
         tags_of = with_choices_rejoined(column, tags_of, known)
@@ -88,8 +85,7 @@ def tag_spelling(
     given = [cell for cell in present(column.cells) if cell != "[]"]
     lists = _lists(column, given, separator)
     plain = [cell for cell in given if cell not in lists]
-    mark = next((mark for mark in MARKS if any(mark in cell for cell in plain)), MARKS[0])
-    mark = spelled_out(separator) if separator else mark
+    mark = mark_between_tags(plain, separator) or MARKS[0]
     joined = [cell for cell in plain if mark in cell]
     joiner = mark + " " * (2 * sum(f"{mark} " in cell for cell in joined) > len(joined))
     are_angled = all(map(_ANGLED.fullmatch, given))

@@ -9,11 +9,10 @@ import numpy as np
 
 from ..._errors import InputError
 from ..._table import Array
-from .._options import spelled_out
 from ._cells import NOT_AVAILABLE, RawColumn, present, tidy
 from ._lists import object_in
 from ._marks import is_fraction, label_value, number_of
-from ._tag_separators import MARKS, split_tags
+from ._tag_separators import MARKS, mark_between_tags, split_tags
 
 _PAIR = re.compile(r"(.+?)(?: ?[-:=] ?|_| \()(-?[^\W_]+(?:\.\d+)?|\?)\)?")
 _NEARLY_ALL = 0.9
@@ -74,9 +73,7 @@ def _pairs(
     column: RawColumn, cells: list[str], separator: str | None, known: Collection[str]
 ) -> dict[str, _Values]:
     """level-1 may be a tag. So nearly all rows must list the same names, or have = or : in them."""
-    mark = spelled_out(
-        separator or next((m for m in MARKS if any(m in c for c in cells)), MARKS[0])
-    )
+    mark = mark_between_tags(cells, separator) or MARKS[0]
     items = {cell: [item.strip("[]'\" ") for item in split_tags(cell, mark)] for cell in cells}
     found = {cell: [*filter(None, map(_PAIR.fullmatch, each))] for cell, each in items.items()}
     values = {cell: {pair[1]: pair[2] for pair in pairs} for cell, pairs in found.items()}

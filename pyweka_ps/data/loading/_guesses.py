@@ -55,21 +55,32 @@ def guessed_cells(
                 f"column '{target}{_RECORD}' says what a model wrote in '{target}', and there is "
                 "no such column. If you renamed that, rename this one alike."
             )
-    if lists_tags and len(columns) > 1:
-        each = [guessed_cells(sheet, [column], True, separator) for column in columns]
-        none = np.zeros((len(sheet.lines), 1), dtype=bool)
-        has_any = any(cells is not None for cells in each)
-        return np.hstack([none if cells is None else cells for cells in each]) if has_any else None
-    target = sheet.names[columns[0]] if lists_tags else OF_LABELS
-    if (place := place_of(target + _RECORD, sheet.names)) is None:
+    if not lists_tags:
+        return _guessed_labels(sheet, columns)
+    each = [_guessed_tags(sheet, column, separator) for column in columns]
+    if all(cells is None for cells in each):
+        return None
+    none = np.zeros(len(sheet.lines), dtype=bool)
+    return np.column_stack([none if cells is None else cells for cells in each])
+
+
+def _guessed_tags(sheet: Sheet, column: int, separator: str | None) -> Array | None:
+    if (place := place_of(sheet.names[column] + _RECORD, sheet.names)) is None:
+        return None
+    guessed = [
+        record not in ("", "?") and _tags_in(record, separator) == _tags_in(cell, separator)
+        for record, cell in zip(sheet.columns[place], sheet.columns[column], strict=True)
+    ]
+    return np.array(guessed, dtype=bool)
+
+
+def _guessed_labels(sheet: Sheet, columns: Sequence[int]) -> Array | None:
+    if place_of(OF_LABELS + _RECORD, sheet.names) is None:
         return None
     guessed = np.zeros((len(sheet.lines), len(columns)), dtype=bool)
     cells = {sheet.names[column]: list(sheet.columns[column]) for column in columns}
-    ticks = {} if lists_tags else {sheet.names[n]: w for n, w in ticks_of(sheet, columns).items()}
-    for row, record in enumerate(sheet.columns[place] if lists_tags else ()):
-        is_same = _tags_in(record, separator) == _tags_in(cells[target][row], separator)
-        guessed[row] = is_same and record not in ("", "?")
-    for row, filled in ({} if lists_tags else filled_labels(sheet)).items():
+    ticks = {sheet.names[column]: word for column, word in ticks_of(sheet, columns).items()}
+    for row, filled in filled_labels(sheet).items():
         written = {name: value for name, value in filled.items() if name in cells}
         own = {n: "1" if cells[n][row].lower() == ticks.get(n) else cells[n][row] for n in written}
         if _is_unchanged(written, own):

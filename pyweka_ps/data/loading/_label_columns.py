@@ -30,8 +30,7 @@ def read_label_columns(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Head
     own_words = ticks_of(sheet, chosen)
     for place, index in enumerate(chosen):
         cells = sheet.columns[index]
-        if _is_zeros_and_ones(cells):
-            assert isinstance(cells, NumberCells)
+        if isinstance(cells, NumberCells) and np.isin(cells.values, (0, 1)).all():
             Y[:, place] = cells.values
             spellings |= {} if cells.values.all() else {"0": index}
             continue
@@ -57,10 +56,6 @@ def read_label_columns(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Head
             "Write 0 for off, or ? for unknown."
         )
     return Y, tuple(binary_column(name, index) for name, index in zip(names, chosen, strict=True))
-
-
-def _is_zeros_and_ones(cells: Sequence[str]) -> bool:
-    return isinstance(cells, NumberCells) and bool(np.isin(cells.values, (0, 1)).all())
 
 
 def ticks_of(sheet: Sheet, chosen: Sequence[int]) -> dict[int, str]:
