@@ -18,6 +18,9 @@ from pyweka_ps.data.loading._catalogue import NAMES
         ("reuters", (6000, 500, 103, 1.4622, 0.1352)),
         ("corel5k", (5000, 499, 374, 3.5220, 0.6350)),
         ("flags", (194, 19, 7, 3.3918, 0.2784)),
+        ("birds-train", (322, 260, 19, 1.0590, 0.2764)),
+        ("genbase-test", (199, 1186, 27, 1.2312, 0.1055)),
+        ("cal500", (502, 68, 174, 26.0438, 1.0)),
     ],
 )
 def test_statistics(name, expected):

@@ -16,21 +16,27 @@ from .._dataset import Dataset
 from ._arff import load_arff
 from ._sample import make_sample
 
+_MULAN_SPLITS = (
+    *("bibtex", "birds", "delicious", "emotions", "enron", "genbase", "medical", "scene"),
+    *("tmc2007-500", "yeast"),
+)
 _FILES = {
     "scene": ("Scene.arff.bz2",),
     "yeast": ("Yeast.arff.bz2",),
     "medical": ("medical.arff", "medical.xml"),
-    "medical-train": ("medical-train.arff", "medical.xml"),
-    "medical-test": ("medical-test.arff", "medical.xml"),
     "enron": ("Enron.arff.bz2",),
-    "enron-train": ("enron-train.arff", "enron.xml"),
-    "enron-test": ("enron-test.arff", "enron.xml"),
     "reuters": ("REUTERS-K500-EX2.arff",),
     "corel5k-train": ("Corel5k-train-sparse.arff", "Corel5k.xml"),
     "corel5k-test": ("Corel5k-test-sparse.arff", "Corel5k.xml"),
     "music": ("Music.arff",),
     "flags": ("flags.arff", "flags.xml"),
     "ohsumed": ("OHSUMED-F.arff",),
+    "cal500": ("cal500.arff", "cal500.xml"),
+    **{
+        f"{name}-{part}": (f"{name}-{part}.arff", f"{name}.xml")
+        for name in _MULAN_SPLITS
+        for part in ("train", "test")
+    },
 }
 NAMES = tuple(sorted(["sample", "corel5k", *_FILES]))
 # What tells each set under any name: its rows, features and labels, and the summed places of its
@@ -51,6 +57,23 @@ _SIGNATURES = {
     "music": (592, 71, 6, 2014833),
     "flags": (194, 19, 7, 449114),
     "ohsumed": (13929, 1002, 23, 3718184687),
+    "bibtex-test": (2515, 1836, 159, 1237443891),
+    "bibtex-train": (4880, 1836, 159, 4520083180),
+    "birds-test": (323, 260, 19, 1028154),
+    "birds-train": (322, 260, 19, 1054788),
+    "cal500": (502, 68, 174, 564882542),
+    "delicious-test": (3185, 500, 983, 94172055709),
+    "delicious-train": (12920, 500, 983, 1559034654506),
+    "emotions-test": (202, 72, 6, 240944),
+    "emotions-train": (391, 72, 6, 843527),
+    "genbase-test": (199, 1186, 27, 653478),
+    "genbase-train": (463, 1186, 27, 3698519),
+    "scene-test": (1196, 294, 6, 4633533),
+    "scene-train": (1211, 294, 6, 4590405),
+    "tmc2007-500-test": (7077, 500, 22, 952115337),
+    "tmc2007-500-train": (21519, 500, 22, 11304589012),
+    "yeast-test": (917, 103, 14, 24856556),
+    "yeast-train": (1500, 103, 14, 66570562),
     "sample": (400, 20, 6, 943542),
 }
 _HOST = "https://raw.githubusercontent.com"
