@@ -8,7 +8,7 @@ from unittest.mock import patch
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pyweka_ps import Dataset
+from pyweka_ps import Dataset, cps
 from pyweka_ps._settings import generator, thread_count
 from pyweka_ps.cps import (
     TrainingSet,
@@ -25,6 +25,7 @@ from pyweka_ps.model import Opinion, _mixture
 
 WHOLE = "Nothing"
 ROWS_AT_ONCE = 500
+JOBS = thread_count(-1)
 
 Opinions = dict[str, Opinion]
 
@@ -34,7 +35,7 @@ def opinions(train: Dataset, test: Dataset) -> tuple[TrainingSet, Opinions, list
     examples, groups, _ = merged_copies(read_examples(train, None, None))
     data = scaled(examples)
     training = TrainingSet.of(data, examples, groups, generator(0))
-    fitted = fit_experts(training, thread_count(-1), lambda done, total: None)
+    fitted = fit_experts(training, JOBS, lambda done, total: None)
     held_out = {name: opinion for each in fitted for name, opinion in each.held_out.items()}
     table = read_for_prediction(test.X, data.columns, "CPS")
     for encoder in data.encoders:
@@ -52,8 +53,9 @@ def predictions(
 ) -> tuple[Any, Any]:
     """The predicted labels, and their probabilities."""
     names = [name for name in held_out if name not in without]
-    mixture = fit_mixture(training, [held_out[name] for name in names])
-    rule = fit_rule(training, mixture, [held_out[name] for name in names], "accuracy")
+    given, rows = [held_out[name] for name in names], np.arange(len(training.Y))
+    mixture = fit_mixture(training, given, JOBS)
+    rule = fit_rule(training, cps.held_out(training, given, mixture, rows, JOBS), "accuracy")
     scores = [replace(mixture, **fields).weigh([each[name] for name in names]) for each in batches]
     return np.vstack([rule.decide(each) for each in scores]), np.vstack([s.labels for s in scores])
 

@@ -5,7 +5,7 @@ from ._experts import fit_experts
 from ._held_out import HeldOut, held_out
 from ._meaning import fit_meaning
 from ._mixture import fit_mixture
-from ._rule import fit_rule, with_precisions
+from ._rule import fit_rule
 from ._scaling import scaled
 from ._training_set import TrainingSet
 
@@ -19,5 +19,4 @@ __all__ = [
     "held_out",
     "merged_copies",
     "scaled",
-    "with_precisions",
 ]

@@ -1,46 +1,54 @@
 """Choosing the experts that suit the data, and fitting them."""
 
 from collections.abc import Callable
+from contextlib import closing
+from typing import Any
 
 from .._progress import Show
-from ._fitting import FittedExpert, Workers
-from ._kernels import fit_ridges, fit_svms
-from ._linear import fit_hard_svms, fit_logistic, fit_soft_svms
+from .._threads import in_threads
+from ._boosting import plan_boosting
+from ._fitting import FittedExpert, Plan
+from ._forest import plan_forest
+from ._kernels import plan_ridges, plan_svms
+from ._linear import plan_hard_svms, plan_logistic, plan_soft_svms
 from ._training_set import TrainingSet
-from ._trees import fit_boosting, fit_forest
 
 _ROWS_PER_KERNEL_ROW = 3
 _STEPS = 100
 
-Fit = Callable[[TrainingSet, Workers], FittedExpert]
-
 
 def fit_experts(training: TrainingSet, jobs: int, show: Show) -> list[FittedExpert]:
-    fits, done = _suitable(training), 0.0
+    """All experts' tasks stand in one queue, so no thread waits for an expert's last task."""
+    plans = [plan(training) for plan in _suitable(training)]
+    tasks = [task for plan in plans for task in plan.tasks]
+    fitted: list[FittedExpert] = []
+    with closing(in_threads(lambda task: task(), tasks, jobs)) as results:
+        for plan in plans:
+            own = []
+            for _ in plan.tasks:
+                own.append(next(results))
+                show(int(_STEPS * (len(fitted) + len(own) / len(plan.tasks)) / len(plans)), _STEPS)
+            fitted.append(plan.finish(own))
+    return fitted
 
-    def advance(share: float) -> None:
-        nonlocal done
-        done += share
-        show(int(_STEPS * done / len(fits)), _STEPS)
 
-    return [fit(training, Workers(jobs, advance)) for fit in fits]
-
-
-def _suitable(training: TrainingSet) -> list[Fit]:
-    n_rows = len(training.Y)
-    fits: list[Fit] = []
-    is_small = n_rows <= _ROWS_PER_KERNEL_ROW * training.n_validation
+def _suitable(training: TrainingSet) -> list[Callable[[TrainingSet], Plan[Any]]]:
+    """Those with long tasks come first."""
+    n_rows, n_kernel_rows = len(training.Y), training.n_validation
+    plans: list[Callable[[TrainingSet], Plan[Any]]] = []
+    is_small = n_rows <= _ROWS_PER_KERNEL_ROW * n_kernel_rows
+    has_plain_features = not training.counted.all()
     # On words, kernels over a small part of the rows add nothing to linear models of all rows.
     if not training.terms.all() and (is_small or not training.counted.any()):
-        fits += [fit_svms, fit_ridges]
+        plans += [plan_svms, plan_ridges]
+    if has_plain_features:
+        plans.append(plan_boosting)
     # A kernel expert holds its training rows, so linear SVMs take its place on text.
-    if training.terms.any() or n_rows > training.n_validation:
-        fits.append(fit_soft_svms)
+    if training.terms.any() or n_rows > n_kernel_rows:
+        plans.append(plan_soft_svms)
     if training.terms.any() and is_small:
-        fits.append(fit_hard_svms)
-    fits.append(fit_logistic)
+        plans.append(plan_hard_svms)
+    plans.append(plan_logistic)
     if not training.terms.all():
-        fits.append(fit_forest)
-    if not training.counted.all():
-        fits.append(fit_boosting)
-    return fits
+        plans.append(plan_forest)
+    return plans

@@ -1,36 +1,28 @@
-"""What the fitting of any expert is given to work with, and what it returns."""
+"""How an expert's fitting is cut into tasks, and what it returns."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from ..model import Expert, Opinion
 
-Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Workers:
-    jobs: int
-    advance: Callable[[float], None]  # Reports that a share of one expert's work is done.
-
-    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """The results, in order. Ctrl-C waits only for the items that have begun."""
-        pool = ThreadPoolExecutor(self.jobs)
-        try:
-            yield from pool.map(work, items)
-        finally:
-            pool.shutdown(cancel_futures=True)
 
 
 class FittedExpert(NamedTuple):
     expert: Expert
     # By name, in the expert's order: opinions of the validation rows, each formed without that row.
     held_out: dict[str, Opinion]
+
+
+@dataclass(frozen=True)
+class Plan(Generic[Result]):
+    """Tasks that may run at once. The cut does not depend on the threads, so nor do the results."""
+
+    tasks: Sequence[Callable[[], Result]]
+    finish: Callable[[list[Result]], FittedExpert]
 
 
 def joined(parts: Iterable[Opinion]) -> Opinion:

@@ -1,9 +1,11 @@
-"""The kernel experts: Weka's SMO for the labels and for Pruned Sets, and ridge regressions.
+"""The kernel experts: an SVM for each label, Pruned Sets on Weka's SMO, and ridge regressions.
 
 They hold the features of their training rows, so they never see the terms of a text.
 """
 
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -21,48 +23,61 @@ from ..model import (
     emphasised,
     squared_lengths,
 )
-from ._fitting import FittedExpert, Workers, joined
+from ._fitting import FittedExpert, Plan, joined
 from ._ridge import held_out_errors, inverse_factor
+from ._solver import SQUARED_HINGE, solve
 from ._training_set import TrainingSet
 
 _RELEVANCE_POWER = 0.35
 _SVM_GAMMA = 0.5
-_LABEL_C, _PAIR_C = 3, 5
+_LABEL_C, _PAIR_C = 1, 5
+_LABELS_AT_ONCE = 256
 _TOLERANCE = 0.05  # SMO's default of 0.001 takes far longer, and gives the same accuracy.
 _MOST_CLASSES = 120
-_RIDGES = {"Wide ridge": (1.0, 0.5), "Narrow ridge": (2.5, 0.3)}  # Gamma and penalty.
+_WIDE, _NARROW = {"Wide ridge": (1.0, 0.5)}, {"Narrow ridge": (2.5, 0.3)}  # Gamma and penalty.
 _ROWS_AT_ONCE = 256
+_LEAST_EXPONENT = -30  # Arithmetic on numbers near underflow is very slow.
 _LEAST_VARIANCE = 0.01
 _SURE_OF_A_SET = 0.5
 
 
-def fit_svms(training: TrainingSet, workers: Workers) -> FittedExpert:
+class _Fold(NamedTuple):
+    emphasis: Array
+    heads: list[Linear | Pairs]
+    held_out: list[list[Opinion]]  # For each batch of its held-out rows, each head's opinion.
+
+
+def plan_svms(training: TrainingSet) -> Plan[_Fold]:
     """An SVM for each label, and Pruned Sets. They learn from the validation rows alone.
 
     The features' weights come from the labels, so each fold has kernel values of its own.
     """
     training, scales = _without_text(training.validation())
-    folds, n_labels = training.folds(), training.Y.shape[1]
-    every = np.arange(len(training.Y))
-    has_sets = all(_p_for(_whole_sets(training, rows)[1]) for rows, _ in [*folds, (every, None)])
+    every, n_labels = np.arange(len(training.Y)), training.Y.shape[1]
+    fits = [(every, every[:0]), *training.folds()]
+    has_sets = all(_p_for(_whole_sets(training.take(rows))[1]) for rows, _ in fits)
     unit = bool(training.counted.any())
-    opinions = []
-    for rows, held_out in [*folds, (every, every[:0])]:
-        emphasis = _relevance(training, rows)
-        points = emphasised(training.features, emphasis, unit)
-        gram = _rbf(_distances(points), _SVM_GAMMA)
-        smo = bridge.GramSmo(gram, training.weights)
-        heads: list[Linear | Pairs] = [_label_svms(smo, training, rows, workers.jobs)]
+
+    def learn(rows: Array, held_out: Array) -> _Fold:
+        seen, n_seen = training.take(rows), len(rows)
+        emphasis = _relevance(seen)
+        points = emphasised(training.features[np.r_[rows, held_out]], emphasis, unit)
+        gram, others = np.split(_rbf(points, _SVM_GAMMA)[:, :n_seen], [n_seen])
+        heads: list[Linear | Pairs] = [_label_svms(gram, seen)]
         if has_sets:
-            heads.append(_pruned_sets(smo, training, rows, workers.jobs))
-        for start in range(0, len(held_out), _ROWS_AT_ONCE):
-            values = gram[held_out[start : start + _ROWS_AT_ONCE]]
-            opinions.append([head.opinions(values, n_labels)[0] for head in heads])
-        workers.advance(1 / (len(folds) + 1))
-    gammas = np.full(len(heads), _SVM_GAMMA)
-    expert = Kernel(Matrix.of(points), scales * emphasis, unit, gammas, (*heads,))
-    by_head = map(joined, zip(*opinions, strict=True))
-    return FittedExpert(expert, dict(zip(("Label SVMs", "Pruned Sets"), by_head, strict=False)))
+            heads.append(_pruned_sets(gram, seen))
+        batches = (others[at : at + _ROWS_AT_ONCE] for at in range(0, len(others), _ROWS_AT_ONCE))
+        opinions = [[head.opinions(each, n_labels)[0] for head in heads] for each in batches]
+        return _Fold(emphasis, [] if len(held_out) else heads, opinions)
+
+    def finish(results: list[_Fold]) -> FittedExpert:
+        (emphasis, heads, _), *folds = results
+        points = Matrix.of(emphasised(training.features, emphasis, unit))
+        expert = Kernel(points, scales * emphasis, unit, np.full(len(heads), _SVM_GAMMA), (*heads,))
+        by_head = map(joined, zip(*(each for fold in folds for each in fold.held_out), strict=True))
+        return FittedExpert(expert, dict(zip(("Label SVMs", "Pruned Sets"), by_head, strict=False)))
+
+    return Plan([partial(learn, *fit) for fit in fits], finish)
 
 
 def _without_text(training: TrainingSet) -> tuple[TrainingSet, Array]:
@@ -85,25 +100,25 @@ def _variances(X: Csr) -> Array:
     return np.maximum(squares - means**2, 0)
 
 
-def _relevance(training: TrainingSet, rows: Array) -> Array:
+def _relevance(training: TrainingSet) -> Array:
     """A weight for each feature, which grows with how much of the labels' variance it explains.
 
     For a feature x it is (sum over labels y of cov(x, y)^2 / var(x)) ^ _RELEVANCE_POWER, scaled so
     that the weighted features keep their total variance.
     """
-    X, Y = training.features[rows], training.expected_labels[rows]
+    X, Y = training.features, training.expected_labels
     means, rates = (np.asarray(each.mean(axis=0)).ravel() for each in (X, Y))
     variances = _variances(X)
     # Squared covariances, summed over labels. Expanding the square keeps the product sparse.
-    moments = (X.T @ Y).tocsr() / len(rows)
+    moments = (X.T @ Y).tocsr() / len(training.Y)
     squares = squared_lengths(moments) - 2 * means * (moments @ rates) + means**2 * (rates @ rates)
     emphasis = (np.maximum(squares, 0) / (variances + 1e-12)) ** _RELEVANCE_POWER
     before, after = variances.sum(), variances @ emphasis**2
     return emphasis * np.sqrt(before / after) if after > 1e-12 else np.ones(len(emphasis))
 
 
-def _distances(points: Csr) -> Array:
-    """The squared distances between all rows."""
+def _rbf(points: Csr, gamma: float) -> Array:
+    """exp(-gamma |x - y|^2) for all rows x and y, in single precision."""
     common = common_columns(points)
     dense, rest = (points[:, each].astype(np.float32) for each in (common, ~common))
     dense, by_feature = dense.toarray(), rest.T.tocsr()
@@ -112,39 +127,31 @@ def _distances(points: Csr) -> Array:
         some = slice(start, start + _ROWS_AT_ONCE)
         dots[some] += (rest[some] @ by_feature).toarray()
     lengths = dots.diagonal().copy()
-    dots *= -2
-    dots += np.add.outer(lengths, lengths)
-    return np.maximum(dots, 0, out=dots)
+    dots *= 2
+    dots -= lengths
+    dots -= lengths[:, np.newaxis]
+    dots *= gamma
+    return np.exp(dots.clip(_LEAST_EXPONENT, 0, out=dots), out=dots)
 
 
-def _rbf(distances: Array, gamma: float, dtype: type = np.float32) -> Array:
-    values: Array = np.multiply(distances, -gamma, dtype=dtype)
-    return np.exp(values, out=values)
+def _label_svms(gram: Array, training: TrainingSet) -> Linear:
+    costs = _LABEL_C * training.weights[:, np.newaxis].astype(np.float32) * training.known
+    weights, biases = [], []
+    for start in range(0, costs.shape[1], _LABELS_AT_ONCE):
+        some = slice(start, start + _LABELS_AT_ONCE)
+        found = solve(partial(np.matmul, gram), training.Y[:, some], costs[:, some], SQUARED_HINGE)
+        weights.append(found.coefficients.T)
+        biases.append(found.biases)
+    return Linear(Matrix.of(np.vstack(weights)), np.concatenate(biases, dtype=float))
 
 
-def _label_svms(smo: bridge.GramSmo, training: TrainingSet, rows: Array, jobs: int) -> Linear:
-    Y, known = training.Y[rows], training.known[rows]
-    has_on, has_off = Y.any(axis=0), (known & ~Y).any(axis=0)
-    weights, biases = np.zeros(training.Y.T.shape), np.where(has_on, 1.0, -1.0)
-    varying = np.flatnonzero(has_on & has_off)
-    problems = [(rows[known[:, j]], Y[known[:, j], j].astype(int), 2) for j in varying]
-    answers = smo.train(problems, _LABEL_C, _TOLERANCE, jobs)
-    for label, (multipliers, pair_biases) in zip(varying, answers, strict=True):
-        weights[label, rows[known[:, label]]] = multipliers[:, 0] - multipliers[:, 1]
-        biases[label] = pair_biases[1, 0]
-    return Linear(Matrix.of(weights), biases)
-
-
-def _whole_sets(training: TrainingSet, rows: Array) -> tuple[Array, Array]:
-    """Those of the rows whose label set is known or nearly so, and their sets."""
-    memberships, is_whole = (
-        training.memberships[rows].toarray(),
-        np.all(training.known[rows], axis=1),
-    )
+def _whole_sets(training: TrainingSet) -> tuple[Array, Array]:
+    """The rows whose label set is known or nearly so, and their sets."""
+    memberships, is_whole = training.memberships.toarray(), np.all(training.known, axis=1)
     likeliest = training.sets[memberships.argmax(axis=1)]
-    Y = np.where(np.c_[is_whole], training.Y[rows], likeliest)
+    Y = np.where(np.c_[is_whole], training.Y, likeliest)
     usable = is_whole | (memberships.max(axis=1) >= _SURE_OF_A_SET)
-    return rows[usable], Y[usable]
+    return np.flatnonzero(usable), Y[usable]
 
 
 def _p_for(Y: Array) -> int:
@@ -154,12 +161,12 @@ def _p_for(Y: Array) -> int:
     return int(p) if (counts > p).sum() > 1 else 0
 
 
-def _pruned_sets(smo: bridge.GramSmo, training: TrainingSet, rows: Array, jobs: int) -> Pairs:
-    rows, Y = _whole_sets(training, rows)
+def _pruned_sets(gram: Array, training: TrainingSet) -> Pairs:
+    rows, Y = _whole_sets(training)
     problem = pruned_sets(Y, _p_for(Y), "A", 2).on(rows)
     n_classes = len(problem.table)
-    ((multipliers, biases),) = smo.train(
-        [(problem.rows, problem.classes, n_classes)], _PAIR_C, _TOLERANCE, jobs
+    ((multipliers, biases),) = bridge.GramSmo(gram, training.weights).train(
+        [(problem.rows, problem.classes, n_classes)], _PAIR_C, _TOLERANCE, 1
     )
     first, second = np.triu_indices(n_classes, 1)
     pair_of = np.zeros((n_classes, n_classes), dtype=int)
@@ -173,18 +180,22 @@ def _pruned_sets(smo: bridge.GramSmo, training: TrainingSet, rows: Array, jobs: 
     return Pairs(Linear(Matrix.of(weights), biases[first, second]), Matrix.of(shares))
 
 
-def fit_ridges(training: TrainingSet, workers: Workers) -> FittedExpert:
+def plan_ridges(training: TrainingSet) -> Plan[tuple[Linear, Opinion]]:
     """Kernel ridge regressions. One factorisation serves all labels."""
     training, scales = _without_text(training.validation())
-    distances, targets = _distances(training.features), 2 * training.expected_labels.toarray()
-    heads, held_out = [], {}
-    for name, (gamma, penalty) in _RIDGES.items():
-        inverse = inverse_factor(_rbf(distances, gamma, np.float64), penalty, training.weights)
+    ridges = _NARROW if training.counted.all() else _WIDE | _NARROW
+
+    def learn(gamma: float, penalty: float) -> tuple[Linear, Opinion]:
+        targets = 2 * training.expected_labels.astype(np.float32).toarray()
+        inverse = inverse_factor(_rbf(training.features, gamma), penalty, training.weights)
         weights = inverse @ (inverse.T @ targets)
-        heads.append(Linear(Matrix.of(weights.T), weights.sum(axis=0) - 1))
-        held_out[name] = Opinion(targets - 1 - held_out_errors(inverse, weights, training.groups))
-        workers.advance(1 / len(_RIDGES))
-    gammas = np.array([gamma for gamma, _ in _RIDGES.values()])
-    return FittedExpert(
-        Kernel(Matrix.of(training.features), scales, False, gammas, (*heads,)), held_out
-    )
+        head = Linear(Matrix.of(weights.T), weights.sum(axis=0, dtype=float) - 1)
+        return head, Opinion(targets - 1 - held_out_errors(inverse, weights, training.groups))
+
+    def finish(results: list[tuple[Linear, Opinion]]) -> FittedExpert:
+        heads, held_out = zip(*results, strict=True)
+        gammas = np.array([gamma for gamma, _ in ridges.values()])
+        expert = Kernel(Matrix.of(training.features), scales, False, gammas, heads)
+        return FittedExpert(expert, dict(zip(ridges, held_out, strict=True)))
+
+    return Plan([partial(learn, *settings) for settings in ridges.values()], finish)

@@ -42,7 +42,7 @@ def _completed(Y: Array, known: Array, groups: Array, sets: Array, own: Csr) -> 
     is_whole, row_shares = np.asarray(known.all(axis=1)), 1 / np.bincount(groups)[groups]
     if_free = np.exp(Y @ np.log(rates) + (known & ~Y) @ np.log1p(-rates)).clip(1e-300)
     if_free[is_whole & (own.getnnz(axis=1) > 0)] = 0  # Such a row has its own set for certain.
-    agreeing = agreeing_sets(Y, known, sets)
+    agreeing = agreeing_sets(Y, known, sparse.csr_matrix(sets, dtype=np.float32))
     rows, places = agreeing.nonzero()
     memberships, free = own, np.zeros(len(Y))
     for _ in range(_EM_STEPS):
@@ -61,12 +61,12 @@ def _completed(Y: Array, known: Array, groups: Array, sets: Array, own: Csr) -> 
     return LabelSets(sets[kept], _thinned(memberships[:, kept]), _thinned(labels))
 
 
-def agreeing_sets(Y: Array, known: Array, sets: Array) -> Csr:
+def agreeing_sets(Y: Array, known: Array, sets: Csr) -> Csr:
     """For each row, the sets that contradict none of its known cells."""
-    on, parts = sets.T.astype(np.float32), []
+    parts = []
     for start in range(0, len(Y), _ROWS_AT_ONCE):
-        some = slice(start, start + _ROWS_AT_ONCE)
-        contradictions = Y[some] @ (1 - on) + (known[some] & ~Y[some]) @ on
+        on, is_known = Y[start : start + _ROWS_AT_ONCE], known[start : start + _ROWS_AT_ONCE]
+        contradictions = np.c_[on.sum(axis=1)] + (is_known - np.float32(2) * on) @ sets.T
         parts.append(sparse.csr_matrix(contradictions == 0))
     return sparse.vstack(parts, format="csr")
 

@@ -1,93 +1,107 @@
-"""The linear experts, trained by LIBLINEAR on any number of rows.
+"""The linear experts, which learn from any number of rows.
 
-Its primal solvers draw no random numbers. The dual ones share one generator between threads.
+A task solves several labels in every fold at once, so that they share each pass over the features.
 """
 
-import warnings
-from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.svm import LinearSVC
 
 from .._table import Array, Csr
-from ..model import LOGITS_PER_MARGIN, Linear, Matrix, with_values
-from ._fitting import FittedExpert, Workers, joined
+from ..model import Linear, Matrix, Opinion, with_values
+from ._fitting import FittedExpert, Plan
+from ._solver import LOGISTIC, SQUARED_HINGE, Loss, solve
 from ._training_set import TrainingSet
 
 _PLAIN_C, _WORDS_C = 10, 3
 _SOFT_C, _HARD_C = 0.25, 2
-_TOLERANCE = 0.01
-_MOST_WEIGHTS = 60_000  # For one label. The rest are next to 0.
-
-Solve = Callable[[Csr, Array, Array], tuple[Array, float]]
-
-
-def fit_logistic(training: TrainingSet, workers: Workers) -> FittedExpert:
-    return _cross_fitted(training, workers, "Logistic", partial(_logistic, training.counted))
+_PROBLEMS_AT_ONCE = 96
+_MOST_CELLS_AT_ONCE = 3_000_000
+_DENSE_FROM = 0.15  # With this share of cells filled, BLAS is faster than a sparse product.
+_MOST_WEIGHTS_OF_A_LABEL = 60_000  # The rest are next to 0.
+_MOST_WEIGHTS = 4_000_000
 
 
-def fit_soft_svms(training: TrainingSet, workers: Workers) -> FittedExpert:
-    return _cross_fitted(training, workers, "Soft linear SVMs", partial(_svm, _SOFT_C))
+class _Part(NamedTuple):
+    """What a task learns of its labels."""
+
+    weights: Csr
+    biases: Array
+    held_out: Array  # Of shape (n_labels, n_validation).
 
 
-def fit_hard_svms(training: TrainingSet, workers: Workers) -> FittedExpert:
-    return _cross_fitted(training, workers, "Hard linear SVMs", partial(_svm, _HARD_C))
+def plan_logistic(training: TrainingSet) -> Plan[_Part]:
+    c = _WORDS_C if training.counted.any() else _PLAIN_C
+    return _plan(training, "Logistic", LOGISTIC, c, by_ratios=bool(training.counted.any()))
 
 
-def _logistic(counted: Array, X: Csr, y: Array, weights: Array) -> tuple[Array, float]:
-    """Words are first scaled by their naive Bayes log ratios, after Wang and Manning (2012)."""
-    ratios, c = np.ones(X.shape[1]), _WORDS_C if counted.any() else _PLAIN_C
-    if counted.any():
-        rows_with = (np.bincount(rows.indices, minlength=X.shape[1]) for rows in (X[y], X[~y]))
-        on, off = (1 + each[counted] for each in rows_with)
-        ratios[counted] = np.log(on / on.sum() / (off / off.sum()))
-    solver = LogisticRegression(C=c, solver="liblinear", tol=_TOLERANCE, random_state=0)
-    solver.fit(with_values(X, X.data * ratios[X.indices]), y, weights)
-    return solver.coef_[0] * ratios / LOGITS_PER_MARGIN, solver.intercept_[0] / LOGITS_PER_MARGIN
+def plan_soft_svms(training: TrainingSet) -> Plan[_Part]:
+    return _plan(training, "Soft linear SVMs", SQUARED_HINGE, _SOFT_C, by_ratios=False)
 
 
-def _svm(c: float, X: Csr, y: Array, weights: Array) -> tuple[Array, float]:
-    solver = LinearSVC(C=c, dual=False, tol=_TOLERANCE, random_state=0).fit(X, y, weights)
-    return solver.coef_[0], solver.intercept_[0]
+def plan_hard_svms(training: TrainingSet) -> Plan[_Part]:
+    return _plan(training, "Hard linear SVMs", SQUARED_HINGE, _HARD_C, by_ratios=False)
 
 
-def _cross_fitted(training: TrainingSet, workers: Workers, name: str, solve: Solve) -> FittedExpert:
-    folds, n_labels = training.folds(), training.Y.shape[1]
+def _plan(training: TrainingSet, name: str, loss: Loss, c: float, by_ratios: bool) -> Plan[_Part]:
+    (n_rows, n_labels), folds = training.Y.shape, training.folds()
+    features = training.single_features
+    is_dense = features.nnz > _DENSE_FROM * n_rows * features.shape[1]
+    X = features.toarray() if is_dense else features
+    costs = np.zeros((n_rows, len(folds) + 1, 1), np.float32)
+    for fit, rows in enumerate([*(rows for rows, _ in folds), np.arange(n_rows)]):
+        costs[rows, fit, 0] = c * training.weights[rows]
+    fold_of = np.repeat(np.arange(len(folds)), [len(held_out) for _, held_out in folds])
+    means = features.T @ (training.weights / training.weights.sum())
+    most_weights = min(_MOST_WEIGHTS_OF_A_LABEL, _MOST_WEIGHTS // n_labels)
 
-    def fit(rows: Array) -> Linear:
-        one_label = partial(_one_label, solve, training.features[rows], training.weights[rows])
-        weights, biases = [], []
-        labels = zip(training.Y[rows].T, training.known[rows].T, strict=True)
-        for row, bias in workers.map(one_label, labels):
-            weights.append(row)
-            biases.append(bias)
-            workers.advance(1 / n_labels / (len(folds) + 1))
-        return Linear(Matrix.of(sparse.vstack(weights)), np.array(biases))
+    def learn(labels: Array) -> _Part:
+        """A problem for each label in each fold, and lastly for each label in all rows."""
+        Y = np.tile(training.Y[:, labels], len(folds) + 1)
+        own_costs = (costs * training.known[:, np.newaxis, labels]).reshape(Y.shape)
+        scales = _squared_ratios(training, Y, own_costs > 0) if by_ratios else None
 
-    with warnings.catch_warnings():
-        # A solver that stops early still gives usable margins.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        held_out = [
-            fit(rows).opinions(training.features[others], n_labels)[0] for rows, others in folds
-        ]
-        return FittedExpert(fit(np.arange(len(training.Y))), {name: joined(held_out)})
+        def weights_for(coefficients: Array) -> Array:
+            weights = X.T @ coefficients
+            return weights if scales is None else np.multiply(weights, scales, out=weights)
+
+        found = solve(lambda each: X @ weights_for(each), Y, own_costs, loss)
+        weights = weights_for(found.coefficients)[:, -len(labels) :].T
+        kept = _largest(weights, most_weights)
+        # The bias takes on what the dropped weights add to an average row.
+        biases = found.biases[-len(labels) :] + (weights - kept) @ means
+        margins = found.margins.reshape(n_rows, -1, len(labels))
+        return _Part(sparse.csr_matrix(kept), biases, margins[np.arange(len(fold_of)), fold_of].T)
+
+    # Labels that are about as frequent need about as many steps.
+    by_frequency = np.argsort(-training.Y.sum(axis=0), kind="stable")
+    at_once = min(_PROBLEMS_AT_ONCE, _MOST_CELLS_AT_ONCE // max(features.shape))
+    n_tasks = -(-n_labels // max(at_once // (len(folds) + 1), 1))
+
+    def finish(parts: list[_Part]) -> FittedExpert:
+        weights, biases, held_out = zip(*parts, strict=True)
+        order = np.argsort(by_frequency)
+        expert = Linear(Matrix.of(sparse.vstack(weights)[order]), np.concatenate(biases)[order])
+        return FittedExpert(expert, {name: Opinion(np.vstack(held_out)[order].T.copy())})
+
+    return Plan([partial(learn, some) for some in np.array_split(by_frequency, n_tasks)], finish)
 
 
-def _one_label(
-    solve: Solve, X: Csr, row_weights: Array, label: tuple[Array, Array]
-) -> tuple[Csr, float]:
-    """``label`` is its cells, and which of them are known."""
-    y, known = label
-    if not known.all():
-        X, y, row_weights = X[known], y[known], row_weights[known]
-    if y.all() or not y.any() or not X.nnz:
-        odds = (y.sum() + 0.5) / ((~y).sum() + 0.5)
-        return sparse.csr_matrix((1, X.shape[1])), np.log(odds) / LOGITS_PER_MARGIN
-    weights, bias = solve(X, y, row_weights)
-    if len(weights) > _MOST_WEIGHTS:
-        weights[np.argpartition(-abs(weights), _MOST_WEIGHTS)[_MOST_WEIGHTS:]] = 0
-    return sparse.csr_matrix(weights, dtype=np.float32), bias
+def _squared_ratios(training: TrainingSet, Y: Array, is_used: Array) -> Array:
+    """Words are scaled by their naive Bayes log ratios, after Wang and Manning (2012)."""
+    features, counted = training.single_features, training.counted.astype(np.float32)
+    present = with_values(features, np.ones_like(features.data))
+    on, off = (1 + present.T @ (is_used & side).astype(np.float32) for side in (Y, ~Y))
+    squares = np.log(on / off * ((counted @ off) / (counted @ on))) ** 2
+    squares[~training.counted] = 1
+    return squares
+
+
+def _largest(weights: Array, count: int) -> Array:
+    """Each row with only about so many of its weights."""
+    if weights.shape[1] <= count:
+        return weights
+    sizes = abs(np.ascontiguousarray(weights))
+    return weights * (sizes >= np.partition(sizes, -count, axis=1)[:, [-count]])

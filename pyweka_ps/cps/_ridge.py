@@ -15,7 +15,7 @@ def inverse_factor(gram: Array, penalty: float, row_weights: Array) -> Array:
     gram += 1
     gram[np.diag_indices(len(gram))] += penalty / row_weights.clip(0.01, 100)
     factor = linalg.cholesky(gram.T, overwrite_a=True, check_finite=False)
-    return linalg.lapack.dtrtri(factor, overwrite_c=True)[0]
+    return linalg.get_lapack_funcs("trtri", [factor])(factor, overwrite_c=True)[0]
 
 
 def held_out_errors(factor: Array, weights: Array, groups: Array) -> Array:

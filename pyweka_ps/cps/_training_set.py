@@ -1,6 +1,7 @@
 """The rows that every expert learns from, and their folds."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -12,10 +13,12 @@ from ._label_sets import label_sets
 from ._scaling import Scaled
 
 FOLDS = 5
+_MANY_ROWS, _FOLDS_OF_MANY_ROWS = 2000, 3
 MOST_VALIDATION_ROWS = 6000  # Kernel values take the square of this.
 _FEWEST_VALIDATION_ROWS = 500
 _MOST_VALIDATION_CELLS = 5_000_000
-_LEAST_WEIGHT = 1e-30  # LIBLINEAR drops a row whose weight has underflowed to 0.
+_MOST_DENSE_CELLS, _MOST_DENSE_FEATURES = 50_000_000, 5000
+_LEAST_WEIGHT = 1e-30  # In single precision, a smaller one would soon underflow to 0.
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +51,8 @@ class TrainingSet:
         groups = np.argsort(random.permutation(n_groups))[groups]
         order = np.argsort(groups, kind="stable")
         Y, groups = examples.Y[order], groups[order]
-        known = np.ones_like(Y) if examples.known is None else examples.known[order]
+        all_known = np.broadcast_to(True, Y.shape)  # It takes no memory.
+        known = all_known if examples.known is None else examples.known[order]
         weights = np.ones(n_rows) if examples.weights is None else examples.weights[order]
         weights = (weights / weights.max()).clip(_LEAST_WEIGHT)
         found = label_sets(Y, known, groups)
@@ -81,14 +85,30 @@ class TrainingSet:
         """Y with each unknown cell's probability, for the experts that learn all labels at once."""
         return self.targets[:, len(self.sets) :]
 
+    @cached_property
+    def single_features(self) -> Csr:
+        """The features in single precision."""
+        return self.features.astype(np.float32)
+
+    def dense(self, usable: Array) -> tuple[Array, Array]:
+        """For trees: the usable features that are most often filled, and their values."""
+        filled = self.features.getnnz(axis=0) * usable
+        most = min(np.count_nonzero(filled), _MOST_DENSE_FEATURES, _MOST_DENSE_CELLS // len(self.Y))
+        features = np.sort(np.argsort(-filled, kind="stable")[: max(most, 1)])
+        return features, self.single_features[:, features].toarray(order="F")
+
     def base_log_odds(self, rows: Array | slice = slice(None)) -> Array:
         """Of each label, among its known cells."""
         weights = self.weights[rows]
-        return logit((weights @ self.Y[rows] + 0.5) / (weights @ self.known[rows] + 1))
+        # einsum, since @ would first make floats of all the cells.
+        n_on, n_known = (np.einsum("i,ij", weights, each[rows]) for each in (self.Y, self.known))
+        return logit((n_on + 0.5) / (n_known + 1))
 
     def validation(self) -> "TrainingSet":
         """The validation rows alone."""
-        rows = slice(self.n_validation)
+        return self.take(slice(self.n_validation))
+
+    def take(self, rows: Array | slice) -> "TrainingSet":
         return replace(
             self,
             features=self.features[rows],
@@ -104,8 +124,8 @@ class TrainingSet:
         rows = np.arange(len(self.Y))
         if self.n_groups == 1:
             return [(rows, rows[: self.n_validation])]
-        folds = []
-        for groups in np.array_split(np.arange(self.n_groups), FOLDS):
+        folds, n_folds = [], FOLDS if self.n_groups < _MANY_ROWS else _FOLDS_OF_MANY_ROWS
+        for groups in np.array_split(np.arange(self.n_groups), n_folds):
             is_held_out = np.isin(self.groups, groups)
             if len(validated := np.flatnonzero(is_held_out[: self.n_validation])):
                 is_held_out &= self.groups <= self.groups[validated[-1]]

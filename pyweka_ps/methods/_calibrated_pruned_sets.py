@@ -1,7 +1,6 @@
 """Calibrated Pruned Sets (CPS). It is this project's own, and not from the papers."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
@@ -22,6 +21,8 @@ from ._base import Method, check_settings, trainer_for
 if TYPE_CHECKING:
     from ..cps import HeldOut
 
+MOST_LABELS = 10_000
+
 
 class CalibratedPrunedSets(Method):
     """A probability for every label set, and the set with the best expected score.
@@ -39,7 +40,7 @@ class CalibratedPrunedSets(Method):
         folder. "auto" is the default encoder if the ``text`` extra is installed. Changed after the
         fit, it says where the model's own encoder now is.
     n_jobs : int or None, default=-1
-        Threads for training. They do not change the model.
+        Threads for training and predicting. They change no result.
     random_state : int, RandomState or None, default=0
         Seeds the inner folds and the trees.
 
@@ -56,7 +57,7 @@ class CalibratedPrunedSets(Method):
     short_name = "CPS"
     settings = (OBJECTIVE, EMBEDDINGS)
     needs_whole_sets = False
-    version = f"2, scikit-learn {sklearn.__version__}"  # Its trees and LIBLINEAR learn here.
+    version = f"3, scikit-learn {sklearn.__version__}"  # It grows the forest's trees.
 
     embeddings: PathLike | None = "auto"
 
@@ -80,6 +81,11 @@ class CalibratedPrunedSets(Method):
         # Late, since the other methods need none of the learners that it imports.
         from .. import cps
 
+        if (n_labels := trainer.examples.Y.shape[1]) > MOST_LABELS:
+            raise InputError(
+                f"cps learns at most {MOST_LABELS:,} labels, and these rows have {n_labels:,}. "
+                "Leave out the rarest ones."
+            )
         examples, groups, merged = cps.merged_copies(trainer.examples)
         random, jobs = generator(self.random_state), thread_count(self.n_jobs)
         # One BLAS thread, since its last bits depend on how many there are.
@@ -90,10 +96,10 @@ class CalibratedPrunedSets(Method):
             meaning = cps.fit_meaning(data, training, self._embeddings(), jobs)
             fitted = cps.fit_experts(training, jobs, show) + meaning
             opinions = [opinion for each in fitted for opinion in each.held_out.values()]
-            mixture = cps.fit_mixture(training, opinions)
-            held_out = cps.held_out(training, opinions, mixture, merged)
-            rule = cps.fit_rule(training, mixture, opinions, self.objective)
-        experts, rule = tuple(each.expert for each in fitted), cps.with_precisions(rule, held_out)
+            mixture = cps.fit_mixture(training, opinions, jobs)
+            held_out = cps.held_out(training, opinions, mixture, merged, jobs)
+        experts = tuple(each.expert for each in fitted)
+        rule = cps.fit_rule(training, held_out, self.objective)
         return Model(data.columns, data.encoders, experts, mixture, rule, self._recipe()), held_out
 
     def _embeddings(self) -> str:
@@ -147,8 +153,10 @@ class CalibratedPrunedSets(Method):
         probabilities : array of shape (n_rows, k)
         """
         Count("k", least=1).check(k)
-        batches = cast(Iterator[SetScores], self.model_.batches(X, self.n_jobs))
-        sets, chances = zip(*(scores.likeliest(int(k)) for scores in batches), strict=True)
+        batches = self.model_.by_batch(
+            lambda scores: cast(SetScores, scores).likeliest(int(k)), X, self.n_jobs
+        )
+        sets, chances = zip(*batches, strict=True)
         return np.concatenate(sets).astype(int), np.concatenate(chances)
 
     def confidence(self, X: Rows) -> Array:
@@ -158,7 +166,7 @@ class CalibratedPrunedSets(Method):
         "f1_micro" and "f1_macro".
         """
         model = self.model_
-        return np.concatenate([model.rule.confidence(s) for s in model.batches(X, self.n_jobs)])
+        return np.concatenate([*model.by_batch(model.rule.confidence, X, self.n_jobs)])
 
 
 def fit_holding_out(method: CalibratedPrunedSets, data: Dataset) -> "HeldOut":

@@ -21,6 +21,9 @@ class Opinion(NamedTuple):
     margins: Array  # Of shape (n_rows, n_labels).
     votes: Array | None = None  # The shares of the known sets, of shape (n_rows, n_sets).
 
+    def take(self, rows: Array) -> "Opinion":
+        return Opinion(self.margins[rows], None if self.votes is None else self.votes[rows])
+
     @staticmethod
     def of_shares(shares: Array, n_labels: int) -> "Opinion":
         """``shares`` has a column for each known set, and then one for each label."""
@@ -29,6 +32,10 @@ class Opinion(NamedTuple):
 
 
 class Expert(Member):
+    @property
+    def engine(self) -> str:
+        return "numpy"
+
     def opinions(self, inputs: Values, n_labels: int) -> list[Opinion]:
         raise NotImplementedError
 
@@ -46,10 +53,6 @@ class Linear(Expert, tag="linear"):
 
     weights: Matrix
     biases: Array
-
-    @property
-    def engine(self) -> str:
-        return "liblinear"
 
     def placed(self, features: Sized, n_labels: int) -> "Linear":
         self.weights.check(len(self.biases), len(features))
@@ -78,10 +81,6 @@ class Trees(Expert, tag="trees"):
     roots: Array
     features: Array
     votes: bool  # Whether the sums are shares of the known sets and the labels, or else margins.
-
-    @property
-    def engine(self) -> str:
-        return "scikit-learn"
 
     @property
     def cells_per_row(self) -> int:

@@ -9,6 +9,7 @@ from scipy.special import expit, softmax
 from .._table import Array, Table
 from ._experts import Expert, Opinion
 from ._matrix import Matrix, product
+from ._meaning import Meaning
 from ._parts import Combiner
 from ._set_scores import NODES, SetScores
 
@@ -68,6 +69,9 @@ class Mixture(Combiner, tag="mixture"):
     def cells_per_row(self, members: Sequence[Expert]) -> int:
         n_sets, n_labels = self.sets.shape
         return n_sets + n_labels * len(NODES) + max(member.cells_per_row for member in members)
+
+    def shares_out_batches(self, members: Sequence[Expert]) -> bool:
+        return not any(isinstance(member, Meaning) for member in members)
 
 
 def _weighed(weights: Array, features: Sequence[Array]) -> Array:

@@ -1,11 +1,11 @@
 """rows --encode--> features --members, combined--> scores --rule--> label sets"""
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,11 +13,14 @@ from .._errors import naming
 from .._files import PathLike, atomic_write, note_input
 from .._settings import thread_count
 from .._table import Array, Table
+from .._threads import in_threads
 from ..data import Answers, Columns, Rows, read_for_prediction
 from ._file import read_model, write_model
 from ._parts import Combiner, Encoder, Features, Member, Rule, Scores
 
 _CELLS_PER_BATCH = 2_000_000
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +75,7 @@ class Model:
 
     def predict(self, X: Rows, n_jobs: int | None = -1) -> Array:
         """0 and 1, of shape (n_rows, n_labels)."""
-        chosen = np.concatenate([self.rule.decide(each) for each in self.batches(X, n_jobs)])
+        chosen = np.concatenate([*self.by_batch(self.rule.decide, X, n_jobs)])
         return self.columns.as_given(chosen)
 
     def predict_proba(self, X: Rows, n_jobs: int | None = -1) -> Array:
@@ -85,15 +88,11 @@ class Model:
         return self.answers_for(self.read(X), n_jobs, confidence)
 
     def answers_for(self, table: Table, n_jobs: int | None, confidence: bool = False) -> Answers:
-        rule = self.rule
-        return Answers.joined(
-            [
-                Answers(
-                    rule.decide(s).astype(int), s.labels, rule.confidence(s) if confidence else None
-                )
-                for s in self.scores_for(table, n_jobs)
-            ]
-        )
+        def answer(scores: Scores) -> Answers:
+            sure = self.rule.confidence(scores) if confidence else None
+            return Answers(self.rule.decide(scores).astype(int), scores.labels, sure)
+
+        return Answers.joined([*self._by_batch(answer, table, n_jobs)])
 
     def read(self, X: Rows) -> Table:
         """X in this model's columns."""
@@ -103,16 +102,34 @@ class Model:
         return self.scores_for(self.read(X), n_jobs)
 
     def scores_for(self, table: Table, n_jobs: int | None) -> Iterator[Scores]:
-        """The combiner's answers, for as many rows at a time as fit in a little memory."""
+        return self._by_batch(lambda scores: scores, table, n_jobs)
+
+    def by_batch(
+        self, use: Callable[[Scores], Result], X: Rows, n_jobs: int | None
+    ) -> Iterator[Result]:
+        """What ``use`` makes of each batch's scores. It may run on several threads at once."""
+        return self._by_batch(use, self.read(X), n_jobs)
+
+    def _by_batch(
+        self, use: Callable[[Scores], Result], table: Table, n_jobs: int | None
+    ) -> Iterator[Result]:
+        """A batch has as many rows as fit in a little memory."""
         n_labels, jobs = len(self.columns.labels), thread_count(n_jobs)
         cells = table.values.size // table.n_rows + n_labels
         step = max(1, _CELLS_PER_BATCH // (cells + self.combiner.cells_per_row(self.members)))
-        for start in range(0, table.n_rows, step):
+        starts = range(0, table.n_rows, step)
+        at_once = min(jobs, len(starts)) if self.combiner.shares_out_batches(self.members) else 1
+
+        def encoded(start: int) -> Features:
             batch = rows = table.take(slice(start, start + step))
             for encoder in self.encoders:
                 batch = encoder.encode(batch)
-            features = Features(batch.values, batch.header, rows)
-            yield self.combiner.combine(self.members, features, n_labels, jobs)
+            return Features(batch.values, batch.header, rows)
+
+        def answer(features: Features) -> Result:
+            return use(self.combiner.combine(self.members, features, n_labels, jobs))
+
+        return in_threads(answer, map(encoded, starts), at_once, ahead=2 * at_once)
 
     def save(self, path: PathLike) -> None:
         with atomic_write(path) as file:

@@ -106,6 +106,10 @@ class Combiner(Part):
         """About how many numbers one row needs, which bounds a batch."""
         return len(members)
 
+    def shares_out_batches(self, members: Sequence[Any]) -> bool:
+        """Whether each thread takes whole batches, because the members use no threads."""
+        return False
+
 
 class Rule(Part):
     """Chooses each row's labels from that row's scores alone."""

@@ -21,11 +21,11 @@ def precision_bounds(chances: Array, Y: Array, weights: Array) -> Array:
 
     The probabilities are held-out ones. ``Y`` is NaN where unknown, and each row has a weight.
     """
-    n_passed = np.searchsorted(CUTS, chances.ravel(), side="right")
-    by_row = weights[:, np.newaxis]
+    rows, labels = np.nonzero(chances >= CUTS[0])
+    n_passed, truths = np.searchsorted(CUTS, chances[rows, labels], side="right"), Y[rows, labels]
     hits, misses = (
-        np.bincount(n_passed, (by_row * cells).ravel(), len(CUTS) + 1)[:0:-1].cumsum()[::-1]
-        for cells in (Y == 1, Y == 0)
+        np.bincount(n_passed, weights[rows] * cells, len(CUTS) + 1)[:0:-1].cumsum()[::-1]
+        for cells in (truths == 1, truths == 0)
     )
     return np.where(hits > 0, betaincinv(hits.clip(1e-9), misses + 1, _RISK), 0)
 

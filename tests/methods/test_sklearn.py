@@ -64,8 +64,8 @@ def expected_failures(estimator):
 )
 def test_estimator_checks(estimator, check, monkeypatch):
     # These check conventions, and fit CPS over a hundred times. A few trees will do for that.
-    monkeypatch.setattr("pyweka_ps.cps._trees._MOST_ROUNDS", 3)
-    monkeypatch.setattr("pyweka_ps.cps._trees._FOREST_ROUNDS", 2)
+    monkeypatch.setattr("pyweka_ps.cps._boosting._ROUNDS", 3)
+    monkeypatch.setattr("pyweka_ps.cps._forest._MOST_ROUNDS", 2)
     check(estimator)
 
 
