@@ -1,7 +1,7 @@
 """The only code that touches the JVM. Internal."""
 
 from . import wire
-from ._gram import GramSmo
+from ._gram import smo_on_gram
 from ._jvm import CORE_JAR, fast_smo_jar, heap_megabytes, weka_jars, weka_version
 from ._learning import Learner, Trained, command_line, predict
 from ._transfer import (
@@ -15,7 +15,7 @@ from ._transfer import (
 
 __all__ = [
     "CORE_JAR",
-    "GramSmo",
+    "smo_on_gram",
     "JavaTable",
     "Learner",
     "Trained",

@@ -1,7 +1,5 @@
 """Weka's SMO on kernel values that Python has computed."""
 
-from collections.abc import Sequence
-
 import jpype
 import numpy as np
 
@@ -11,20 +9,14 @@ from ._learning import java_problems
 from ._transfer import doubles, to_numpy
 
 
-class GramSmo:
-    """A copy of a Gram matrix in the JVM, which any number of problems can share."""
-
-    def __init__(self, gram: Array, weights: Array) -> None:
-        make = core_class("smo.GramSmo")  # This starts Java, which the arrays need.
-        floats = jpype.JArray(jpype.JFloat)
-        with explained():
-            rows = jpype.JArray(floats)([floats(np.asarray(row, np.float32)) for row in gram])
-            self._java = make(rows, doubles(weights))
-
-    def train(
-        self, problems: Sequence[tuple[Array, Array, int]], c: float, tolerance: float, jobs: int
-    ) -> list[tuple[Array, Array]]:
-        """Each problem's multipliers, by example and opposing class, and its biases, by pair."""
-        answers = run(self._java.train(java_problems(problems), c, tolerance, jobs))
-        matrices = [to_numpy(a).reshape(-1, p[2]) for a, p in zip(answers, problems, strict=True)]
-        return [(each[: -each.shape[1]], each[-each.shape[1] :]) for each in matrices]
+def smo_on_gram(
+    gram: Array, weights: Array, problem: tuple[Array, Array, int], c: float, tolerance: float
+) -> tuple[Array, Array]:
+    """The multipliers, by example and opposing class, and the biases, by pair of classes."""
+    make = core_class("smo.GramSmo")  # This starts Java, which the arrays need.
+    floats, n_classes = jpype.JArray(jpype.JFloat), problem[2]
+    with explained():
+        rows = jpype.JArray(floats)([floats(np.asarray(row, np.float32)) for row in gram])
+        job = make(rows, doubles(weights)).train(java_problems([problem])[0], c, tolerance)
+    answer = to_numpy(run(job)).reshape(-1, n_classes)
+    return answer[:-n_classes], answer[-n_classes:]

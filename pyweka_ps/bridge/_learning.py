@@ -38,6 +38,10 @@ class Trained:
         with explained():
             return bool(self.java.holdsRows())
 
+    def saved_with_rows(self) -> "Trained":
+        """The same classifier, which is saved with its training rows if that makes it smaller."""
+        return Trained(self.java.savedWithRows())
+
     def to_bytes(self) -> bytes:
         return bytes(memoryview(run(core_class("learn.Members").save(self.java))))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 from .._progress import Show
@@ -9,11 +10,12 @@ from .._threads import in_threads
 from ._boosting import plan_boosting
 from ._fitting import FittedExpert, Plan
 from ._forest import plan_forest
-from ._kernels import plan_ridges, plan_svms
+from ._kernels import plan_ridges, plan_svms, svm_names
 from ._linear import plan_hard_svms, plan_logistic, plan_soft_svms
 from ._training_set import TrainingSet
 
 _ROWS_PER_KERNEL_ROW = 3
+_MANY_LABELS = 1000  # Past this, only one expert takes a pass over the rows for each label.
 _STEPS = 100
 
 
@@ -40,14 +42,17 @@ def _suitable(training: TrainingSet) -> list[Callable[[TrainingSet], Plan[Any]]]
     has_plain_features = not training.counted.all()
     # On words, kernels over a small part of the rows add nothing to linear models of all rows.
     if not training.terms.all() and (is_small or not training.counted.any()):
-        plans += [plan_svms, plan_ridges]
-    if has_plain_features:
-        plans.append(plan_boosting)
-    # A kernel expert holds its training rows, so linear SVMs take its place on text.
-    if training.terms.any() or n_rows > n_kernel_rows:
-        plans.append(plan_soft_svms)
-    if training.terms.any() and is_small:
-        plans.append(plan_hard_svms)
+        if names := svm_names(training):
+            plans.append(partial(plan_svms, names))
+        plans.append(plan_ridges)
+    if training.Y.shape[1] <= _MANY_LABELS:
+        if has_plain_features:
+            plans.append(plan_boosting)
+        # A kernel expert holds its training rows, so linear SVMs take its place on text.
+        if training.terms.any() or n_rows > n_kernel_rows:
+            plans.append(plan_soft_svms)
+        if training.terms.any() and is_small:
+            plans.append(plan_hard_svms)
     plans.append(plan_logistic)
     if not training.terms.all():
         plans.append(plan_forest)

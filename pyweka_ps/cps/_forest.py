@@ -15,6 +15,7 @@ from ._training_set import FOLDS, TrainingSet
 
 _MOST_ROUNDS, _FEWEST_ROUNDS = 30, 10  # Of one tree for each fold.
 _ROWS_TIMES_ROUNDS = 30_000  # With more rows, each tree says more.
+_LABELS_PER_ROUND = 40  # With more labels, it says less of each.
 _MOST_OUTPUTS = 16
 _ROWS_PER_LEAF_ROW = 4000  # Leaves grow with the rows, so that the model does not.
 
@@ -32,7 +33,8 @@ def plan_forest(training: TrainingSet) -> Plan[_Round]:
     (n_rows, n_labels), n_groups = training.Y.shape, training.n_groups
     features, X = training.dense(~training.terms)
     labels = training.expected_labels
-    n_rounds = min(max(_ROWS_TIMES_ROUNDS // n_rows, _FEWEST_ROUNDS), _MOST_ROUNDS)
+    wanted = max(_ROWS_TIMES_ROUNDS // n_rows, n_labels // _LABELS_PER_ROUND, _FEWEST_ROUNDS)
+    n_rounds = min(wanted, _MOST_ROUNDS)
 
     def grow(number: int) -> _Round:
         random = np.random.RandomState([training.seed, number])

@@ -3,6 +3,7 @@
 They hold the features of their training rows, so they never see the terms of a text.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -31,7 +32,7 @@ from ._training_set import TrainingSet
 _RELEVANCE_POWER = 0.35
 _SVM_GAMMA = 0.5
 _LABEL_C, _PAIR_C = 1, 5
-_LABELS_AT_ONCE = 256
+_MOST_LABEL_SVMS = 256  # More take most of the time, and add nothing to the ridges.
 _TOLERANCE = 0.05  # SMO's default of 0.001 takes far longer, and gives the same accuracy.
 _MOST_CLASSES = 120
 _WIDE, _NARROW = {"Wide ridge": (1.0, 0.5)}, {"Narrow ridge": (2.5, 0.3)}  # Gamma and penalty.
@@ -47,7 +48,18 @@ class _Fold(NamedTuple):
     held_out: list[list[Opinion]]  # For each batch of its held-out rows, each head's opinion.
 
 
-def plan_svms(training: TrainingSet) -> Plan[_Fold]:
+def svm_names(training: TrainingSet) -> list[str]:
+    """Those of the two kinds of SVM that suit the data."""
+    training = training.validation()
+    fits = [training, *(training.take(rows) for rows, _ in training.folds())]
+    suits = {
+        "Label SVMs": training.Y.shape[1] <= _MOST_LABEL_SVMS,
+        "Pruned Sets": all(_p_for(_whole_sets(seen)[1]) for seen in fits),
+    }
+    return [name for name in suits if suits[name]]
+
+
+def plan_svms(names: list[str], training: TrainingSet) -> Plan[_Fold]:
     """An SVM for each label, and Pruned Sets. They learn from the validation rows alone.
 
     The features' weights come from the labels, so each fold has kernel values of its own.
@@ -55,7 +67,8 @@ def plan_svms(training: TrainingSet) -> Plan[_Fold]:
     training, scales = _without_text(training.validation())
     every, n_labels = np.arange(len(training.Y)), training.Y.shape[1]
     fits = [(every, every[:0]), *training.folds()]
-    has_sets = all(_p_for(_whole_sets(training.take(rows))[1]) for rows, _ in fits)
+    learners: dict[str, Callable[[Array, TrainingSet], Linear | Pairs]]
+    learners = {"Label SVMs": _label_svms, "Pruned Sets": _pruned_sets}
     unit = bool(training.counted.any())
 
     def learn(rows: Array, held_out: Array) -> _Fold:
@@ -63,9 +76,7 @@ def plan_svms(training: TrainingSet) -> Plan[_Fold]:
         emphasis = _relevance(seen)
         points = emphasised(training.features[np.r_[rows, held_out]], emphasis, unit)
         gram, others = np.split(_rbf(points, _SVM_GAMMA)[:, :n_seen], [n_seen])
-        heads: list[Linear | Pairs] = [_label_svms(gram, seen)]
-        if has_sets:
-            heads.append(_pruned_sets(gram, seen))
+        heads = [learners[name](gram, seen) for name in names]
         batches = (others[at : at + _ROWS_AT_ONCE] for at in range(0, len(others), _ROWS_AT_ONCE))
         opinions = [[head.opinions(each, n_labels)[0] for head in heads] for each in batches]
         return _Fold(emphasis, [] if len(held_out) else heads, opinions)
@@ -75,7 +86,7 @@ def plan_svms(training: TrainingSet) -> Plan[_Fold]:
         points = Matrix.of(emphasised(training.features, emphasis, unit))
         expert = Kernel(points, scales * emphasis, unit, np.full(len(heads), _SVM_GAMMA), (*heads,))
         by_head = map(joined, zip(*(each for fold in folds for each in fold.held_out), strict=True))
-        return FittedExpert(expert, dict(zip(("Label SVMs", "Pruned Sets"), by_head, strict=False)))
+        return FittedExpert(expert, dict(zip(names, by_head, strict=True)))
 
     return Plan([partial(learn, *fit) for fit in fits], finish)
 
@@ -136,13 +147,8 @@ def _rbf(points: Csr, gamma: float) -> Array:
 
 def _label_svms(gram: Array, training: TrainingSet) -> Linear:
     costs = _LABEL_C * training.weights[:, np.newaxis].astype(np.float32) * training.known
-    weights, biases = [], []
-    for start in range(0, costs.shape[1], _LABELS_AT_ONCE):
-        some = slice(start, start + _LABELS_AT_ONCE)
-        found = solve(partial(np.matmul, gram), training.Y[:, some], costs[:, some], SQUARED_HINGE)
-        weights.append(found.coefficients.T)
-        biases.append(found.biases)
-    return Linear(Matrix.of(np.vstack(weights)), np.concatenate(biases, dtype=float))
+    found = solve(partial(np.matmul, gram), training.Y, costs, SQUARED_HINGE)
+    return Linear(Matrix.of(found.coefficients.T), found.biases.astype(float))
 
 
 def _whole_sets(training: TrainingSet) -> tuple[Array, Array]:
@@ -165,8 +171,8 @@ def _pruned_sets(gram: Array, training: TrainingSet) -> Pairs:
     rows, Y = _whole_sets(training)
     problem = pruned_sets(Y, _p_for(Y), "A", 2).on(rows)
     n_classes = len(problem.table)
-    ((multipliers, biases),) = bridge.GramSmo(gram, training.weights).train(
-        [(problem.rows, problem.classes, n_classes)], _PAIR_C, _TOLERANCE, 1
+    multipliers, biases = bridge.smo_on_gram(
+        gram, training.weights, (problem.rows, problem.classes, n_classes), _PAIR_C, _TOLERANCE
     )
     first, second = np.triu_indices(n_classes, 1)
     pair_of = np.zeros((n_classes, n_classes), dtype=int)

@@ -49,7 +49,9 @@ def _plan(training: TrainingSet, name: str, loss: Loss, c: float, by_ratios: boo
     (n_rows, n_labels), folds = training.Y.shape, training.folds()
     features = training.single_features
     is_dense = features.nnz > _DENSE_FROM * n_rows * features.shape[1]
-    X = features.toarray() if is_dense else features
+    # Stored along its longer side, a product jumps about only in the smaller of its other arrays.
+    by_longer_side = features.tocsc() if features.shape[1] > n_rows else features
+    X = features.toarray() if is_dense else by_longer_side
     costs = np.zeros((n_rows, len(folds) + 1, 1), np.float32)
     for fit, rows in enumerate([*(rows for rows, _ in folds), np.arange(n_rows)]):
         costs[rows, fit, 0] = c * training.weights[rows]

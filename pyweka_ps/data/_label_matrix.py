@@ -11,7 +11,7 @@ from .._table import Array, Column, Header
 Tag = TypeVar("Tag", str, int)
 
 MAX_LABEL_CELLS = 500_000_000
-MOST_WIDE_LABEL_CELLS = 10_000_000
+MOST_WIDE_LABEL_CELLS = 2_000_000
 
 
 def label_type(shape: tuple[int, ...], has_gaps: bool) -> type:

@@ -5,15 +5,17 @@ import json
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from .._errors import InputError
 from .._progress import progress_bar
 from .._table import Array
+from .._threads import in_threads
 from ._files import EncoderFiles
 
 if TYPE_CHECKING:
@@ -131,26 +133,23 @@ class _Names(NamedTuple):
     sizes: Array
 
     def beside(self, text: _Encoded) -> Array:
-        """einsum uses no BLAS, whose last bits depend on its threads."""
-        cosines = np.einsum("nd,d->n", self.vectors, text.vector)
-        best = np.einsum("nd,td->nt", self.tokens, text.tokens).max(axis=1)
+        cosines, best = self.vectors @ text.vector, (text.tokens @ self.tokens.T).max(axis=0)
         owners = np.repeat(np.arange(len(self.sizes)), self.sizes)
         matches = np.bincount(owners, best, len(self.sizes)) / self.sizes
         return np.concatenate([text.vector, cosines, matches], dtype=np.float32)
 
 
 def _mapped(work: Callable[[str], Array], texts: list[str], jobs: int) -> list[Array]:
-    pool, results = ThreadPoolExecutor(jobs), []
-    try:
+    # One BLAS thread, since its last bits depend on how many there are.
+    with threadpool_limits(1), closing(in_threads(work, texts, jobs)) as made:
         if len(texts) < _TEXTS_FOR_A_BAR:
-            return list(pool.map(work, texts))
+            return list(made)
+        results = []
         with progress_bar("Encoding texts") as show:
-            for result in pool.map(work, texts):
+            for result in made:
                 results.append(result)
                 show(len(results), len(texts))
         return results
-    finally:
-        pool.shutdown(cancel_futures=True)  # Ctrl-C waits only for the texts that have begun.
 
 
 def _digest(text: str) -> bytes:

@@ -24,8 +24,9 @@ class WekaLearner:
                 "Weka's WeightedInstancesHandlerWrapper."
             )
         present = {column.kind for column in examples.table.header}
+        self._has_text = "string" in present
         # A text column may turn out to hold dates.
-        kinds = ("string", "date") if "string" in present else present & {"date"}
+        kinds = ("string", "date") if self._has_text else present & {"date"}
         untaken = [kind for kind in kinds if not self._learner.takes(kind)]
         self.encoding = encoded(with_rare_categories_withheld(examples), untaken, MOST_WORDS)
         self.rows = WekaRows(bridge.JavaTable(self.encoding[0].table, weights))
@@ -36,9 +37,12 @@ class WekaLearner:
         plain = [(problem.rows, problem.classes, len(problem.table)) for problem in problems]
         work = self.rows.table, plain, self._fast, self._jobs
         if problems[0].parents is None:
+            members = self._learner.train(*work)
+            if not self._has_text:  # No file may hold a row's words.
+                members = [member.saved_with_rows() for member in members]
             return [
                 WekaMember(p.labels, p.table, len(p.rows), trained, features)
-                for p, trained in zip(problems, self._learner.train(*work), strict=True)
+                for p, trained in zip(problems, members, strict=True)
             ]
         # A link has its parents in the order of their columns, as in MEKA.
         parents = [np.sort(p.parents) for p in problems if p.parents is not None]

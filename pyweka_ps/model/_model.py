@@ -1,6 +1,7 @@
 """rows --encode--> features --members, combined--> scores --rule--> label sets"""
 
 import io
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -19,6 +20,7 @@ from ._file import read_model, write_model
 from ._parts import Combiner, Encoder, Features, Member, Rule, Scores
 
 _CELLS_PER_BATCH = 2_000_000
+_FEWEST_ROWS_OF_A_THREAD = 200
 
 Result = TypeVar("Result")
 
@@ -117,8 +119,10 @@ class Model:
         n_labels, jobs = len(self.columns.labels), thread_count(n_jobs)
         cells = table.values.size // table.n_rows + n_labels
         step = max(1, _CELLS_PER_BATCH // (cells + self.combiner.cells_per_row(self.members)))
+        at_once = jobs if self.combiner.shares_out_batches(self.members) else 1
+        step = min(step, max(math.ceil(table.n_rows / at_once), _FEWEST_ROWS_OF_A_THREAD))
         starts = range(0, table.n_rows, step)
-        at_once = min(jobs, len(starts)) if self.combiner.shares_out_batches(self.members) else 1
+        at_once = min(at_once, len(starts))
 
         def encoded(start: int) -> Features:
             batch = rows = table.take(slice(start, start + step))

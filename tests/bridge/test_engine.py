@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from helpers import halves, real
 from hypothesis import given, settings, strategies as st
+from samples import messages
 from scipy import sparse
 
 from pyweka_ps import BinaryRelevance, EnsemblePrunedSets, LabelPowerset, PrunedSets, RAkEL, bridge
@@ -14,6 +15,7 @@ from pyweka_ps._table import Column
 from pyweka_ps.bridge._jvm import java_class
 from pyweka_ps.bridge._transfer import to_numpy
 from pyweka_ps.data import read_for_prediction, with_header
+from pyweka_ps.model import rows_held
 
 KERNELS = [
     '-K "PolyKernel -E 2"',
@@ -201,7 +203,10 @@ def test_pairs_kept_as_support_vectors_on_awkward_data(seed, c, scaling):
     chosen = {"learner": f"SMO -C {c} -N {scaling}"}
     with java_property("alwaysDual", True):
         assert_same(LabelPowerset, chosen, *data, weights)
-        assert forms_of_pairs(LabelPowerset(**chosen).fit(*data[:2], weights)) == {"DualPair"}
+        model = LabelPowerset(**chosen).fit(*data[:2], weights)
+    loaded = pickle.loads(pickle.dumps(model))
+    assert forms_of_pairs(model) == forms_of_pairs(loaded) == {"DualPair"}
+    assert answers(model, data[2]) == answers(loaded, data[2])
 
 
 def test_pairs_kept_as_support_vectors_settle_ties_as_weka_does():
@@ -211,12 +216,24 @@ def test_pairs_kept_as_support_vectors_settle_ties_as_weka_does():
         assert_same(LabelPowerset, {}, train.X, train.Y, test.X)
 
 
-def test_a_model_of_many_classes_is_saved_as_its_weights():
+def test_a_model_of_many_classes_is_saved_as_its_support_vectors():
     data = real("enron")
     model = LabelPowerset().fit(data.take(slice(800)))
     loaded = pickle.loads(pickle.dumps(model))
-    assert (forms_of_pairs(model), forms_of_pairs(loaded)) == ({"DualPair"}, {"LinearPair"})
+    assert forms_of_pairs(model) == forms_of_pairs(loaded) == {"DualPair"}
     assert answers(model, data.X[-60:]) == answers(loaded, data.X[-60:])
+    assert loaded.model_.to_bytes() == model.model_.to_bytes()
+    assert rows_held(model.model_) == rows_held(loaded.model_) != "it holds no training row"
+
+
+def test_but_a_model_of_texts_as_its_weights():
+    X, Y = messages(60)
+    with java_property("alwaysDual", True):
+        model = LabelPowerset().fit(X, Y)
+    loaded = pickle.loads(pickle.dumps(model))
+    assert (forms_of_pairs(model), forms_of_pairs(loaded)) == ({"DualPair"}, {"LinearPair"})
+    assert answers(model, X) == answers(loaded, X)
+    assert rows_held(loaded.model_) == "it holds no training row"
 
 
 @pytest.mark.parametrize("size", [0, 50_000])

@@ -23,7 +23,7 @@ from twins import twin_answers
 
 from pyweka_ps import CalibratedPrunedSets, EnsemblePrunedSets, PywekaError, _progress, load_model
 from pyweka_ps._settings import OBJECTIVE
-from pyweka_ps.bridge import GramSmo
+from pyweka_ps.bridge import smo_on_gram
 from pyweka_ps.cps import _label_sets, _likelihood, _training_set
 from pyweka_ps.evaluation import accuracy, measures
 
@@ -207,7 +207,7 @@ def test_it_beats_eps_on_real_data():
 def test_smo_on_shared_kernel_values_agrees_with_libsvm():
     X, Y, _ = noisy(150)
     gram, rows, weights = rbf_kernel(X), np.arange(20, 150), np.linspace(0.5, 2, 150)
-    ((alphas, biases),) = GramSmo(gram, weights).train([(rows, Y[rows, 0], 2)], 2, 1e-4, 2)
+    alphas, biases = smo_on_gram(gram, weights, (rows, Y[rows, 0], 2), 2, 1e-4)
     theirs = SVC(C=2, gamma=1 / 6, tol=1e-5).fit(X[rows], Y[rows, 0], weights[rows])
     ours = gram[:, rows] @ (alphas[:, 0] - alphas[:, 1]) + biases[1, 0]
     np.testing.assert_allclose(ours, theirs.decision_function(X), atol=0.01)

@@ -38,9 +38,14 @@ public interface Member {
   /** "fast", "stock", or "constant" when there was only one class to learn. */
   String engine();
 
-  /** Whether it keeps any training row's features, as a kernel SVM or IBk does. */
+  /** Whether it is saved with any training row's features, as a kernel SVM or IBk is. */
   default boolean holdsRows() throws Exception {
     return false;
+  }
+
+  /** The same classifier, which is saved with its training rows if that makes it smaller. */
+  default Member savedWithRows() {
+    return this;
   }
 
   /** A Weka classifier to look at, whose classes have these names. */

@@ -1,11 +1,13 @@
 package pywekaps.core.smo;
 
+import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import pywekaps.core.runtime.UserError;
+import pywekaps.core.runtime.Wire;
 
 /**
  * A linear SVM kept as its support vectors, for pairs that have far fewer of those than weights.
@@ -111,7 +113,27 @@ final class DualPair extends Pair {
 
   @Override
   void write(DataOutputStream out) throws IOException {
-    plain().write(out);
+    out.writeDouble(bias);
+    out.writeDouble(doubt);
+    out.writeInt((correctionsAt - supportsAt) / 2);
+    ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES * (end - supportsAt));
+    bytes.asLongBuffer().put(words.duplicate().position(supportsAt).limit(end));
+    Wire.writeBytes(out, bytes.array());
+  }
+
+  static DualPair read(DataInputStream in, Points points, WeightStore store)
+      throws IOException, UserError {
+    double bias = in.readDouble();
+    double doubt = in.readDouble();
+    int supports = Wire.readCount(in);
+    LongBuffer stored = ByteBuffer.wrap(Wire.readBytes(in)).asLongBuffer();
+    Wire.require(2L * supports < stored.limit());
+    for (int n = 0; n < supports; n++) {
+      Wire.require(stored.get(2 * n) >= 0 && stored.get(2 * n) < points.count);
+    }
+    LongBuffer words = store.roomFor(stored.limit());
+    int supportsAt = words.position();
+    return new DualPair(bias, points, words.put(stored), supportsAt, supports, doubt);
   }
 
   /** Seven bits to a byte, lowest first, with the sign moved to the lowest bit. */

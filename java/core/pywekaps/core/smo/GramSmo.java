@@ -9,8 +9,8 @@ import weka.classifiers.functions.supportVector.Kernel;
 import weka.core.Instance;
 
 /**
- * Weka's optimiser over a whole table of kernel values, which every fold, label and pair shares. It
- * gives the multipliers, and Python builds its own member from them.
+ * Weka's optimiser over a whole table of kernel values, which all pairs share. It gives the
+ * multipliers, and Python builds its own member from them.
  */
 public final class GramSmo {
   /** Stock SMO's default, for its shuffles. */
@@ -26,30 +26,12 @@ public final class GramSmo {
   }
 
   /**
-   * For each problem, a matrix by rows with a column for each class. It has a row for each example,
-   * with its multiplier against each other class. Then, for each class, a row with the bias in its
-   * favour against each other.
+   * A matrix by rows with a column for each class. It has a row for each example, with its
+   * multiplier against each other class. Then, for each class, a row with the bias in its favour
+   * against each other.
    */
-  public Job<double[][]> train(Problem[] problems, double c, double tolerance, int threads) {
-    return new Job<>(
-        () -> {
-          double[][] answers = new double[problems.length][];
-          PairQueue[] queues = new PairQueue[problems.length];
-          for (int p = 0; p < problems.length; p++) {
-            int classes = problems[p].classCount;
-            answers[p] = new double[Math.multiplyExact(problems[p].rows.length + classes, classes)];
-            queues[p] = new PairQueue(problems[p].rowsByClass(), SEED);
-          }
-          Parallel.onThreads(
-              threads,
-              () -> {
-                Optimiser optimiser = new Optimiser(c, tolerance);
-                for (int p = 0; p < problems.length; p++) {
-                  optimiser.drain(queues[p], problems[p], answers[p]);
-                }
-              });
-          return answers;
-        });
+  public Job<double[]> train(Problem problem, double c, double tolerance) {
+    return new Job<>(() -> new Optimiser(c, tolerance).train(problem));
   }
 
   @SuppressWarnings("serial") // Never serialised.
@@ -64,7 +46,10 @@ public final class GramSmo {
       m_checksTurnedOff = true;
     }
 
-    void drain(PairQueue queue, Problem problem, double[] answer) throws Exception {
+    double[] train(Problem problem) throws Exception {
+      int classes = problem.classCount;
+      double[] answer = new double[Math.multiplyExact(problem.rows.length + classes, classes)];
+      PairQueue queue = new PairQueue(problem.rowsByClass(), SEED);
       double[] weightOf = new double[problem.rows.length];
       for (int i = 0; i < weightOf.length; i++) {
         weightOf[i] = weights[problem.rows[i]];
@@ -75,6 +60,7 @@ public final class GramSmo {
           machine.optimise(problem, task, answer);
         }
       }
+      return answer;
     }
 
     private final class Machine extends BinarySMO {

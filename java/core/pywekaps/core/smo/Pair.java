@@ -17,12 +17,12 @@ abstract class Pair {
     return output(x) > 0;
   }
 
-  /** The same SVM, in the form that stock SMO and model files have. */
+  /** The same SVM, in the form that stock SMO has. */
   Pair plain() {
     return this;
   }
 
-  /** About how much memory this holds once it is saved and loaded. */
+  /** About how much memory its plain form holds. */
   abstract long bytes();
 
   abstract void write(DataOutputStream out) throws IOException;

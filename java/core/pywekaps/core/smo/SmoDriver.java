@@ -121,7 +121,7 @@ public final class SmoDriver {
     boolean keepsRows = !formula.isLinear() || PairOptimiser.isDual(settings, scaled, problem);
     Points supports = keepsRows ? scaled.points : null;
     return new SmoMember(
-        problem.classCount, scaled.scaling, formula, supports, pairs, calibrations);
+        problem.classCount, scaled.scaling, formula, supports, pairs, calibrations, false);
   }
 
   /** Where the worst case would not fit, a sample of pairs tells what they really take. */

@@ -20,6 +20,9 @@ public final class SmoMember implements Member {
   public static final String ENGINE = "fast";
   private static final int FIRST_CLASSES = 32;
 
+  /** In a file, it stands where a linear member otherwise has its number of pairs. */
+  private static final int DUAL_MARK = 0;
+
   private final int classCount;
   final Scaling scaling;
   final KernelFormula formula;
@@ -28,6 +31,9 @@ public final class SmoMember implements Member {
   final Points supports;
 
   private final Pair[] pairs;
+
+  /** Whether {@link DualPair}s are saved as they are, and not as their weights. */
+  private final boolean savedDual;
 
   /** Null without -M. */
   final Calibration[] calibrations;
@@ -38,13 +44,15 @@ public final class SmoMember implements Member {
       KernelFormula formula,
       Points supports,
       Pair[] pairs,
-      Calibration[] calibrations) {
+      Calibration[] calibrations,
+      boolean savedDual) {
     this.classCount = classCount;
     this.scaling = scaling;
     this.formula = formula;
     this.supports = supports;
     this.pairs = pairs;
     this.calibrations = calibrations;
+    this.savedDual = savedDual;
   }
 
   @Override
@@ -54,7 +62,13 @@ public final class SmoMember implements Member {
 
   @Override
   public boolean holdsRows() {
-    return !formula.isLinear(); // A linear pair is saved as its weights.
+    return savedDual || !formula.isLinear();
+  }
+
+  @Override
+  public Member savedWithRows() {
+    boolean dual = pairs[0] instanceof DualPair;
+    return new SmoMember(classCount, scaling, formula, supports, pairs, calibrations, dual);
   }
 
   Pair pair(int first, int second) {
@@ -218,12 +232,15 @@ public final class SmoMember implements Member {
     out.writeInt(classCount);
     scaling.write(out);
     formula.write(out);
-    if (!formula.isLinear()) {
+    if (savedDual) {
+      out.writeInt(DUAL_MARK);
+    }
+    if (holdsRows()) {
       supports.write(out);
     }
     out.writeInt(pairs.length);
     for (Pair pair : pairs) {
-      pair.write(out);
+      (savedDual ? pair : pair.plain()).write(out);
     }
     out.writeBoolean(calibrations != null);
     if (calibrations != null) {
@@ -248,21 +265,24 @@ public final class SmoMember implements Member {
     int classCount = in.readInt();
     Scaling scaling = Scaling.read(in);
     KernelFormula formula = KernelFormula.read(in);
-    Points supports = formula.isLinear() ? null : Points.read(in, scaling.axisCount);
-    Pair[] pairs = new Pair[Wire.readCount(in)];
+    int linearPairs = formula.isLinear() ? Wire.readCount(in) : -1;
+    boolean dual = linearPairs == DUAL_MARK;
+    Points supports = linearPairs > 0 ? null : Points.read(in, scaling.axisCount);
+    Pair[] pairs = new Pair[supports == null ? linearPairs : Wire.readCount(in)];
     Wire.require(classCount > 1 && pairs.length == (long) classCount * (classCount - 1) / 2);
     WeightStore store = new WeightStore();
     for (int index = 0; index < pairs.length; index++) {
-      pairs[index] =
-          supports == null
-              ? LinearPair.read(in, scaling.axisCount, store)
-              : KernelPair.read(in, supports.count);
+      if (supports == null) {
+        pairs[index] = LinearPair.read(in, scaling.axisCount, store);
+      } else {
+        pairs[index] = dual ? DualPair.read(in, supports, store) : KernelPair.read(in, supports.count);
+      }
     }
     Calibration[] calibrations = in.readBoolean() ? new Calibration[pairs.length] : null;
     if (calibrations != null) {
       double[] weights = Wire.readDoubles(in);
       Arrays.setAll(calibrations, i -> new Calibration(null, weights[i]));
     }
-    return new SmoMember(classCount, scaling, formula, supports, pairs, calibrations);
+    return new SmoMember(classCount, scaling, formula, supports, pairs, calibrations, dual);
   }
 }
