@@ -15,7 +15,6 @@ from ._transfer import (
 
 __all__ = [
     "CORE_JAR",
-    "smo_on_gram",
     "JavaTable",
     "Learner",
     "Trained",
@@ -28,6 +27,7 @@ __all__ = [
     "parse_arff",
     "predict",
     "read_instances",
+    "smo_on_gram",
     "weka_jars",
     "weka_version",
     "wire",

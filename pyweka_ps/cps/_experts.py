@@ -36,23 +36,22 @@ def fit_experts(training: TrainingSet, jobs: int, show: Show) -> list[FittedExpe
 
 def _suitable(training: TrainingSet) -> list[Callable[[TrainingSet], Plan[Any]]]:
     """Those with long tasks come first."""
-    n_rows, n_kernel_rows = len(training.Y), training.n_validation
+    (n_rows, n_labels), n_kernel_rows = training.Y.shape, training.n_validation
     plans: list[Callable[[TrainingSet], Plan[Any]]] = []
     is_small = n_rows <= _ROWS_PER_KERNEL_ROW * n_kernel_rows
-    has_plain_features = not training.counted.all()
+    has_few_labels = n_labels <= _MANY_LABELS
+    if has_few_labels and not training.counted.all():
+        plans.append(plan_boosting)
     # On words, kernels over a small part of the rows add nothing to linear models of all rows.
     if not training.terms.all() and (is_small or not training.counted.any()):
         if names := svm_names(training):
             plans.append(partial(plan_svms, names))
         plans.append(plan_ridges)
-    if training.Y.shape[1] <= _MANY_LABELS:
-        if has_plain_features:
-            plans.append(plan_boosting)
-        # A kernel expert holds its training rows, so linear SVMs take its place on text.
-        if training.terms.any() or n_rows > n_kernel_rows:
-            plans.append(plan_soft_svms)
-        if training.terms.any() and is_small:
-            plans.append(plan_hard_svms)
+    # A kernel expert holds its training rows, so linear SVMs take its place on text.
+    if has_few_labels and (training.terms.any() or n_rows > n_kernel_rows):
+        plans.append(plan_soft_svms)
+    if has_few_labels and training.terms.any() and is_small:
+        plans.append(plan_hard_svms)
     plans.append(plan_logistic)
     if not training.terms.all():
         plans.append(plan_forest)
