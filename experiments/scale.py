@@ -3,9 +3,13 @@
 python experiments/scale.py
 """
 
+import hashlib
 import json
 import sys
+import tempfile
+import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +17,7 @@ import psutil
 from measure import in_child, machine, print_table, repeat
 from sklearn.svm import SVC
 
-from pyweka_ps import EnsemblePrunedSets, PrunedSets, PywekaError, load_dataset
+from pyweka_ps import EnsemblePrunedSets, PrunedSets, PywekaError, load_dataset, load_model
 from pyweka_ps.data import plain
 from pyweka_ps.methods import make_method
 
@@ -34,8 +38,6 @@ def fit_and_predict(method: str, name: str, n_rows: int, n_labels: int, n_asked:
         except PywekaError as refusal:
             return f"Refused: {refusal}"
         model.predict(asked)
-        if method == "cps":
-            return f"{len(np.unique(data.Y[rows][:, labels], axis=0)):,} label sets"
         classes = [len(member.table) for member in model.members_]
         return f"{max(classes):,} classes, {sum(k * (k - 1) // 2 for k in classes):,} pairs"
 
@@ -54,6 +56,33 @@ def one_member_by_libsvm() -> Callable[[], str]:
         return f"{len(problem.table):,} classes"
 
     return work
+
+
+def fitted_or_loaded(path: str) -> Callable[[], list[object]]:
+    """EPS predicts all of Ohsumed. It is loaded if there is a file, and else fitted and saved."""
+    data, is_saved = load_dataset("ohsumed"), Path(path).exists()
+    started = time.perf_counter()
+    model = load_model(path) if is_saved else EnsemblePrunedSets().fit(data)
+    seconds = time.perf_counter() - started
+    if not is_saved:
+        model.save(path)
+    return lambda: [seconds, hashlib.sha256(model.predict_proba(data.X).tobytes()).hexdigest()]
+
+
+def saving_table() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "eps.model")
+        fitted, loaded = (
+            in_child(__file__, "saving", str(path), PYWEKA_PS_HEAP="2g") for _ in range(2)
+        )
+        title = f"EPS on Ohsumed, whose file has {path.stat().st_size / 2**20:.0f} MB"
+    if fitted.answer[1] != loaded.answer[1]:
+        sys.exit("The loaded model gives other scores.")
+    rows = [
+        ["Fitted and saved", f"{fitted.answer[0]:.0f} s", fitted, ""],
+        ["Loaded", f"{loaded.answer[0]:.0f} s", loaded, f"{loaded.seconds / fitted.seconds:.2f}"],
+    ]
+    print_table(title, ("Model", "To fit or load", "To predict, peak memory", "Ratio"), rows)
 
 
 def many_fits() -> Callable[[], str]:
@@ -81,16 +110,6 @@ def main() -> None:
             (f"PS, Reuters, {10 * n} labels", "", ("ps", "reuters", 3000, 10 * n, 3000))
             for n in GROWTH
         ),
-        *(
-            (f"CPS, {name}, {n:,} rows", "", ("cps", name.lower(), n, 23, n))
-            for name, sizes in (("Ohsumed", (1393, 13929)), ("Yeast", (241, 2417)))
-            for n in sizes
-        ),
-        *(
-            (f"CPS, {name}, {n} labels", "", ("cps", name.lower(), 3000, n, 3000))
-            for name, sizes in (("Reuters", (10, 100)), ("Corel5k", (37, 370)))
-            for n in sizes
-        ),
         ("EPS, all of Ohsumed", "2g", ("eps", "ohsumed", 13929, 23, 13929)),
         ("LIBSVM, one of those ten members", "", ("libsvm",)),
         ("CM, all of Reuters", "4g", ("cm", "reuters", 6000, 103, 6000)),
@@ -108,6 +127,7 @@ def main() -> None:
         result = in_child(__file__, *args, PYWEKA_PS_HEAP=heap)
         rows.append([title, heap or "default", result, result.answer])
     print_table("Scale", ("Work", "Heap", "Time, peak memory", "Outcome"), rows)
+    saving_table()
 
 
 if __name__ == "__main__":
@@ -115,6 +135,8 @@ if __name__ == "__main__":
         job = json.loads(sys.argv[2])
         if job == ["libsvm"]:
             repeat(one_member_by_libsvm())
+        elif job[:1] == ["saving"]:
+            repeat(fitted_or_loaded(job[1]))
         else:
             repeat(fit_and_predict(*job) if job else many_fits(), most_runs=5)
     else:

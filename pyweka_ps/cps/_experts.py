@@ -16,11 +16,12 @@ from ._training_set import TrainingSet
 
 _ROWS_PER_KERNEL_ROW = 3
 _MANY_LABELS = 1000  # Past this, only one expert takes a pass over the rows for each label.
-_STEPS = 100
+_PERCENT_OF_A_FIT = 80  # About; the mixture takes the rest.
 
 
 def fit_experts(training: TrainingSet, jobs: int, show: Show) -> list[FittedExpert]:
     """All experts' tasks stand in one queue, so no thread waits for an expert's last task."""
+    show(0, 100)
     plans = [plan(training) for plan in _suitable(training)]
     tasks = [task for plan in plans for task in plan.tasks]
     fitted: list[FittedExpert] = []
@@ -29,7 +30,8 @@ def fit_experts(training: TrainingSet, jobs: int, show: Show) -> list[FittedExpe
             own = []
             for _ in plan.tasks:
                 own.append(next(results))
-                show(int(_STEPS * (len(fitted) + len(own) / len(plan.tasks)) / len(plans)), _STEPS)
+                share = (len(fitted) + len(own) / len(plan.tasks)) / len(plans)
+                show(int(_PERCENT_OF_A_FIT * share), 100)
             fitted.append(plan.finish(own))
     return fitted
 

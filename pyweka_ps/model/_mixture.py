@@ -16,6 +16,7 @@ from ._set_scores import NODES, SetScores
 MOST_LOG_ODDS = 30
 _BENDS = (-1, -0.5, 0, 0.5)
 _UNVOTED_SHARE = 0.001
+_CANDIDATES_TIMES_SETS = 2500  # About so many scores are summed to decide a row.
 
 
 def label_features(opinions: Sequence[Opinion], base_margins: Array) -> list[Array]:
@@ -68,7 +69,8 @@ class Mixture(Combiner, tag="mixture"):
 
     def cells_per_row(self, members: Sequence[Expert]) -> int:
         n_sets, n_labels = self.sets.shape
-        return n_sets + n_labels * len(NODES) + max(member.cells_per_row for member in members)
+        deciding = n_sets + n_labels * len(NODES) + _CANDIDATES_TIMES_SETS
+        return deciding + max(member.cells_per_row for member in members)
 
     def shares_out_batches(self, members: Sequence[Expert]) -> bool:
         return not any(isinstance(member, Meaning) for member in members)

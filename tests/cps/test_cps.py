@@ -24,7 +24,7 @@ from twins import twin_answers
 from pyweka_ps import CalibratedPrunedSets, EnsemblePrunedSets, PywekaError, _progress, load_model
 from pyweka_ps._settings import OBJECTIVE
 from pyweka_ps.bridge import smo_on_gram
-from pyweka_ps.cps import _label_sets, _likelihood, _training_set
+from pyweka_ps.cps import _experts, _kernels, _label_sets, _likelihood, _training_set
 from pyweka_ps.evaluation import accuracy, measures
 
 
@@ -170,8 +170,8 @@ def test_row_weights_shift_the_probabilities():
 @pytest.mark.parametrize(
     ("make", "tags"),
     [
-        (messages, "linear linear trees trees"),
-        (lambda n: (noisy(n)[0], noisy(n)[2] > 0.5), "kernel kernel linear linear trees trees"),
+        (messages, "trees linear linear trees"),
+        (lambda n: (noisy(n)[0], noisy(n)[2] > 0.5), "trees kernel kernel linear linear trees"),
     ],
 )
 def test_past_the_size_of_kernels_linear_models_learn_from_all_rows(make, tags, monkeypatch):
@@ -182,6 +182,22 @@ def test_past_the_size_of_kernels_linear_models_learn_from_all_rows(make, tags, 
     assert all(m.points.shape[0] == 100 for m in model.members_ if m.tag == "kernel")
     assert accuracy(Y[400:], model.predict(X[400:])) > 0.8
     np.testing.assert_array_equal(twin_answers(model.model_, X[400:])[0], model.predict(X[400:]))
+
+
+def test_past_so_many_labels_the_costliest_experts_are_left_out(monkeypatch):
+    monkeypatch.setattr(_experts, "_MANY_LABELS", 4)
+    monkeypatch.setattr(_kernels, "_MOST_LABEL_SVMS", 4)
+    X, _, chances = noisy(400)
+    model = CalibratedPrunedSets().fit(X[:300], chances[:300] > 0.5)
+    assert [member.tag for member in model.members_] == ["kernel", "kernel", "linear", "trees"]
+    assert [head.tag for head in model.members_[0].heads] == ["pairs"]
+    assert accuracy(chances[300:] > 0.5, model.predict(X[300:])) > 0.85
+    np.testing.assert_array_equal(twin_answers(model.model_, X[300:])[0], model.predict(X[300:]))
+
+
+def test_too_many_labels_are_refused():
+    with pytest.raises(PywekaError, match="at most 10,000 labels, and these rows have 10,001"):
+        CalibratedPrunedSets().fit(np.eye(20), sparse.eye(20, 10_001))
 
 
 def test_memory_grows_with_neither_rows_squared_nor_rows_times_sets(monkeypatch):
