@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from pyweka_ps import Dataset, cps
 from pyweka_ps._settings import generator, thread_count
+from pyweka_ps._table import Array
 from pyweka_ps.cps import (
     TrainingSet,
     _kernels,
@@ -28,6 +29,12 @@ ROWS_AT_ONCE = 500
 JOBS = thread_count(-1)
 
 Opinions = dict[str, Opinion]
+
+
+class Answers(NamedTuple):
+    for_accuracy: Array
+    for_exact_match: Array
+    probabilities: Array
 
 
 def opinions(train: Dataset, test: Dataset) -> tuple[TrainingSet, Opinions, list[Opinions]]:
@@ -50,17 +57,18 @@ def opinions(train: Dataset, test: Dataset) -> tuple[TrainingSet, Opinions, list
 
 def predictions(
     training: TrainingSet, held_out: Opinions, batches: list[Opinions], *without: str, **fields: Any
-) -> tuple[Any, Any]:
-    """The predicted labels, and their probabilities."""
+) -> Answers:
     names = [name for name in held_out if name not in without]
     given, rows = [held_out[name] for name in names], np.arange(len(training.Y))
     mixture = fit_mixture(training, given, JOBS)
     rule = fit_rule(training, cps.held_out(training, given, mixture, rows, JOBS), "accuracy")
     scores = [replace(mixture, **fields).weigh([each[name] for name in names]) for each in batches]
-    return np.vstack([rule.decide(each) for each in scores]), np.vstack([s.labels for s in scores])
+    rules = rule, replace(rule, objective="exact_match")
+    for_accuracy, for_exact_match = (np.vstack([r.decide(s) for s in scores]) for r in rules)
+    return Answers(for_accuracy, for_exact_match, np.vstack([each.labels for each in scores]))
 
 
-def variants(train: Dataset, test: Dataset) -> Iterator[tuple[str, tuple[Any, Any]]]:
+def variants(train: Dataset, test: Dataset) -> Iterator[tuple[str, Answers]]:
     given = opinions(train, test)
     yield WHOLE, (whole := predictions(*given))
     for expert in given[1]:
@@ -70,7 +78,8 @@ def variants(train: Dataset, test: Dataset) -> Iterator[tuple[str, tuple[Any, An
             yield " and ".join(both), predictions(*given, *both)
     yield "Known sets", predictions(*given, free_share=1 - 1e-9)
     yield "Free labels", predictions(*given, free_share=1e-9)
-    yield "Expected score (cut at 0.5)", (whole[1] > 0.5, whole[1])
+    likely = whole.probabilities > 0.5
+    yield "Expected score (cut at 0.5)", Answers(likely, likely, whole.probabilities)
     with patch.object(_mixture, "_BENDS", ()):
         yield "Bends", predictions(*given)
     if "Label SVMs" in given[1]:
@@ -79,10 +88,14 @@ def variants(train: Dataset, test: Dataset) -> Iterator[tuple[str, tuple[Any, An
 
 
 def ablate(train: Dataset, test: Dataset) -> dict[str, Any]:
-    """For each part left out: the accuracy, and the log loss summed over a row's labels."""
+    """For each part left out: accuracy, log loss summed over a row's labels, and exact match."""
     Y = np.asarray(test.Y) == 1
     with threadpool_limits(1):
         return {
-            name: [accuracy(Y, chosen), -np.log(np.where(Y, p, 1 - p).clip(1e-9)).sum() / len(Y)]
-            for name, (chosen, p) in variants(train, test)
+            name: [
+                accuracy(Y, answers.for_accuracy),
+                -np.log(abs(~Y - answers.probabilities).clip(1e-9)).sum() / len(Y),
+                np.all(answers.for_exact_match == Y, axis=1).mean(),
+            ]
+            for name, answers in variants(train, test)
         }

@@ -161,9 +161,11 @@ def ablation_table() -> None:
         points = {n: 100 * mean(r[part][0] - r[WHOLE][0] for r in each) for n, each in had.items()}
         loss = mean(mean(r[part][1] / r[WHOLE][1] - 1 for r in each) for each in had.values())
         worst = min(points, key=points.__getitem__)
-        changes = f"{mean(points.values()):+.2f}", f"{points[worst]:+.1f}, {worst}", f"{loss:+.1%}"
-        rows.append([part, len(had), *changes])
-    print_table("Left out", ("Part", "Sets", "Mean accuracy", "Worst accuracy", "Log loss"), rows)
+        exact = 100 * mean(mean(r[part][2] - r[WHOLE][2] for r in each) for each in had.values())
+        changes = f"{mean(points.values()):+.2f}", f"{points[worst]:+.1f}, {worst}"
+        rows.append([part, len(had), *changes, f"{exact:+.2f}", f"{loss:+.1%}"])
+    header = "Part", "Sets", "Mean accuracy", "Worst accuracy", "Mean exact match", "Log loss"
+    print_table("Left out", header, rows)
 
 
 def timed_work(name: str, contender: str) -> Callable[[], Any]:
