@@ -62,6 +62,9 @@ def prepare(train: Dataset, test: Dataset) -> tuple[Any, Any]:
 
 
 def one_a_label(estimator: Any, X: Any, Y: Array, X_test: Any, margins: bool) -> Array:
+    if sparse.issparse(X):
+        X = X.sorted_indices()  # Or else each thread would sort the shared rows in place.
+
     def scores(y: Array) -> Array:
         if y.all() or not y.any():
             return np.full(X_test.shape[0], 2.0 if y[0] else -2.0)
