@@ -58,3 +58,10 @@ def test_format_3_holds_scikit_learns_classifiers():
     pickled = (folder / "learner.pickle").read_bytes()
     for model in (load_model(folder / "learner.pyweka"), pickle.loads(pickled)):
         np.testing.assert_allclose(model.predict_proba(load_arff(ROWS).X), expected, atol=1e-9)
+
+
+def test_format_3_holds_linear_pairs_as_support_vectors():
+    folder = TESTS / "stored" / "format-3"
+    model = load_model(folder / "support-vectors.pyweka")
+    expected = json.loads((folder / "support-vectors.json").read_text())
+    assert model.predict_proba(np.array(expected["rows"])).tolist() == expected["scores"]
