@@ -122,26 +122,24 @@ def upgrade_unpickled(method: "Method") -> None:
 
 # Study cells
 
-_MEASURES_SINCE_FORMAT_2 = frozenset({"auc_micro", "auc_macro", "coverage", "log_loss"})
+_MEASURES_SINCE_FORMAT_2 = ["auc_micro", "auc_macro", "coverage", "log_loss"]
 
 
 def upgraded_cell(record: Json) -> Json:
     """A stored fold in the present format. Its ``format_version`` stays that of its file."""
-    if record["format_version"] > 1:
+    if record["format_version"] > 2:
         return record
+    if record["format_version"] == 2:
+        return record | {"measured": [*record["metrics"], *_MEASURES_SINCE_FORMAT_2]}
     # Format 1 had only our own methods, whose defaults never change.
     method, learner = record["identity"]["method"], str(record["settings"].get("learner")).split()
     is_plain_smo = learner[0].endswith("SMO") and "-M" not in learner
     return record | {
         "basis": {"versions": {"weka": record["versions"]["weka"], method: "1"}},
         "chosen": {},
+        "measured": list(record["metrics"]),
         "binary_scores": method in ("cm", "ps", "algl") or (method == "bm" and is_plain_smo),
     }
-
-
-def measures_never_taken(record: Json) -> frozenset[str]:
-    """The measures that are newer than a stored fold."""
-    return _MEASURES_SINCE_FORMAT_2 if record["format_version"] == 1 else frozenset()
 
 
 def correction_marks(estimator: object, is_tuned: bool, has_weights: bool, has_dates: bool) -> Json:

@@ -8,7 +8,7 @@ import click
 from .._table import Array
 from ..data import Dataset
 from ..evaluation import (
-    TITLES,
+    PRINTED_MEASURES,
     Facts,
     Folds,
     Outcome,
@@ -88,10 +88,11 @@ def print_result(result: Summary, with_labels: bool, sort: str | None, is_saved:
     folds = result["per_fold"]
     count = "a saved model" if is_saved else f"{len(folds)} fold{'s' * (len(folds) > 1)}"
     click.echo(f"{result['method']} on {result['data']}: {count}, {result['engine']} engine\n")
-    rows = [[TITLES[name], f"{value:.4f}"] for name, value in result["metrics"].items()]
-    if len(folds) > 1:
-        for row, values in zip(rows, _by_measure(folds).values(), strict=True):
-            row.append(f"{stdev(values):.4f}")
+    rows = []
+    for name, values in _by_measure(folds).items():
+        if name in PRINTED_MEASURES:
+            spread = [f"{stdev(values):.4f}"] if len(folds) > 1 else []
+            rows.append([PRINTED_MEASURES[name], f"{mean(values):.4f}", *spread])
     print_table(("Measure", "Mean", "SD") if len(folds) > 1 else ("Measure", "Value"), rows)
     if with_labels:
         click.echo()

@@ -18,12 +18,19 @@ from ._folds import (
 from ._foreign import trained_model as trained_model
 from ._friedman import Ranking, friedman_test
 from ._grid import Candidate as Candidate, Grid as Grid
-from ._measures import (
+from ._measure_names import (
     LOSSES as LOSSES,
-    OF_SCORES as OF_SCORES,
+    PRINTED_MEASURES as PRINTED_MEASURES,
     TITLES as TITLES,
+    USUAL_MEASURES as USUAL_MEASURES,
+    depths_of as depths_of,
+    is_of_scores as is_of_scores,
+    title_of as title_of,
+)
+from ._measures import (
     accuracy,
     measures,
+    measures_of as measures_of,
     per_label,
     per_label_of as per_label_of,
 )
@@ -36,7 +43,7 @@ from ._outcome import (
 )
 from ._protocol import Protocol as Protocol
 from ._review import doubts as doubts
-from ._significance import paired_t_test
+from ._significance import paired_t_test, wilcoxon_test
 from ._splits import Split as Split, cross_validation, holdout
 from ._tuning import (
     SharingTunedCV as SharingTunedCV,
@@ -59,4 +66,5 @@ __all__ = [
     "measures",
     "paired_t_test",
     "per_label",
+    "wilcoxon_test",
 ]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from .._errors import InputError, UnusableSettingError, warn
 from .._estimator import Estimator
 from ._folds import Folds
-from ._measures import LOSSES
+from ._measure_names import LOSSES
 from ._outcome import Outcome
 
 

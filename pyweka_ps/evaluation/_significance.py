@@ -1,11 +1,13 @@
-"""Whether two methods differ on the same folds."""
+"""Whether two methods differ, on the same folds or over many data sets."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import stdtr
 
 from .._errors import InputError
+from .._table import Array
 
 
 def paired_t_test(
@@ -34,3 +36,44 @@ def paired_t_test(
     error = np.sqrt(differences.var(ddof=1) * (1 / count + test_train_ratio))
     t = mean / error if error else np.copysign(np.inf, mean) if mean else 0.0
     return float(t), float(2 * stdtr(count - 1, -abs(t)))
+
+
+def wilcoxon_test(results: ArrayLike, baseline: ArrayLike) -> tuple[Array, Array]:
+    """Wilcoxon's signed-rank test of each method against a baseline, with Holm's correction.
+
+    As in Demšar (2006), a tie's rank is split between the two sides.
+
+    Parameters
+    ----------
+    results : array of shape (n_datasets, n_methods)
+        NaN leaves a data set out of that method's test.
+    baseline : array of shape (n_datasets,)
+
+    Returns
+    -------
+    leads : array of shape (n_methods,)
+        The sum of ranks where a method is above the baseline, less the sum where it is below.
+    p : array of shape (n_methods,)
+        The two-sided p-values, corrected for the number of methods.
+
+    Examples
+    --------
+    >>> leads, p = wilcoxon_test([[2, 0], [4, 5], [6, 0], [8, 9], [10, 0]], [1, 2, 3, 4, 5])
+    >>> leads.tolist(), p.round(3).tolist()
+    ([15.0, 0.0], [0.125, 1.0])
+    """
+    from scipy import stats  # Slow to import.
+
+    table, base = np.asarray(results, dtype=float), np.asarray(baseline, dtype=float)
+    if table.ndim != 2 or base.shape != table.shape[:1]:
+        raise InputError("Give a row of results, and a baseline's result, for each data set.")
+    leads, p = np.zeros(table.shape[1]), np.ones(table.shape[1])
+    # Rounded, so that the order of a sum breaks no tie.
+    for method, column in enumerate(np.round(table.T - base, 12)):
+        gaps = column[~np.isnan(column)]
+        if gaps.any():
+            leads[method] = np.sign(gaps) @ stats.rankdata(abs(gaps))
+            p[method] = stats.wilcoxon(gaps, zero_method="zsplit").pvalue
+    order = np.argsort(p)
+    p[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)
+    return leads, p

@@ -17,7 +17,8 @@ from ..learning import count_label_sets, decide, pruned_sets
 from ..methods import EnsemblePrunedSets, PrunedSets, check_settings
 from ._folds import evaluate_fold
 from ._friedman import Ranking
-from ._measures import TITLES, measures
+from ._measure_names import TITLES
+from ._measures import measures
 from ._splits import holdout
 
 if TYPE_CHECKING:

@@ -64,6 +64,13 @@ class MekaClassifier(MultiLabelClassifier):
             return float(given)
         return given
 
+    @property
+    def full_command(self) -> str:
+        """The command with every option spelled out, the threshold too."""
+        described = self._described()
+        name, _, options = described.command.partition(" ")
+        return f'{name} -threshold "{described.threshold}" {options}'.rstrip()
+
     def _described(self) -> Description:
         if not isinstance(self.command, str):
             raise InputError(f"Give a MEKA command line, such as 'BCC', not {self.command!r}.")

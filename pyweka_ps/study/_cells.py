@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import sys
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
@@ -12,13 +14,16 @@ from sklearn.base import clone
 from .._migrations import correction_marks
 from .._version import __version__
 from ..data import Dataset
-from ..evaluation import Estimator, Folds, Outcome, SharingTunedCV
+from ..evaluation import TITLES, Estimator, Folds, Outcome, SharingTunedCV
 from ..methods import Method
 from ._fingerprint import Fingerprint, Json
 from ._method_specs import MethodSpec
+from ._predictions import predictions_file
+from ._repeats import with_later_seeds
 from ._spec import Study
 
-Record = dict[str, Any]  # A cell's JSON file, parsed; or its ``error``.
+# A cell's JSON file, parsed; or its ``error``, or the limit that it was ``unfinished_after``.
+Record = dict[str, Any]
 
 
 class Basis(TypedDict):
@@ -43,6 +48,10 @@ class Cell:
     def key(self) -> str:
         return digest(self.identity)[:32]
 
+    @property
+    def title(self) -> str:
+        return f"{self.method} on {self.dataset}, fold {self.fold}"
+
 
 def cells_of(study: Study) -> list[Cell]:
     cells = []
@@ -51,11 +60,15 @@ def cells_of(study: Study) -> list[Cell]:
         names = digest(
             *([*each.feature_names, *each.label_names] for each in (data.train, data.test))
         )
-        asked = {
-            method: asked_for(study.method_specs[name, method], data) for method in study.methods
-        }
+        method_specs = {method: study.method_specs[name, method] for method in study.methods}
+        asked = {method: asked_for(each, data) for method, each in method_specs.items()}
         for fold, split in enumerate(data.splits, start=1):
-            rows = content | {"split_sha256": digest(*(part.astype("<i8") for part in split))}
+            rows: dict[str, Json] = {**content}
+            rows["split_sha256"] = digest(*(part.astype("<i8") for part in split))
+            if fold > 1 and name in study.repeated:
+                rows["repeat"] = fold
+                method_specs = {m: with_later_seeds(each, 1) for m, each in method_specs.items()}
+                asked = {method: asked_for(each, data) for method, each in method_specs.items()}
             for method, (identity, found) in asked.items():
                 basis = Basis(
                     defaults=found.defaults,
@@ -63,8 +76,7 @@ def cells_of(study: Study) -> list[Cell]:
                     sources=found.sources,
                     names=names,
                 )
-                method_spec = study.method_specs[name, method]
-                cells.append(Cell(name, method, fold, method_spec, identity | rows, basis))
+                cells.append(Cell(name, method, fold, method_specs[method], identity | rows, basis))
     return cells
 
 
@@ -107,8 +119,20 @@ def digest(*parts: object) -> str:
     return whole.hexdigest()
 
 
+def packed(cell: Cell) -> bytes:
+    """With the user's own classes, which another process may have no file of."""
+    import cloudpickle
+
+    modules = [sys.modules[name] for name in cell.basis["sources"] if name in sys.modules]
+    with ExitStack() as stack:
+        for module in modules:
+            cloudpickle.register_pickle_by_value(module)
+            stack.callback(cloudpickle.unregister_pickle_by_value, module)
+        return cloudpickle.dumps(cell)
+
+
 def run_cell(cell: Cell, folds: Folds, n_jobs: int) -> Record:
-    """The cell's result, or its ``error``."""
+    """The cell's result, with the bytes of its file of ``predictions``, or its ``error``."""
     try:
         outcome = _outcome(cell, folds, n_jobs)
     except SystemExit as fault:
@@ -123,6 +147,8 @@ def run_cell(cell: Cell, folds: Folds, n_jobs: int) -> Record:
         **(outcome.tuning or {"chosen": {}, "trials": []}),
         **{name: getattr(outcome, name) for name in kept},
         "binary_scores": bool(np.isin(outcome.answers.scores, (-1, 0, 1)).all()),
+        "measured": list(TITLES),  # With those that turned out to have no value.
+        "predictions": predictions_file(folds, cell.fold - 1, outcome.answers),
     }
 
 

@@ -4,17 +4,17 @@ import logging
 import os
 import pickle
 import queue
-import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from .._errors import SetupError, warn
 from .._version import __version__
 from ..evaluation import Folds
-from ._cells import Cell, Record, asked_for, run_cell
+from ._cells import Cell, Record, asked_for, packed
 from ._spec import Study
+from ._time_limit import LimitedRunner
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -57,7 +57,7 @@ def run_on_cluster(
         }
         futures = {}
         for cell in cells:
-            arguments = [__version__, _packed(cell), data[cell.dataset], n_jobs]
+            arguments = [__version__, packed(cell), data[cell.dataset], n_jobs, study.time_limit]
             futures[client.submit(apply, run, arguments, pure=False)] = cell
         for future in _as_they_finish(client, address, futures):
             try:
@@ -111,19 +111,9 @@ def _check_connection(client: "Client", address: str) -> list[str]:
     )
 
 
-def _packed(cell: Cell) -> bytes:
-    """With the user's own classes, which the workers have no file of."""
-    import cloudpickle
-
-    modules = [sys.modules[name] for name in cell.basis["sources"] if name in sys.modules]
-    with ExitStack() as stack:
-        for module in modules:
-            cloudpickle.register_pickle_by_value(module)
-            stack.callback(cloudpickle.unregister_pickle_by_value, module)
-        return cloudpickle.dumps(cell)
-
-
-def _run(version: str, packed: bytes, folds: Folds, n_jobs: int) -> Record:
+def _run(
+    version: str, cell_bytes: bytes, folds: Folds, n_jobs: int, time_limit: float | None
+) -> Record:
     if version != __version__:
         return {"error": f"A worker has pyweka_ps {__version__}. Install {version} there."}
     from distributed import get_worker
@@ -131,9 +121,10 @@ def _run(version: str, packed: bytes, folds: Folds, n_jobs: int) -> Record:
     # Left alone, Java would size its heap on the whole machine.
     if limit := get_worker().memory_manager.memory_limit:
         os.environ.setdefault("PYWEKA_PS_HEAP", f"{max(64, int(_HEAP_SHARE * limit) >> 20)}m")
-    cell = pickle.loads(packed)
+    cell = pickle.loads(cell_bytes)
     here = asked_for(cell.method_spec, folds)[1].versions
     for name, wanted in cell.basis["versions"].items():
         if here.get(name, wanted) != wanted:
             return {"error": f"A worker has {name} {here[name]}. Install {wanted} there."}
-    return run_cell(cell, folds, n_jobs)
+    with closing(LimitedRunner(time_limit)) as runner:
+        return runner.run(cell, folds, n_jobs)

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..evaluation import LOSSES, TITLES, Ranking, friedman_test
+from ..evaluation import LOSSES, Ranking, friedman_test, title_of
 from ._tables import BINARY, LEVEL, WORSE, Entry, Summary, TextTable, entries
 
-_FEWEST = 3  # Data sets, and methods.
+FEWEST = 3  # Data sets, and methods.
 
 
 class Ranked(NamedTuple):
-    methods: list[str]  # Those with a value on every fold.
+    methods: list[str]  # Those with a value on every fold that did not overrun.
     ranking: Ranking
     binary: list[str]  # Those of them whose scores for this measure were only 0 and 1.
 
@@ -23,16 +23,19 @@ def rankings(summary: Summary) -> dict[str, Ranked]:
         methods = [
             m
             for m in study.methods
-            if all(summary.is_complete(d, m, measure) for d in study.datasets)
-        ]
-        if min(len(methods), len(study.datasets)) >= _FEWEST:
-            means = [
-                [np.mean(summary.values(d, m, measure)) for m in methods] for d in study.datasets
-            ]
-            # Rounded, so that the order of a sum breaks no tie.
-            ranking = friedman_test(
-                np.round(means, 12), lower_is_better=measure in LOSSES, level=LEVEL
+            if all(
+                summary.is_complete(d, m, measure) or summary.has_overrun(d, m)
+                for d in study.datasets
             )
+            and any(summary.is_complete(d, m, measure) for d in study.datasets)
+        ]
+        if min(len(methods), len(study.datasets)) >= FEWEST:
+            means = np.array(
+                [[summary.mean(d, m, measure) for m in methods] for d in study.datasets]
+            )
+            losses = means if measure in LOSSES else -means
+            losses = np.nan_to_num(losses, nan=np.nanmax(losses) + 1)
+            ranking = friedman_test(losses, lower_is_better=True, level=LEVEL)
             binary = [
                 m
                 for m in methods
@@ -42,22 +45,25 @@ def rankings(summary: Summary) -> dict[str, Ranked]:
     return found
 
 
-def rank_tables(methods: list[str], ranked: dict[str, Ranked]) -> list[TextTable]:
+def rank_tables(summary: Summary, ranked: dict[str, Ranked]) -> list[TextTable]:
     if not ranked:
         return []
     first = next(iter(ranked))
-    return [_ranks(methods, ranked), _tests(ranked), _pairs(TITLES[first], ranked[first])]
+    return [_ranks(summary, ranked), _tests(ranked), _pairs(title_of(first), ranked[first])]
 
 
-def _ranks(methods: list[str], ranked: dict[str, Ranked]) -> TextTable:
+def _ranks(summary: Summary, ranked: dict[str, Ranked]) -> TextTable:
     note = (
         f"1 is the best. {WORSE} is behind the best by Nemenyi's test, where the Friedman test "
         f"finds a difference, both at {LEVEL}. A method that lacks a fold's value has no rank."
     )
+    if summary.unfinished:
+        note += " But where it overran the time limit, it is last."
+    methods = summary.study.methods
     rows = [
         [Entry(method), *(_rank(method, each) for each in ranked.values())] for method in methods
     ]
-    header = ["Method", *(TITLES[measure] for measure in ranked)]
+    header = ["Method", *(title_of(measure) for measure in ranked)]
     return TextTable("ranks", "Average ranks", note + binary_note(*ranked.values()), header, rows)
 
 
@@ -74,8 +80,8 @@ def _rank(method: str, ranked: Ranked) -> Entry:
 def _tests(ranked: dict[str, Ranked]) -> TextTable:
     rows = [
         entries(
-            *(TITLES[measure] + f" {BINARY}" * bool(binary), len(methods)),
-            *(f"{found.chi_square:.2f}", f"{found.f:.2f}".replace("inf", "∞"), _p(found.p)),
+            *(title_of(measure) + f" {BINARY}" * bool(binary), len(methods)),
+            *(f"{found.chi_square:.2f}", f"{found.f:.2f}".replace("inf", "∞"), p_text(found.p)),
             f"{found.critical_difference:.2f}",
         )
         for measure, (methods, found, binary) in ranked.items()
@@ -95,7 +101,7 @@ def _pairs(title: str, ranked: Ranked) -> TextTable:
     rows = [
         entries(
             name,
-            *(_p(p) * (other != row) for other, p in enumerate(ranked.ranking.pairwise_p[row])),
+            *(p_text(p) * (other != row) for other, p in enumerate(ranked.ranking.pairwise_p[row])),
         )
         for row, name in enumerate(names)
     ]
@@ -103,7 +109,7 @@ def _pairs(title: str, ranked: Ranked) -> TextTable:
     return TextTable("nemenyi", f"{title}, by Nemenyi's test", note, ["Method", *names], rows)
 
 
-def _p(value: float) -> str:
+def p_text(value: float) -> str:
     return "< 0.001" if value < 0.001 else f"{value:.3f}"
 
 

@@ -11,20 +11,20 @@ import numpy as np
 
 from .._errors import SetupError, warn
 from .._files import atomic_write, write_text
-from ..evaluation import TITLES, plots
+from ..evaluation import TITLES, depths_of, plots, title_of
 from ._formats import Picture, Report, latex_fragment, render
 from ._ranks import Ranked, binary_note, rank_tables, rankings
-from ._spec import Study
 from ._tables import BINARY, Row, Summary, TextTable, entries
+from ._wilcoxon import wilcoxon_tables
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def write_reports(study: Study, rows: list[Row], failures: list[str], folder: Path) -> None:
-    summary = Summary(study, rows)
-    ranked = rankings(summary)
-    for measure in TITLES:  # An earlier run's would pass for this one's.
+def write_reports(summary: Summary, failures: list[str], folder: Path) -> None:
+    study, ranked = summary.study, rankings(summary)
+    drawn = (path.stem.removeprefix("ranks-") for path in folder.glob("ranks-*"))
+    for measure in (*TITLES, *depths_of(drawn)):  # An earlier run's would pass for this one's.
         for ending in ("png", "pdf"):
             (folder / f"ranks-{measure}.{ending}").unlink(missing_ok=True)
     try:
@@ -37,9 +37,14 @@ def write_reports(study: Study, rows: list[Row], failures: list[str], folder: Pa
     if failures:
         note = "These folds are missing from every table."
         parts.append(TextTable("failures", "Failures", note, ["Fold"], [*map(entries, failures)]))
-    parts += [*summary.headline_tables(), *rank_tables(study.methods, ranked), *diagrams]
+    if summary.unfinished:
+        note = "These folds overran the time limit."
+        overran = [entries(cell.title) for cell in summary.unfinished]
+        parts.append(TextTable("unfinished", "Unfinished", note, ["Fold"], overran))
+    parts += [*summary.headline_tables(), *rank_tables(summary, ranked), *diagrams]
+    parts += wilcoxon_tables(summary)
     parts += summary.other_tables()
-    report = Report(study.title, study.protocol + _credits(rows), overview, parts)
+    report = Report(study.title, study.protocol + _credits(summary.rows), overview, parts)
     for form in ("md", "tex", "html"):
         write_text(folder / f"report.{form}", render(report, form))
     _write_fragments([part for part in parts if isinstance(part, TextTable)], folder / "tables")
@@ -74,7 +79,7 @@ def _diagram(measure: str, ranked: Ranked, folder: Path) -> Picture:
         with atomic_write(folder / f"ranks-{measure}.{ending}") as file:
             file.write(_drawn(figure, ending))
     note = "A bar joins the methods that Nemenyi's test cannot tell apart." + binary_note(ranked)
-    title = f"{TITLES[measure]}, critical differences"
+    title = f"{title_of(measure)}, critical differences"
     return Picture(f"ranks-{measure}", title, note, _drawn(figure))
 
 
@@ -82,7 +87,7 @@ def _overview(summary: Summary, folder: Path) -> list[Picture]:
     first = summary.headline[0]
     pictures = [
         Picture(column, title, "", _drawn(_comparison(summary, column, title)))
-        for column, title in ((first, TITLES[first]), ("build_seconds", "Build time (s)"))
+        for column, title in ((first, title_of(first)), ("build_seconds", "Build time (s)"))
     ]
     for name in summary.study.cooccurrence_plots:
         png = _drawn(plots.cooccurrence(summary.study.datasets[name].train))

@@ -1,24 +1,26 @@
 """Run what a study still lacks, then write its results and reports."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from .._files import PathLike, check_output, guarding_inputs, write_text
 from .._importing import workers_importing_from
 from .._settings import thread_count
 from ..data import csv_text
-from ..evaluation import TITLES
+from ..evaluation import PRINTED_MEASURES, TITLES, USUAL_MEASURES
 from ..meka import MekaClassifier
-from ._cells import Cell, Record, cells_of, run_cell
+from ._cells import Cell, Record, cells_of
 from ._cluster import run_on_cluster
 from ._earlier import SUMMARIES, set_aside_another_study
 from ._report import write_reports
-from ._spec import USUAL_MEASURES, Study, read_study
+from ._spec import Study, read_study
 from ._store import Store
-from ._tables import Row
+from ._tables import Row, Summary
+from ._time_limit import LimitedRunner
 
-# Every results.csv has these. Any other setting that was tuned comes after them.
+# Every results.csv has these. Any other measure, or setting that was tuned, comes after them.
 _COLUMNS = (
     "dataset",
     "method",
@@ -38,9 +40,11 @@ _COLUMNS = (
     "random_state",
     "pyweka_ps",
     "weka",
-    *TITLES,
+    *PRINTED_MEASURES,
     "binary_scores",
     "libraries",
+    *TITLES,
+    "predictions",
 )
 
 
@@ -48,6 +52,7 @@ _COLUMNS = (
 class StudyResults:
     rows: list[Row]  # One for each finished fold, as in results.csv.
     failures: list[str]
+    unfinished: list[str] = field(default_factory=list)  # The folds that overran the time limit.
 
 
 @guarding_inputs()
@@ -80,33 +85,27 @@ def run_study(
     for name in SUMMARIES if folder.is_dir() else ():
         check_output(folder / name)
     store = Store(folder)
-    records = {cell: record for cell in cells if (record := store.get(cell, spec.measures))}
+    stored = {c: store.get(c, spec.measures) or store.overrun(c, spec.time_limit) for c in cells}
+    records = {cell: record for cell, record in stored.items() if record}
     pending = [cell for cell in cells if cell not in records]
     progress(len(records), len(cells))
     with workers_importing_from(Path.cwd() if isinstance(study, Mapping) else Path(study).parent):
         for cell, record in _run(spec, pending, n_jobs, scheduler):
-            if "error" not in record:
-                store.put(cell, record)
-            records[cell] = record
+            records[cell] = store.put(cell, record, spec.measures)
             progress(len(records), len(cells))
     names = list(spec.datasets)
     cells.sort(key=lambda cell: (names.index(cell.dataset), spec.methods.index(cell.method)))
-    finished = [cell for cell in cells if "error" not in records[cell]]
+    finished = [cell for cell in cells if "metrics" in records[cell]]
     tuned = (name for c in finished for name in (*c.method_spec.tunable, *records[c]["chosen"]))
-    columns = list(dict.fromkeys([*_COLUMNS, *tuned]))
+    columns = list(dict.fromkeys([*_COLUMNS, *spec.measures, *tuned]))
     rows = [_row(cell, records[cell], columns) for cell in finished]
-    failures = [
-        f"{cell.method} on {cell.dataset}, fold {cell.fold}: {records[cell]['error']}"
-        for cell in cells
-        if "error" in records[cell]
-    ]
+    failures = [f"{c.title}: {records[c]['error']}" for c in cells if "error" in records[c]]
+    unfinished = [cell for cell in cells if "unfinished_after" in records[cell]]
     set_aside_another_study(spec, None if isinstance(study, Mapping) else Path(study), folder)
     write_text(folder / "results.csv", csv_text([columns, *(list(row.values()) for row in rows)]))
-    chosen = (records[cell]["chosen"] for cell in finished)
-    write_reports(
-        spec, [r | {"chosen": c} for r, c in zip(rows, chosen, strict=True)], failures, folder
-    )
-    return StudyResults(rows, failures)
+    reported = [r | {"chosen": records[c]["chosen"]} for r, c in zip(rows, finished, strict=True)]
+    write_reports(Summary(spec, reported, unfinished), failures, folder)
+    return StudyResults(rows, failures, [cell.title for cell in unfinished])
 
 
 def _run(
@@ -116,13 +115,14 @@ def _run(
         yield from run_on_cluster(study, cells, scheduler, n_jobs)
         return
     # One cell at a time on all threads, so that build times mean something.
-    for cell in cells:
-        yield cell, run_cell(cell, study.datasets[cell.dataset], n_jobs)
+    with closing(LimitedRunner(study.time_limit)) as runner:
+        for cell in cells:
+            yield cell, runner.run(cell, study.datasets[cell.dataset], n_jobs)
 
 
 def _row(cell: Cell, record: Record, columns: list[str]) -> Row:
     values = record["chosen"] | record["settings"] | record["metrics"] | record["versions"]
-    values |= {name: record[name] for name in ("rows_made", "classes", "binary_scores")}
+    values |= {n: record[n] for n in ("rows_made", "classes", "binary_scores", "predictions")}
     if isinstance(method := cell.method_spec.method, MekaClassifier) and not cell.method_spec.grid:
         values["threshold"] = method.threshold  # Folds that a release stored lack it.
     values |= {"dataset": cell.dataset, "method": cell.method, "fold": cell.fold}

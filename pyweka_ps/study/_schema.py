@@ -41,6 +41,10 @@ class StudyKeys(_Keys):
     seed: Annotated[int, _wanted("a value of type int, from 0 to 2**32 - 1", ge=0, lt=2**32)] = 0
     cv: Rounds = None
     split: Annotated[float | None, _wanted("a share, such as 0.5")] = None
+    repeats: Annotated[int, _wanted("a count from 1 to 1000", ge=1, le=1000)] = 1
+    time_limit: Annotated[
+        float | None, _wanted("a number of seconds, such as 600, up to 4,000,000", gt=0, le=4e6)
+    ] = None
     stratify: Flag = False
     group: Text = None
     copies: CopiesRule = None

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -23,12 +23,10 @@ from ..data import (
     with_test_set,
     without_group,
 )
-from ..evaluation import TITLES, Folds, Protocol, sentences_of
+from ..evaluation import TITLES, USUAL_MEASURES, Folds, Protocol, depths_of, sentences_of
 from ..methods import Method
 from ._method_specs import MethodSpec, method_specs_of
 from ._schema import DataKeys, StudyKeys, check_names, checked, parse_toml
-
-USUAL_MEASURES = list(TITLES)[: list(TITLES).index("auc_micro")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +34,8 @@ class Study:
     title: str
     protocol: str
     datasets: dict[str, Folds]
+    repeated: list[str]  # The data sets whose folds are one split, with several seeds.
+    time_limit: float | None
     methods: list[str]
     method_specs: dict[tuple[str, str], MethodSpec]  # By data set and method.
     measures: list[str]  # Those that the report shows.
@@ -62,7 +62,7 @@ def _study(keys: StudyKeys, title: str, folder: Path) -> Study:
         raise InputError("both cv and split are given. Keep one.")
     methods = list(keys.methods)
     check_names("baselines", keys.baselines or [], methods)
-    check_names("measures", keys.measures or [], TITLES)
+    check_names("measures", keys.measures or [], TITLES | depths_of(keys.measures or []))
     method_specs: dict[tuple[str, str], MethodSpec] = {}
     with importing_from(folder):
         for name, table in keys.methods.items():
@@ -79,10 +79,15 @@ def _study(keys: StudyKeys, title: str, folder: Path) -> Study:
     for (data, name), method_spec in method_specs.items():
         with naming(f"[methods.{name}] on {data}"):
             _check_on(method_spec, datasets[data])
+    repeated = _repeated(datasets, keys.repeats)
+    for name in repeated:
+        datasets[name] = replace(datasets[name], splits=[*datasets[name].splits] * keys.repeats)
     return Study(
         title=title if keys.title is None else keys.title,
-        protocol=" ".join([_protocol(keys, datasets), *_facts(datasets)]),
+        protocol=" ".join([_protocol(keys, datasets), *_runs(keys, repeated), *_facts(datasets)]),
         datasets=datasets,
+        repeated=repeated,
+        time_limit=keys.time_limit,
         methods=methods,
         method_specs=method_specs,
         measures=list(dict.fromkeys(keys.measures or USUAL_MEASURES)),
@@ -91,6 +96,16 @@ def _study(keys: StudyKeys, title: str, folder: Path) -> Study:
         published=_published(folder / keys.published) if keys.published else {},
         cooccurrence_plots=drawn,
     )
+
+
+def _repeated(datasets: Mapping[str, Folds], repeats: int) -> list[str]:
+    fixed = [name for name, folds in datasets.items() if len(folds.splits) == 1]
+    if repeats > 1 and not fixed:
+        raise InputError(
+            "repeats is for a data set with a test set, or for a split. To repeat "
+            f'cross-validation, give rounds, such as cv = "{repeats}x10".'
+        )
+    return fixed if repeats > 1 else []
 
 
 def _check_on(method_spec: MethodSpec, folds: Folds) -> None:
@@ -115,6 +130,11 @@ def _protocol(keys: StudyKeys, datasets: Mapping[str, Folds]) -> str:
     if grouped:
         folds += f", with whole groups in {', '.join(grouped)}"
     return f"{folds}, seed {keys.seed}."
+
+
+def _runs(keys: StudyKeys, repeated: list[str]) -> list[str]:
+    said = [f"Each fixed split is run with {keys.repeats} seeds."] if repeated else []
+    return [*said, f"A fold has {keys.time_limit:,.10g} s."] if keys.time_limit else said
 
 
 def _facts(datasets: Mapping[str, Folds]) -> list[str]:
@@ -175,5 +195,9 @@ def _published(path: Path) -> dict[tuple[str, str, str], float]:
                 raise InputError(
                     f"line {rows.line_num}: give a dataset, a method, a measure and a numeric mean."
                 ) from None
-            check_names(f"line {rows.line_num}", [measure], [*TITLES, "build_seconds"])
+            check_names(
+                f"line {rows.line_num}",
+                [measure],
+                [*TITLES, *depths_of([measure]), "build_seconds"],
+            )
     return values

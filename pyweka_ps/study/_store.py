@@ -1,19 +1,24 @@
-"""Finished cells on disk: one JSON file each, named by a hash of what was asked for."""
+"""Finished cells on disk: a JSON file each, named by a hash of what was asked for.
+
+Its predictions lie beside it, in a file of the same name that ends in .npz. A cell that overran its
+time limit has only a file that ends in .unfinished.
+"""
 
 import json
 from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from .._errors import InputError, warn
-from .._files import write_text
-from .._migrations import measures_never_taken, upgraded_cell
+from .._files import atomic_write, write_text
+from .._migrations import upgraded_cell
+from ..evaluation import USUAL_MEASURES
 from ._cells import Cell, Record, digest
-from ._spec import USUAL_MEASURES
+from ._predictions import measured
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class _Versions(BaseModel):
@@ -28,11 +33,17 @@ class _Stored(BaseModel, strict=True):
     settings: dict[str, object]
     chosen: dict[str, object]
     metrics: dict[str, float]
+    measured: list[str]
     binary_scores: bool
     rows_made: int | None
     classes: int | None
     build_seconds: float
     predict_seconds: float
+
+
+class _Unfinished(BaseModel):
+    format_version: int = FORMAT_VERSION
+    unfinished_after: float
 
 
 class Store:
@@ -46,24 +57,54 @@ class Store:
             self._files[path.stem.partition("-")[0]].append(path)
 
     def get(self, cell: Cell, measures: Collection[str]) -> Record | None:
-        """The cell's result, if one was reached on the same basis and has these measures."""
+        """The cell's result, if one was reached on the same basis and can give these measures."""
         for path in list(self._files[cell.key]):
             record = _read(path, cell)
             if record is None:
                 warn(f"{path} is damaged, so its fold runs again.")
                 self._files[cell.key].remove(path)
                 continue
-            has_measures = measures_never_taken(record).isdisjoint(measures)
-            if has_measures and _holds_in(record["basis"], cell.basis):
-                return record
+            if _holds_in(record["basis"], cell.basis) and (whole := _with(measures, record, path)):
+                return whole
         return None
 
-    def put(self, cell: Cell, record: Record) -> None:
-        """A result on another basis stays, beside this one."""
+    def overrun(self, cell: Cell, time_limit: float | None) -> Record | None:
+        """The record of a cell that has had at least this much time, and did not finish."""
+        try:
+            stored = _Unfinished.model_validate_json(self._unfinished(cell).read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return None
+        is_hopeless = time_limit is not None and time_limit <= stored.unfinished_after
+        return {"unfinished_after": stored.unfinished_after} if is_hopeless else None
+
+    def put(self, cell: Cell, record: Record, measures: Collection[str]) -> Record:
+        """Returns the record as ``get`` would. A result on another basis stays, beside this one."""
+        if "unfinished_after" in record:
+            write_text(self._unfinished(cell), _Unfinished(**record).model_dump_json() + "\n")
+        if "metrics" not in record:
+            return record
         path = self._folder / f"{cell.key}.json"
         if path in self._files[cell.key]:
             path = path.with_stem(f"{cell.key}-{digest(cell.basis)[:8]}")
-        write_text(path, json.dumps({"format_version": FORMAT_VERSION} | record) + "\n")
+        rest = {key: value for key, value in record.items() if key != "predictions"}
+        with atomic_write(path.with_suffix(".npz")) as stream:
+            stream.write(record["predictions"])
+        write_text(path, json.dumps({"format_version": FORMAT_VERSION} | rest) + "\n")
+        return _with(measures, rest, path) or {"error": f"{path} cannot be read back."}
+
+    def _unfinished(self, cell: Cell) -> Path:
+        return self._folder / f"{cell.key}-{digest(cell.basis)[:8]}.unfinished"
+
+
+def _with(measures: Collection[str], record: Record, path: Path) -> Record | None:
+    """The record with these measures, and with the place of its ``predictions`` if it has any."""
+    file = path.with_suffix(".npz")
+    lacking = [name for name in measures if name not in record["measured"]]
+    found = measured(file, lacking) if lacking else {}
+    if found is None:
+        return None
+    place = f"{file.parent.name}/{file.name}" if file.exists() else None
+    return record | {"metrics": record["metrics"] | found, "predictions": place}
 
 
 def _read(path: Path, cell: Cell) -> Record | None:

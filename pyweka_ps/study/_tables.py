@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..evaluation import LOSSES, OF_SCORES, TITLES, paired_t_test
+from ..evaluation import LOSSES, is_of_scores, paired_t_test, title_of
+from ._cells import Cell
 from ._spec import Study
 
 BETTER, WORSE, BINARY = "▲", "▼", "†"
@@ -38,8 +39,8 @@ def entries(*texts: object) -> list[Entry]:
 
 
 class Summary:
-    def __init__(self, study: Study, rows: list[Row]) -> None:
-        self.study = study
+    def __init__(self, study: Study, rows: list[Row], unfinished: list[Cell]) -> None:
+        self.study, self.rows, self.unfinished = study, rows, unfinished
         self.headline = study.measures[:_HEADLINE_MEASURES]
         self._folds: dict[tuple[str, str], list[Row]] = defaultdict(list)
         for row in rows:
@@ -52,8 +53,19 @@ class Summary:
     def is_complete(self, dataset: str, method: str, column: str) -> bool:
         return len(self.values(dataset, method, column)) == len(self.study.datasets[dataset].splits)
 
+    def has_overrun(self, dataset: str, method: str) -> bool:
+        return any((cell.dataset, cell.method) == (dataset, method) for cell in self.unfinished)
+
+    def mean(self, dataset: str, method: str, measure: str) -> float:
+        """NaN unless every fold has a value."""
+        if not self.is_complete(dataset, method, measure):
+            return np.nan
+        # Rounded, so that the order of a sum breaks no tie.
+        return float(np.round(np.mean(self.values(dataset, method, measure)), 12))
+
     def ranks_by_binary_scores(self, dataset: str, method: str, measure: str) -> bool:
-        return measure in OF_SCORES and all(self.values(dataset, method, "binary_scores"))
+        flags = self.values(dataset, method, "binary_scores")
+        return is_of_scores(measure) and bool(flags) and all(flags)
 
     def headline_tables(self) -> list[TextTable]:
         baselines: list[str | None] = [*self.study.baselines] or [None]
@@ -105,7 +117,8 @@ class Summary:
         def cell(dataset: str, method: str) -> Entry:
             done = len(self.values(dataset, method, column or name))
             if not done:
-                return Entry("n/a" if self._folds[dataset, method] else "failed")
+                missing = "unfinished" if self.has_overrun(dataset, method) else "failed"
+                return Entry("n/a" if self._folds[dataset, method] else missing)
             total, found = len(self.study.datasets[dataset].splits), entry(dataset, method)
             partly = "" if done == total else f" [{done} of {total} folds]"
             return found._replace(remark=found.remark + partly)
@@ -116,9 +129,12 @@ class Summary:
 
     def _measure(self, measure: str, baseline: str | None, name: str) -> TextTable:
         scale, form = (100, ".2f") if measure == "accuracy" else (1, ".3f")
-        title = TITLES[measure] + (" (%)" if scale == 100 else "")
+        title = title_of(measure) + (" (%)" if scale == 100 else "")
         note = "Lower is better. " * (measure in LOSSES) + "The best is in bold."
-        if any(len(data.splits) > 1 for data in self.study.datasets.values()):
+        repeated = self.study.repeated
+        if repeated:
+            note += " A fixed split has the mean ± standard deviation over seeds, and no t-test."
+        if any(len(d.splits) > 1 for n, d in self.study.datasets.items() if n not in repeated):
             note += " Mean ± standard deviation over folds."
             if baseline:
                 test = "corrected resampled" if self.study.corrected else "plain paired"
@@ -151,7 +167,7 @@ class Summary:
             return ""
         ours, theirs = (self.values(dataset, name, measure) for name in (method, baseline))
         splits = self.study.datasets[dataset].splits
-        if not len(ours) == len(theirs) == len(splits) > 1:
+        if not len(ours) == len(theirs) == len(splits) > 1 or dataset in self.study.repeated:
             return ""
         ratio = sum(len(test) for _, test in splits) / sum(len(train) for train, _ in splits)
         t, p = paired_t_test(ours, theirs, ratio if self.study.corrected else 0)

@@ -7,6 +7,11 @@ from helpers import process, require
 
 from pyweka_ps import Dataset, load_dataset
 from pyweka_ps.study import run_study
+from pyweka_ps.study._cells import cells_of
+from pyweka_ps.study._ranks import rankings
+from pyweka_ps.study._spec import read_study
+from pyweka_ps.study._tables import Summary
+from pyweka_ps.study._wilcoxon import wilcoxon_tables
 
 AWKWARD = "γ ≥ 1, Ω é 中文 Ж 🍕 [x] \\end{tabular}\n%"
 
@@ -55,6 +60,31 @@ def test_scores_of_0_and_1_are_flagged_and_margins_have_no_log_loss(folder):
     assert "†" not in str(table(folder, "Hamming loss, against"))
     assert table(folder, "Log loss, against")[3] == ["SVM", *["n/a"] * 4]
     assert [row[1] for row in table(folder, "Friedman test")] == ["4", "4", "3"]
+
+
+def test_wilcoxons_test_counts_wins_and_corrects_for_the_methods(folder):
+    _, zero_rule, svm = table(folder, "Wilcoxon's test against Bayes")
+    # Four losses have p = 1/8. Three methods are tested, but only two have a log loss.
+    assert zero_rule[1:3] == ["0/0/4, 0.375"] * 2
+    assert zero_rule[3] == "0/0/4, 0.250" and svm[3] == "n/a"
+
+
+def test_a_method_is_last_where_it_overran():
+    names, methods = list("abcdefg"), {"PS": {}, "CM": {}, "BM": {}}
+    keys = {"split": 0.5, "measures": ["accuracy"], "methods": methods}
+    study = read_study(keys | {"datasets": {name: {"data": "sample"} for name in names}})
+    cells, levels = cells_of(study), {"PS": 0.5, "CM": 0.4, "BM": 0.9}
+    (late,) = (cell for cell in cells if (cell.dataset, cell.method) == ("a", "BM"))
+    rows = [
+        {"dataset": c.dataset, "method": c.method, "binary_scores": False}
+        | {"accuracy": levels[c.method] * (1 - names.index(c.dataset) / 10)}
+        for c in cells
+        if c is not late
+    ]
+    summary = Summary(study, rows, [late])
+    assert rankings(summary)["accuracy"].ranking.ranks * 7 == pytest.approx([13, 20, 9])
+    found = [row[1].text + row[1].remark for row in wilcoxon_tables(summary)[0].rows]
+    assert found == ["0/0/7, 0.031 ▼", "6/0/0, 0.031 ▲"]
 
 
 def test_the_report_and_a_fragment_compile(folder):

@@ -270,6 +270,13 @@ def test_a_study_says_when_no_worker_runs_and_when_the_scheduler_is_lost(
     assert len(rest) == 1 and "was lost" in rest[0] and run.returncode == 1
 
 
+def test_a_cluster_keeps_the_time_limit(study, tmp_path):
+    path = study("time_limit = 0.01\nsplit = 0.5\n[datasets.sample]\n[methods.EPS]\n")
+    with cluster(tmp_path, 1) as (address, _):
+        results = run_study(path, tmp_path / "out", scheduler=address)
+    assert results.unfinished == ["EPS on sample, fold 1"]
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(study, tmp_path):
     shutil.copy(INPUTS / "clean.arff", tmp_path / "own.arff")
     (tmp_path / "own_tree.py").write_text(

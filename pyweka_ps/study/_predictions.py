@@ -1,0 +1,37 @@
+"""A fold's predictions and scores, as a file of NumPy arrays."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+
+from ..data import Answers, in_label_order
+from ..evaluation import Folds, compared, depths_of, measures_of
+
+
+def predictions_file(folds: Folds, fold: int, answers: Answers) -> bytes:
+    rows, names = folds.splits[fold][1], folds.train.label_names
+    stream = io.BytesIO()
+    np.savez_compressed(
+        stream,
+        rows=folds.test_rows[rows],
+        labels=np.array(names, dtype=str),
+        true=in_label_order(folds.test.take(rows).Y, names),
+        predicted=answers.labels,
+        scores=answers.scores,
+    )
+    return stream.getvalue()
+
+
+def measured(file: Path, measures: Collection[str]) -> dict[str, float] | None:
+    """Those of the measures that the predictions have, or None if the file is lost or damaged."""
+    try:
+        with file.open("rb") as stream, np.load(stream) as arrays:
+            cells = compared(arrays["true"], arrays["predicted"], arrays["scores"])
+    except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):
+        return None
+    found = measures_of(cells, list(depths_of(measures).values()))
+    return {name: found[name] for name in measures if name in found}

@@ -1,0 +1,120 @@
+"""Running folds in a process of their own, since only a process can be stopped at any point."""
+
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import warnings
+from contextlib import suppress
+from typing import IO
+
+import psutil
+
+from .._errors import PywekaWarning, warn
+from ..evaluation import Folds
+from ._cells import Cell, Record, packed, run_cell
+
+_SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+
+
+class LimitedRunner:
+    """Its process serves one fold after another, so Java warms up only once."""
+
+    def __init__(self, time_limit: float | None) -> None:
+        self._time_limit = time_limit
+        self._process: subprocess.Popen[bytes] | None = None
+        self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+
+    def run(self, cell: Cell, folds: Folds, n_jobs: int) -> Record:
+        """What ``run_cell`` gives, or else the limit that the fold was ``unfinished_after``."""
+        if self._time_limit is None:
+            return run_cell(cell, folds, n_jobs)
+        try:
+            request = pickle.dumps((packed(cell), folds, n_jobs))
+        except (pickle.PicklingError, TypeError) as fault:
+            return {"error": f"time_limit needs a method that can be pickled: {fault}"}
+        process = self._process or self._start()
+        assert process.stdin
+        with suppress(BrokenPipeError):
+            _send(request, process.stdin)
+        try:
+            # The first reply says that the data has arrived, and starts the fold's time.
+            reply = self._replies.get() and self._replies.get(timeout=self._time_limit)
+        except queue.Empty:
+            self.close()
+            return {"unfinished_after": self._time_limit}
+        if reply is None:
+            self.close()
+            return {"error": f"its process ended with status {process.returncode}."}
+        record, warned = pickle.loads(reply)
+        for message in warned:
+            warn(message)
+        return record
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        command = [sys.executable, "-u", "-c", _SERVE, *map(str, sys.path)]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._replies = queue.SimpleQueue()
+        arguments = self._process.stdout, self._replies
+        threading.Thread(target=_receive, args=arguments, daemon=True).start()
+        return self._process
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            _kill_with_children(process.pid)
+            process.wait()
+            assert process.stdin
+            with suppress(BrokenPipeError):
+                process.stdin.close()
+
+
+def _send(message: bytes, stream: IO[bytes]) -> None:
+    pickle.dump(message, stream)
+    stream.flush()
+
+
+def _receive(stream: IO[bytes], messages: "queue.SimpleQueue[bytes | None]") -> None:
+    """None follows the last message."""
+    with stream, suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            messages.put(pickle.load(stream))
+    messages.put(None)
+
+
+def _kill_with_children(pid: int) -> None:
+    """MEKA and an estimator's workers are processes too."""
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for process in (*parent.children(recursive=True), parent):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+def serve() -> None:
+    """The other process. It ends when the study does, even in the middle of a fold."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A method may read and print, so the pipes move out of its way.
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+
+    def listen() -> None:
+        _receive(incoming, requests)
+        _kill_with_children(os.getpid())
+
+    threading.Thread(target=listen, daemon=True).start()
+    while request := requests.get():
+        cell, folds, n_jobs = pickle.loads(request)
+        cell = pickle.loads(cell)
+        _send(b"started", outgoing)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", PywekaWarning)
+            record = run_cell(cell, folds, n_jobs)
+        warned = list(dict.fromkeys(str(each.message) for each in caught))
+        _send(pickle.dumps((record, warned)), outgoing)
+    threading.Event().wait()  # For ``listen`` to end the children first.

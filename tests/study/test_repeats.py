@@ -1,0 +1,73 @@
+"""One split, with several seeds."""
+
+import pytest
+from meka_helpers import library
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.pipeline import make_pipeline
+
+from pyweka_ps import EnsemblePrunedSets, MekaClassifier, PywekaError
+from pyweka_ps.study import run_study
+from pyweka_ps.study._cells import cells_of
+from pyweka_ps.study._spec import read_study
+
+
+@pytest.fixture
+def fixed(sample):
+    return {
+        "datasets": {"d": {"data": sample.take(slice(200)), "test": sample.take(slice(200, 400))}}
+    }
+
+
+def losses(results):
+    return [row["ranking_loss"] for row in results.rows]
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        {"method": "eps", "n_estimators": 3},
+        {"method": "eps", "n_estimators": 3, "grid": {"p": [1, 9]}},
+        {"method": "rakel", "n_estimators": 2, "tune": True, "max_k": 3},
+        {"estimator": "sklearn.ensemble.RandomForestClassifier", "n_estimators": 3},
+    ],
+    ids=["ours", "grid", "tuned", "forest"],
+)
+def test_each_repeat_is_the_study_with_the_next_seed(method, fixed, tmp_path):
+    study = fixed | {"methods": {"m": method}}
+    repeated = run_study(study | {"repeats": 2, "seed": 5}, tmp_path)
+    single = [losses(run_study(study | {"seed": s}, tmp_path / str(s)))[0] for s in (5, 6)]
+    assert losses(repeated) == single and single[0] != single[1]
+    assert [row["fold"] for row in repeated.rows] == [1, 2]
+
+
+def test_seeds_that_are_set_move_too_and_get_no_t_test(fixed, tmp_path):
+    forest = make_pipeline(RandomForestClassifier(1, max_depth=1, random_state=7))
+    study = fixed | {"methods": {"EPS": EnsemblePrunedSets(n_estimators=3), "Forest": forest}}
+    run_study(study, tmp_path)
+    before = {path: path.stat().st_mtime_ns for path in tmp_path.glob("cells/*")}
+    assert len(set(losses(run_study(study | {"repeats": 3}, tmp_path)))) == 6
+    assert all(path.stat().st_mtime_ns == time for path, time in before.items())
+    report = (tmp_path / "report.md").read_text("utf-8")
+    assert "run with 3 seeds" in report and "±" in report and "▼" not in report
+
+
+def test_mekas_seed_moves_and_nothing_else(fixed, tmp_path):
+    library()
+    command = "meta.BaggingML -I 2 -threshold 0.4 -W CC -- -W J48"
+    study = fixed | {"repeats": 2, "methods": {"m": {"meka": command}}}
+    first, second = (cell.method_spec.method for cell in cells_of(read_study(study)))
+    asked = MekaClassifier(command.replace("-I", "-S 2 -I"))
+    assert (first.command, second.full_command, second.threshold) == (
+        command,
+        asked.full_command,
+        0.4,
+    )
+    assert len(set(losses(run_study(study, tmp_path)))) == 2
+
+
+def test_cross_validation_is_not_repeated(fixed, tmp_path):
+    study = {"cv": 2, "repeats": 3, "datasets": {"sample": {}}, "methods": {"PS": {}}}
+    with pytest.raises(PywekaError, match='such as cv = "3x10"'):
+        run_study(study, tmp_path)
+    both = study | {"datasets": study["datasets"] | fixed["datasets"]}
+    assert [row["dataset"] for row in run_study(both, tmp_path).rows] == ["sample"] * 2 + ["d"] * 3
