@@ -3,13 +3,14 @@
 python experiments/compare.py
 """
 
-import csv
 from collections import defaultdict
+from itertools import combinations
 from math import comb
-from pathlib import Path
+from statistics import mean, mode
 
 import numpy as np
 from measure import print_table
+from result_files import HERE, RESULTS, rows_of
 
 from pyweka_ps import LabelClustering, LabelPowerset, LabelRanking, PywekaError, RAkEL, load_dataset
 from pyweka_ps.evaluation import (
@@ -20,16 +21,12 @@ from pyweka_ps.evaluation import (
     paired_t_test,
 )
 from pyweka_ps.methods import make_method
+from pyweka_ps.study._schema import parse_toml
 from pyweka_ps.study._spec import read_study
 
-HERE = Path(__file__).parent
-TOLERANCES = {"accuracy": 0.015, "f1_micro": 0.02}
-
-
-def rows_of(path: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
-
-
+PAPERS_STUDIES = "read2008-tuned", "read2008"
+SETS = "Scene", "Medical", "Yeast", "Enron", "Reuters"
+MEASURES = {"accuracy": "accuracy", "f1_micro": "F1", "hamming_loss": "Hamming loss"}
 PUBLISHED = {
     (row["dataset"], row["method"], row["measure"].removesuffix("_percent")): row
     for row in rows_of(HERE / "published" / "read2008.csv")
@@ -39,37 +36,139 @@ PUBLISHED = {
 
 def folds_of(study: str) -> dict[tuple[str, str, str], list[float]]:
     folds = defaultdict(list)
-    for row in rows_of(HERE / "results" / study / "results.csv"):
+    for row in rows_of(RESULTS / study / "results.csv"):
         for measure in ("accuracy", "f1_micro", "f1_example", "hamming_loss"):
             folds[row["dataset"], row["method"], measure].append(float(row[measure]))
     return folds
 
 
+def tolerance(measure: str, published: float) -> float:
+    """Hamming losses range from 0.011 to 0.217, and are printed with three decimals."""
+    return {"accuracy": 1.5, "f1_micro": 0.02, "hamming_loss": max(0.05 * published, 0.001)}[
+        measure
+    ]
+
+
+def count_of_near(gaps: dict[str, tuple[float, float]]) -> str:
+    """Each result has its gap and its tolerance."""
+    misses = [f"{name} {gap:+.3g}" for name, (gap, most) in gaps.items() if abs(gap) > most]
+    named = f" (not {', '.join(misses)})" if 0 < len(misses) < 5 else ""
+    return f"{len(gaps) - len(misses)} of {len(gaps)}{named}"
+
+
+def verdict(
+    first: list[float], second: list[float], measure: str, test_train_ratio: int = 1
+) -> str:
+    t, p = paired_t_test(first, second, test_train_ratio)
+    return "" if p >= 0.05 else "better" if (t > 0) != (measure == "hamming_loss") else "worse"
+
+
 def agreement(study: str) -> list[str]:
     folds, cells = folds_of(study), []
-    for ours, theirs in (("accuracy",) * 2, ("f1_micro",) * 2, ("f1_example", "f1_micro")):
+    for ours, theirs in (*zip(MEASURES, MEASURES, strict=True), ("f1_example", "f1_micro")):
         scale = 100 if ours == "accuracy" else 1
         gaps = {
-            f"{method} on {name}": np.mean(folds[name, method, ours]) - float(row["mean"]) / scale
+            f"{method} on {name}": (
+                scale * mean(folds[name, method, ours]) - float(row["mean"]),
+                tolerance(measure, float(row["mean"])),
+            )
             for (name, method, measure), row in PUBLISHED.items()
             if measure == theirs
         }
-        misses = [f"{k} {g * scale:+.3g}" for k, g in gaps.items() if abs(g) > TOLERANCES[theirs]]
-        named = f" (not {', '.join(misses)})" if 0 < len(misses) < 4 else ""
-        cells.append(f"{len(gaps) - len(misses)} of {len(gaps)}{named}")
+        cells.append(count_of_near(gaps))
     for test_train_ratio in (1, 0):
         same = []
         for (name, method, measure), row in PUBLISHED.items():
             printed = {"CM": row["versus_cm"]} if method != "CM" else {}
-            if method in ("PS", "EPS") and measure in TOLERANCES:
+            if method in ("PS", "EPS") and measure != "hamming_loss":
                 printed["RAkEL"] = row["versus_rakel"]
             for baseline, mark in printed.items():
                 pair = folds[name, method, measure], folds[name, baseline, measure]
-                t, p = paired_t_test(*pair, test_train_ratio)
-                side = "better" if (t > 0) != (measure == "hamming_loss") else "worse"
-                same.append(mark == (side if p < 0.05 else ""))
+                same.append(mark == verdict(*pair, measure, test_train_ratio))
         cells.append(f"{sum(same)} of {len(same)}")
     return [study, *cells]
+
+
+def gupta_agreement() -> None:
+    folds, published = folds_of("gupta2013"), rows_of(HERE / "published" / "gupta2013.csv")
+    cells = []
+    for measure, most in (("f1_micro", 0.02), ("hamming_loss", 0.005)):
+        gaps = {
+            f"{row['method']} on {row['dataset']}": (
+                mean(folds[row["dataset"], row["method"], measure]) - float(row["mean"]),
+                most,
+            )
+            for row in published
+            if row["measure"] == measure
+        }
+        cells.append(count_of_near(gaps))
+    header = "Study", "Micro F1 within 0.02", "Hamming loss equal in the two printed decimals"
+    print_table("Agreement with Gupta and Anand", header, [["gupta2013", *cells]])
+
+
+def where_ps_is_worse() -> None:
+    rows = []
+    for study in PAPERS_STUDIES:
+        folds, cells = folds_of(study), []
+        for rival in ("CM", "BM", "RM", "RAkEL", "EPS"):
+            worse = {
+                name: [
+                    title
+                    for m, title in MEASURES.items()
+                    if verdict(folds[name, "PS", m], folds[name, rival, m], m) == "worse"
+                ]
+                for name in SETS
+            }
+            found = (f"{name}: {', '.join(titles)}" for name, titles in worse.items() if titles)
+            cells.append((rival, "; ".join(found) or "Nowhere"))
+        rows.append(cells)
+    table = [[rival, first, second] for (rival, first), (_, second) in zip(*rows, strict=True)]
+    print_table("Where PS is significantly worse", ("Than", *PAPERS_STUDIES), table)
+
+
+def parameters() -> None:
+    """Both studies have the same folds, so a gap in accuracy is due to the parameters alone."""
+    tuned, published = map(folds_of, PAPERS_STUDIES)
+    results = [rows_of(RESULTS / study / "results.csv") for study in reversed(PAPERS_STUDIES)]
+    rows = []
+    for method in ("RM", "PS", "EPS", "RAkEL"):
+        for name in SETS:
+            own = (
+                [r for r in each if (r["dataset"], r["method"]) == (name, method)]
+                for each in results
+            )
+            pair = tuned[name, method, "accuracy"], published[name, method, "accuracy"]
+            gap = f"{100 * (mean(pair[0]) - mean(pair[1])):+.2f} {verdict(*pair, 'accuracy')}"
+            rows.append([method, name, *map(usual_parameters, own), gap.strip()])
+    print_table("Table 6", ("Method", "Data", "Published", "Our tuning", "Accuracy"), rows)
+
+
+def usual_parameters(folds: list[dict[str, str]]) -> str:
+    """The most frequent ones, and the mean threshold."""
+    spelled = (
+        f"p={r['p']}, {r['strategy']}{r['b']}" if r["p"] else r["k"] and f"k={r['k']}"
+        for r in folds
+    )
+    cuts = [float(row["threshold"]) for row in folds if row["threshold"]]
+    return ", ".join(filter(None, [mode(spelled), f"t={mean(cuts):.2f}" if cuts else ""]))
+
+
+def figure_1() -> None:
+    Y = np.asarray(load_dataset("medical").Y)
+    is_edge, sets = Y.T @ Y >= 3, [np.flatnonzero(row) for row in Y]
+    has_edge = (is_edge & ~np.eye(len(is_edge), dtype=bool)).any(axis=0)
+    readings = {
+        "Every pair of the row's labels is an edge": [
+            all(is_edge[pair] for pair in combinations(each, 2)) for each in sets
+        ],
+        "Every label of the row has an edge": [has_edge[each].all() for each in sets],
+        "Some label of the row has an edge": [has_edge[each].any() for each in sets],
+        "At least three rows have the row's label set": [
+            (row == Y).all(axis=1).sum() >= 3 for row in Y
+        ],
+    }
+    rows = [[reading, f"{np.mean(covered):.1%}"] for reading, covered in readings.items()]
+    print_table("Figure 1", ("A row is covered if", "Rows covered"), rows)
 
 
 def five_by_two(estimator: object, name: str) -> list[tuple[FoldResult, np.ndarray]]:
@@ -123,23 +222,29 @@ def cluster_sizes() -> None:
     print_table("AlgL at t = 2", header, rows)
 
 
-def rakel_seeds() -> None:
-    counts = np.asarray(load_dataset("medical").Y).sum(axis=0)
-    rows = []
-    for seed in range(6):
-        method = RAkEL(8, sampling="random", threshold=0.19, random_state=seed)
-        folds = [fold for fold, _ in five_by_two(method, "medical")]
-        known = np.unique([member.labels for member in folds[0].model.members_])
-        mean = np.mean([fold.metrics["accuracy"] for fold in folds])
-        rows.append([seed, f"{1 - counts[known].sum() / counts.sum():.1%}", f"{100 * mean:.2f}"])
-    header = "Seed", "True labels in no member's subset", "Accuracy"
-    print_table("RAkEL on Medical with the published parameters", header, rows)
+def labels_that_rakel_loses() -> None:
+    """Whether the labels that no member knows explain the spread of seeds.py."""
+    rows, keys = [], parse_toml((HERE / "read2008.toml").read_text(encoding="utf-8"))
+    accuracies = rows_of(RESULTS / "read2008-seeds" / "accuracy.csv")
+    for name in ("Medical", "Enron", "Reuters"):
+        Y, lost, found = np.asarray(load_dataset(name).Y) == 1, [], []
+        method = RAkEL(sampling="random", **keys["methods"]["RAkEL"]["on"][name])
+        for row in accuracies:
+            if (row["dataset"], row["method"]) == (name, "RAkEL"):
+                problems = method.make_problems(Y, np.random.RandomState(int(row["seed"])))
+                known = np.unique([problem.labels for problem in problems])
+                lost.append(1 - Y[:, known].sum() / Y.sum())
+                found.append(float(row["accuracy"]))
+        spread = f"{min(lost):.0%} to {max(lost):.0%}"
+        rows.append([name, spread, f"{np.corrcoef(lost, found)[0, 1]:.2f}"])
+    header = "Data", "True labels in no member's subset", "Correlation with accuracy"
+    print_table("The labels that RAkEL loses", header, rows)
 
 
 def gupta_build_times() -> None:
     """The study trains each final model once; this is the median of three."""
     spec, times = read_study(HERE / "gupta2013.toml"), defaultdict(list)
-    for row in rows_of(HERE / "results" / "gupta2013" / "results.csv"):
+    for row in rows_of(RESULTS / "gupta2013" / "results.csv"):
         chosen: dict[str, object] = {k: int(row[k]) for k in ("min_size", "p", "b") if row[k]}
         chosen |= {k: row[k] for k in ("strategy", "threshold") if row[k]}
         method, data = make_method(row["method"].lower(), chosen), spec.datasets[row["dataset"]]
@@ -156,13 +261,18 @@ if __name__ == "__main__":
     print_table(
         "Agreement",
         (
-            *("Study", "Accuracy within 1.5", "Micro F1 within 0.02", "F1 by example within 0.02"),
+            *("Study", "Accuracy within 1.5", "Micro F1 within 0.02"),
+            *("Hamming loss within 5% or 0.001", "F1 by example within 0.02"),
             *("Marks matched by the corrected t-test", "Marks matched by the plain t-test"),
         ),
-        [agreement(study) for study in ("read2008-tuned", "read2008")],
+        [agreement(study) for study in PAPERS_STUDIES],
     )
+    gupta_agreement()
+    where_ps_is_worse()
+    parameters()
+    figure_1()
     hamming_loss_as_printed()
     top_label()
     cluster_sizes()
-    rakel_seeds()
+    labels_that_rakel_loses()
     gupta_build_times()
