@@ -17,7 +17,9 @@ from ._text import TextEncoder
 
 def engine_of(model: Model) -> str:
     """The engine that trained it: "constant" only if no member had anything to learn."""
-    return max((member.engine for member in model.members), key=lambda name: name != "constant")
+    engines = (member.engine for member in model.members)
+    # Among CPS's experts, those that Weka helps to train give the name, wherever they stand.
+    return max(engines, key=lambda name: (name != "constant", name == "fast"))
 
 
 def shown_settings(model: Model) -> dict[str, object]:

@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import tracemalloc
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
@@ -272,8 +273,11 @@ def test_a_terminal_shows_a_bar_and_ctrl_c_leaves_no_model(tmp_path):
         while b"/100" not in shown:
             shown += os.read(ours, 9999)
         child.send_signal(signal.SIGINT)
+        # A terminal that nobody reads fills up, and blocks the program that writes to it.
+        with suppress(OSError):
+            while more := os.read(ours, 9999):
+                shown += more
         assert child.wait(60)
-    shown += os.read(ours, 99999)
     os.close(ours)
     assert b"Learning" in shown and b"Traceback" not in shown
     assert list(tmp_path.iterdir()) == [tmp_path / "d.csv"]
