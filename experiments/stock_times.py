@@ -22,6 +22,7 @@ from pyweka_ps.study._spec import Study, read_study
 TIMES = RESULTS / "read2008-stock" / "times.csv"
 TIME_LIMIT = 600
 TABLE_5, TABLE_7 = "read2008", "read2008-table7"
+IN_BOTH_TABLES = {"CM": "CM", "BM": "BM", "RM": "RM", "PS p=1": "PS", "EPS p=1": "EPS"}
 # What the paper says of its times is said of these ratios.
 RATIOS_5 = ("PS", "CM"), ("PS", "BM"), ("PS", "RM"), ("EPS", "PS"), ("RAkEL", "EPS")
 RATIOS_7 = (
@@ -41,8 +42,8 @@ def study(name: str) -> Study:
 
 
 def build(name: str, dataset: str, method: str) -> Callable[[], None]:
-    """Training on the study's first fold."""
-    folds = study(name).datasets[dataset]
+    """Training on the first fold of Table 5's study."""
+    folds = study(TABLE_5).datasets[dataset]
     train = folds.train.take(folds.splits[0][0])
     model = clone(study(name).method_specs[dataset, method].method)
     model.set_params(engine="stock", n_jobs=1)
@@ -56,6 +57,8 @@ def build(name: str, dataset: str, method: str) -> Callable[[], None]:
 
 def seconds(name: str, dataset: str, method: str) -> float | None:
     """None if it does not finish."""
+    if name == TABLE_7 and method in IN_BOTH_TABLES:
+        return seconds(TABLE_5, dataset, IN_BOTH_TABLES[method])
     job = {"study": name, "dataset": dataset, "method": method}
     for row in rows_so_far(TIMES):
         if row.items() >= job.items():
