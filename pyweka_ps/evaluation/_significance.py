@@ -41,7 +41,7 @@ def paired_t_test(
 def wilcoxon_test(results: ArrayLike, baseline: ArrayLike) -> tuple[Array, Array]:
     """Wilcoxon's signed-rank test of each method against a baseline, with Holm's correction.
 
-    As in Demšar (2006), a tie's rank is split between the two sides.
+    As in Demšar (2006), a tie's rank is split between the two sides. The test is exact.
 
     Parameters
     ----------
@@ -71,9 +71,17 @@ def wilcoxon_test(results: ArrayLike, baseline: ArrayLike) -> tuple[Array, Array
     # Rounded, so that the order of a sum breaks no tie.
     for method, column in enumerate(np.round(table.T - base, 12)):
         gaps = column[~np.isnan(column)]
-        if gaps.any():
-            leads[method] = np.sign(gaps) @ stats.rankdata(abs(gaps))
-            p[method] = stats.wilcoxon(gaps, zero_method="zsplit").pvalue
+        ranks = stats.rankdata(abs(gaps))
+        leads[method] = np.sign(gaps) @ ranks
+        p[method] = _chance_of_a_lead(leads[method], ranks[gaps != 0])
     order = np.argsort(p)
     p[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)
     return leads, p
+
+
+def _chance_of_a_lead(lead: float, ranks: Array) -> float:
+    """Of one as large or larger, under random signs. Older SciPys approximate this on a tie."""
+    chances = np.ones(1)  # Of each sum of the positive ranks, in halves.
+    for halves in (2 * ranks).astype(int):
+        chances = (np.pad(chances, (0, halves)) + np.pad(chances, (halves, 0))) / 2
+    return float(chances[abs(np.arange(len(chances)) - ranks.sum()) >= abs(lead)].sum())

@@ -15,6 +15,7 @@ from ..evaluation import (
     TunedCV,
     build_estimator,
     check_tuning,
+    depths_of,
     spelled,
     tuned_settings,
     with_learner_built,
@@ -94,6 +95,8 @@ def _method_spec(name: str, keys: MethodKeys, seed: int) -> MethodSpec:
 
 def _grid(name: str, keys: MethodKeys, settings: dict[str, object], seed: int) -> Grid:
     values, measure = keys.grid or {}, keys.tune_for or "accuracy"
+    if measure not in TITLES and depths_of([measure]):
+        raise InputError(f"tune_for is '{measure}'. A grid can be tuned at a k of 1, 3 or 5.")
     check_names("tune_for", [measure], TITLES)
     if twice := sorted({*settings, *keys.model_fields_set} & values.keys()):
         raise InputError(f"{listed(twice)} is given, and in the grid too. Keep one.")

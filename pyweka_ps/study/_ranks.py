@@ -27,14 +27,16 @@ def rankings(summary: Summary) -> dict[str, Ranked]:
                 summary.is_complete(d, m, measure) or summary.has_overrun(d, m)
                 for d in study.datasets
             )
-            and any(summary.is_complete(d, m, measure) for d in study.datasets)
         ]
-        if min(len(methods), len(study.datasets)) >= FEWEST:
+        has_values = any(
+            summary.is_complete(d, m, measure) for d in study.datasets for m in methods
+        )
+        if has_values and min(len(methods), len(study.datasets)) >= FEWEST:
             means = np.array(
                 [[summary.mean(d, m, measure) for m in methods] for d in study.datasets]
             )
             losses = means if measure in LOSSES else -means
-            losses = np.nan_to_num(losses, nan=np.nanmax(losses) + 1)
+            losses = np.nan_to_num(losses, nan=np.finfo(float).max)
             ranking = friedman_test(losses, lower_is_better=True, level=LEVEL)
             binary = [
                 m

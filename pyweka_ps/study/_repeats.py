@@ -4,11 +4,15 @@ import re
 from dataclasses import replace
 from numbers import Integral
 
+import numpy as np
 from sklearn.base import clone
 
 from ..evaluation import Estimator
+from ..learning import parts_of
 from ..meka import MekaClassifier
 from ._method_specs import MethodSpec
+
+_SEEDS = "random_state", "random_seed", "seed"
 
 
 def with_later_seeds(method_spec: MethodSpec, step: int) -> MethodSpec:
@@ -26,19 +30,26 @@ def _later(seed: int, step: int) -> int:
     return (seed + step) % 2**32
 
 
-def _reseeded(estimator: Estimator, step: int) -> Estimator:
-    if isinstance(estimator, MekaClassifier):
-        return MekaClassifier(_with_later_option(estimator.full_command, step))
-    given = estimator.get_params() if hasattr(estimator, "get_params") else {}
-    seeds = {
-        name: _later(int(value), step)
-        for name, value in given.items()
-        if name.split("__")[-1] == "random_state" and isinstance(value, Integral)
-    }
-    return clone(estimator).set_params(**seeds) if seeds else estimator
+def _reseeded(given: Estimator, step: int) -> Estimator:
+    estimator = clone(given, safe=False)
+    for part in parts_of(estimator):
+        if isinstance(part, MekaClassifier):
+            part.command = _with_later_options(part.full_command, step)
+            continue
+        for name in _SEEDS:
+            value = getattr(part, name, None)
+            if isinstance(value, np.random.RandomState):
+                value = value.randint(2**31)
+            if isinstance(value, Integral):
+                setattr(part, name, _later(int(value), step))
+    return estimator
 
 
-def _with_later_option(command: str, step: int) -> str:
-    """MEKA's seed is -S. The options from -W on are the learner's, where it may mean otherwise."""
-    own, mark, rest = command.partition(" -W ")
-    return re.sub(r"(?<= -S )\d+\b", lambda seed: str(int(seed[0]) + step), own) + mark + rest
+def _with_later_options(command: str, step: int) -> str:
+    """The seed of MEKA's classifiers is -S. In a Weka learner it may mean something else."""
+
+    def later(options: str) -> str:
+        return re.sub(r"(?<= -S )\d+\b", lambda seed: str(int(seed[0]) + step), options)
+
+    classifiers = command.split(" -W ")
+    return " -W ".join(later(each) if each.startswith("meka.") else each for each in classifiers)

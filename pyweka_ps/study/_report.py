@@ -38,7 +38,7 @@ def write_reports(summary: Summary, failures: list[str], folder: Path) -> None:
         note = "These folds are missing from every table."
         parts.append(TextTable("failures", "Failures", note, ["Fold"], [*map(entries, failures)]))
     if summary.unfinished:
-        note = "These folds overran the time limit."
+        note = f"These folds overran the time limit of {study.time_limit:,.10g} s."
         overran = [entries(cell.title) for cell in summary.unfinished]
         parts.append(TextTable("unfinished", "Unfinished", note, ["Fold"], overran))
     parts += [*summary.headline_tables(), *rank_tables(summary, ranked), *diagrams]

@@ -82,9 +82,10 @@ def _study(keys: StudyKeys, title: str, folder: Path) -> Study:
     repeated = _repeated(datasets, keys.repeats)
     for name in repeated:
         datasets[name] = replace(datasets[name], splits=[*datasets[name].splits] * keys.repeats)
+    seeds = [f"Each fixed split is run with {keys.repeats} seeds."] if repeated else []
     return Study(
         title=title if keys.title is None else keys.title,
-        protocol=" ".join([_protocol(keys, datasets), *_runs(keys, repeated), *_facts(datasets)]),
+        protocol=" ".join([_protocol(keys, datasets), *seeds, *_facts(datasets)]),
         datasets=datasets,
         repeated=repeated,
         time_limit=keys.time_limit,
@@ -130,11 +131,6 @@ def _protocol(keys: StudyKeys, datasets: Mapping[str, Folds]) -> str:
     if grouped:
         folds += f", with whole groups in {', '.join(grouped)}"
     return f"{folds}, seed {keys.seed}."
-
-
-def _runs(keys: StudyKeys, repeated: list[str]) -> list[str]:
-    said = [f"Each fixed split is run with {keys.repeats} seeds."] if repeated else []
-    return [*said, f"A fold has {keys.time_limit:,.10g} s."] if keys.time_limit else said
 
 
 def _facts(datasets: Mapping[str, Folds]) -> list[str]:

@@ -89,8 +89,11 @@ class Store:
         rest = {key: value for key, value in record.items() if key != "predictions"}
         with atomic_write(path.with_suffix(".npz")) as stream:
             stream.write(record["predictions"])
-        write_text(path, json.dumps({"format_version": FORMAT_VERSION} | rest) + "\n")
-        return _with(measures, rest, path) or {"error": f"{path} cannot be read back."}
+        whole = _with(measures, rest, path)
+        if whole is None:
+            return {"error": f"{path.with_suffix('.npz')} cannot be read back."}
+        write_text(path, json.dumps({"format_version": FORMAT_VERSION} | whole) + "\n")
+        return whole
 
     def _unfinished(self, cell: Cell) -> Path:
         return self._folder / f"{cell.key}-{digest(cell.basis)[:8]}.unfinished"
@@ -104,7 +107,8 @@ def _with(measures: Collection[str], record: Record, path: Path) -> Record | Non
     if found is None:
         return None
     place = f"{file.parent.name}/{file.name}" if file.exists() else None
-    return record | {"metrics": record["metrics"] | found, "predictions": place}
+    metrics, names = record["metrics"] | found, [*record["measured"], *lacking]
+    return record | {"metrics": metrics, "measured": names, "predictions": place}
 
 
 def _read(path: Path, cell: Cell) -> Record | None:

@@ -1,5 +1,6 @@
 """Running folds in a process of their own, since only a process can be stopped at any point."""
 
+import math
 import os
 import pickle
 import queue
@@ -7,17 +8,20 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import warnings
 from contextlib import suppress
 from typing import IO
 
 import psutil
+import sklearn
 
 from .._errors import PywekaWarning, warn
 from ..evaluation import Folds
-from ._cells import Cell, Record, packed, run_cell
+from ._cells import Cell, Record, asked_for, packed, run_cell
 
 _SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 
 class LimitedRunner:
@@ -27,13 +31,14 @@ class LimitedRunner:
         self._time_limit = time_limit
         self._process: subprocess.Popen[bytes] | None = None
         self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._family: set[psutil.Process] = set()  # After a crash, its children cannot be found.
 
     def run(self, cell: Cell, folds: Folds, n_jobs: int) -> Record:
         """What ``run_cell`` gives, or else the limit that the fold was ``unfinished_after``."""
         if self._time_limit is None:
             return run_cell(cell, folds, n_jobs)
         try:
-            request = pickle.dumps((packed(cell), folds, n_jobs))
+            request = pickle.dumps((packed(cell), folds, n_jobs, sklearn.get_config()))
         except (pickle.PicklingError, TypeError) as fault:
             return {"error": f"time_limit needs a method that can be pickled: {fault}"}
         process = self._process or self._start()
@@ -41,9 +46,9 @@ class LimitedRunner:
         with suppress(BrokenPipeError):
             _send(request, process.stdin)
         try:
-            # The first reply says that the data has arrived, and starts the fold's time.
-            reply = self._replies.get() and self._replies.get(timeout=self._time_limit)
-        except queue.Empty:
+            # The first reply says that it is ready, and starts the fold's time.
+            reply = self._reply(process, math.inf) and self._reply(process, self._time_limit)
+        except TimeoutError:
             self.close()
             return {"unfinished_after": self._time_limit}
         if reply is None:
@@ -53,6 +58,17 @@ class LimitedRunner:
         for message in warned:
             warn(message)
         return record
+
+    def _reply(self, process: "subprocess.Popen[bytes]", seconds: float) -> bytes | None:
+        """None if the process has ended."""
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            with suppress(queue.Empty):
+                return self._replies.get(timeout=min(left, _SECONDS_BETWEEN_LOOKS))
+            if process.poll() is not None:  # Its forked workers may hold the pipe open.
+                return None
+            self._family.update(_family_of(process.pid))
+        raise TimeoutError
 
     def _start(self) -> "subprocess.Popen[bytes]":
         command = [sys.executable, "-u", "-c", _SERVE, *map(str, sys.path)]
@@ -65,7 +81,9 @@ class LimitedRunner:
     def close(self) -> None:
         if process := self._process:
             self._process = None
-            _kill_with_children(process.pid)
+            living = _family_of(process.pid) if process.poll() is None else []
+            _kill([*living, *self._family])
+            self._family.clear()
             process.wait()
             assert process.stdin
             with suppress(BrokenPipeError):
@@ -85,13 +103,18 @@ def _receive(stream: IO[bytes], messages: "queue.SimpleQueue[bytes | None]") -> 
     messages.put(None)
 
 
-def _kill_with_children(pid: int) -> None:
-    """MEKA and an estimator's workers are processes too."""
+def _family_of(pid: int) -> list[psutil.Process]:
+    """Its children, such as MEKA and an estimator's workers, and lastly itself."""
     with suppress(psutil.NoSuchProcess):
         parent = psutil.Process(pid)
-        for process in (*parent.children(recursive=True), parent):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
+        return [*parent.children(recursive=True), parent]
+    return []
+
+
+def _kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def serve() -> None:
@@ -105,12 +128,14 @@ def serve() -> None:
 
     def listen() -> None:
         _receive(incoming, requests)
-        _kill_with_children(os.getpid())
+        _kill(_family_of(os.getpid()))
 
     threading.Thread(target=listen, daemon=True).start()
     while request := requests.get():
-        cell, folds, n_jobs = pickle.loads(request)
+        cell, folds, n_jobs, config = pickle.loads(request)
         cell = pickle.loads(cell)
+        sklearn.set_config(**config)
+        asked_for(cell.method_spec, folds)  # It starts Java, which is no part of the fold.
         _send(b"started", outgoing)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", PywekaWarning)

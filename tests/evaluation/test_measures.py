@@ -131,6 +131,14 @@ def test_wilcoxons_test_is_scipys_with_holms_steps():
     assert wilcoxon_test(gaps[[0, 0]].T, np.zeros(8))[1] == pytest.approx([2 * plain[0]] * 2)
 
 
+def test_wilcoxons_test_is_exact_with_ties():
+    gaps = np.array([0, 1, 1, -1, 2, 3, 3, 4.0])
+    exact = stats.permutation_test(
+        [gaps], lambda x: np.sign(x) @ stats.rankdata(abs(x)), permutation_type="samples"
+    )
+    assert wilcoxon_test(np.c_[gaps], np.zeros(8))[1] == pytest.approx([exact.pvalue])
+
+
 @pytest.mark.parametrize("measure", [accuracy, measures, per_label])
 @pytest.mark.parametrize(
     ("true", "predicted", "message"),

@@ -58,7 +58,8 @@ def test_a_new_measure_needs_no_training(tmp_path):
 @pytest.mark.parametrize("left", [None, 0, 200])
 def test_a_fold_runs_again_only_if_it_needs_predictions_that_are_lost(left, tmp_path):
     more = STUDY | {"measures": ["precision_at_2"]}
-    first = run_study(more, tmp_path).rows[0]
+    expected = run_study(more, tmp_path / "whole").rows[0]["precision_at_2"]
+    first = run_study(STUDY, tmp_path).rows[0]
     file = tmp_path / first["predictions"]
     if left is None:
         file.unlink()
@@ -67,7 +68,15 @@ def test_a_fold_runs_again_only_if_it_needs_predictions_that_are_lost(left, tmp_
     before = times(tmp_path)
     assert run_study(STUDY, tmp_path).rows[0]["accuracy"] == first["accuracy"]
     assert times(tmp_path) == before
-    assert run_study(more, tmp_path).rows[0]["precision_at_2"] == first["precision_at_2"]
+    assert run_study(more, tmp_path).rows[0]["precision_at_2"] == expected
+
+
+def test_a_study_resumes_without_its_predictions(tmp_path):
+    more = STUDY | {"measures": ["precision_at_2"]}
+    first = run_study(more, tmp_path).rows
+    for path in tmp_path.glob("cells/*.npz"):
+        path.unlink()
+    assert run_study(more, tmp_path).rows == [row | {"predictions": None} for row in first]
 
 
 @pytest.mark.parametrize(("version", "runs_again"), [(2, True), (3, False)])

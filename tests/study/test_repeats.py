@@ -1,5 +1,6 @@
 """One split, with several seeds."""
 
+import numpy as np
 import pytest
 from meka_helpers import library
 from sklearn.ensemble import RandomForestClassifier
@@ -51,12 +52,29 @@ def test_seeds_that_are_set_move_too_and_get_no_t_test(fixed, tmp_path):
     assert "run with 3 seeds" in report and "±" in report and "▼" not in report
 
 
+class Guessing:
+    def __init__(self, seed):
+        self.seed = seed
+
+    def fit(self, X, Y):
+        self.n_labels = Y.shape[1]
+
+    def predict(self, X):
+        return np.random.RandomState(self.seed).randint(0, 2, (len(X), self.n_labels))
+
+
+def test_other_kinds_of_seed_move(fixed, tmp_path):
+    forest = RandomForestClassifier(1, random_state=np.random.RandomState(0))
+    study = fixed | {"repeats": 3, "methods": {"Own": Guessing(3), "Forest": forest}}
+    assert len(set(losses(run_study(study, tmp_path)))) == 6
+
+
 def test_mekas_seed_moves_and_nothing_else(fixed, tmp_path):
     library()
     command = "meta.BaggingML -I 2 -threshold 0.4 -W CC -- -W J48"
     study = fixed | {"repeats": 2, "methods": {"m": {"meka": command}}}
     first, second = (cell.method_spec.method for cell in cells_of(read_study(study)))
-    asked = MekaClassifier(command.replace("-I", "-S 2 -I"))
+    asked = MekaClassifier(command.replace("-I", "-S 2 -I").replace("CC --", "CC -- -S 1"))
     assert (first.command, second.full_command, second.threshold) == (
         command,
         asked.full_command,

@@ -23,6 +23,10 @@ class Endless(DummyClassifier):
 
 class Crashing(DummyClassifier):
     def fit(self, X, y):
+        if not (worker := os.fork()):
+            time.sleep(600)
+        pathlib.Path(__file__).with_name("pids").write_text(str(worker))
+        time.sleep(2)
         os._exit(7)
 
 class Talking(DummyClassifier):
@@ -79,6 +83,7 @@ def test_a_method_may_crash_print_and_warn(study, tmp_path):
         results = run_study(study(600, "Crashing", "Talking"), tmp_path / "out")
     assert results.failures == ["Crashing on sample, fold 1: its process ended with status 7."]
     assert [row["method"] for row in results.rows] == ["Talking"]
+    wait_until(lambda: pids(tmp_path) and have_ended(tmp_path))
 
 
 def test_a_killed_study_leaves_no_process(study, tmp_path):
