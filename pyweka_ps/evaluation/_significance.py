@@ -60,7 +60,7 @@ def wilcoxon_test(results: ArrayLike, baseline: ArrayLike) -> tuple[Array, Array
     --------
     >>> leads, p = wilcoxon_test([[2, 0], [4, 5], [6, 0], [8, 9], [10, 0]], [1, 2, 3, 4, 5])
     >>> leads.tolist(), p.round(3).tolist()
-    ([15.0, 0.0], [0.125, 1.0])
+    ([15.0, -1.0], [0.125, 1.0])
     """
     from scipy import stats  # Slow to import.
 
