@@ -16,7 +16,7 @@ from pyweka_ps.study._schema import parse_toml
 from pyweka_ps.study._spec import Study, read_study
 
 ACCURACIES = RESULTS / "read2008-seeds" / "accuracy.csv"
-RAKEL_SEEDS, OTHER_SEEDS = range(20), range(6)
+RAKEL_SEEDS, OTHER_SEEDS = range(20), range(4)
 OTHERS = "CM", "BM", "RM", "PS", "EPS"
 TOLERANCE = 1.5
 
