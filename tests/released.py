@@ -86,6 +86,8 @@ EPS = { tune = true, n_estimators = 3 }
 BM = { threshold = "0.4" }
 AlgL = { max_cluster_size = "none" }
 """
+# The beginnings of keys that no recorded release has.
+ADDED_SINCE = "precision_", "recall_", "auprc_", "ndcg_", "predictions"
 
 
 def digest(*parts):
@@ -101,7 +103,7 @@ def timeless(value):
         return [timeless(item) for item in value]
     if isinstance(value, dict):
         kept = (key for key in value if not key.endswith("seconds") and key not in NOT_COMPARED)
-        return {key: timeless(value[key]) for key in kept}
+        return {key: timeless(value[key]) for key in kept if not key.startswith(ADDED_SINCE)}
     return value
 
 
@@ -196,7 +198,7 @@ def study(folder):
     return {
         "rows": digest(timeless(rows)),
         "columns": list(rows[0]),
-        "cells": sorted(path.stem for path in folder.glob("cells/*")),
+        "cells": sorted(path.stem for path in folder.glob("cells/*.json")),
     }
 
 

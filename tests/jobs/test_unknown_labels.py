@@ -8,7 +8,15 @@ import pandas as pd
 import pytest
 from helpers import INPUTS, cli, halves, real
 from samples import messages
-from sklearn.metrics import f1_score, hamming_loss, log_loss, roc_auc_score
+from sklearn.metrics import (
+    average_precision_score,
+    f1_score,
+    hamming_loss,
+    log_loss,
+    precision_score,
+    recall_score,
+    roc_auc_score,
+)
 
 from pyweka_ps import (
     BinaryRelevance,
@@ -109,6 +117,11 @@ def test_measures_are_of_the_known_cells():
         "f1_macro": np.mean([f1_score(y, p) for y, p, _ in by_label]),
         "auc_macro": np.mean([roc_auc_score(y, s) for y, _, s in by_label]),
     }
+    for name, score in (("precision", precision_score), ("recall", recall_score)):
+        expected[f"{name}_micro"] = score(Y[known], predicted[known])
+        expected[f"{name}_macro"] = np.mean([score(y, p) for y, p, _ in by_label])
+    expected["auprc_micro"] = average_precision_score(Y[known], scores[known])
+    expected["auprc_macro"] = np.mean([average_precision_score(y, s) for y, _, s in by_label])
     by_row = [
         measures([y[k]], [p[k]], [s[k]])
         for y, p, s, k in zip(Y, predicted, scores, known, strict=True)

@@ -140,7 +140,7 @@ def test_a_grid_chooses_on_the_training_rows(measure, sample, tmp_path):
             row[measure]
             == evaluate_fold(KNeighborsClassifier(best), train, tested).metrics[measure]
         )
-        (cell,) = (tmp_path / tested.name).glob("cells/*")
+        (cell,) = (tmp_path / tested.name).glob("cells/*.json")
         assert [t[measure] for t in json.loads(cell.read_text())["trials"]] == pytest.approx(merits)
 
 
@@ -202,7 +202,7 @@ class TestReuse:
             write(code, "own_rule.py")
             accuracies.append(run_study(study, tmp_path / "out").rows[0]["accuracy"])
         assert accuracies[0] == accuracies[1] != accuracies[2]
-        assert len(list(tmp_path.glob("out/cells/*"))) == 2
+        assert len(list(tmp_path.glob("out/cells/*.json"))) == 2
 
     def test_so_does_code_that_has_no_file(self, tmp_path):
         code = """
