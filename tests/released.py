@@ -75,6 +75,7 @@ COMMANDS = [
 ]
 ADDED_KEYS = ("f1", "auc_micro", "auc_macro", "coverage", "log_loss", "binary_scores", "libraries")
 ADDED_FACTS = ("label_cells", "known_cells", "copies", "test_rows_in_training", "test_rows")
+ADDED_PREFIXES = ("precision_", "recall_", "auprc_", "ndcg_", "predictions")
 NOT_COMPARED = ("pyweka_ps", *ADDED_KEYS, *ADDED_FACTS)
 STUDY = """
 cv = 2
@@ -86,8 +87,6 @@ EPS = { tune = true, n_estimators = 3 }
 BM = { threshold = "0.4" }
 AlgL = { max_cluster_size = "none" }
 """
-# The beginnings of keys that no recorded release has.
-ADDED_SINCE = "precision_", "recall_", "auprc_", "ndcg_", "predictions"
 
 
 def digest(*parts):
@@ -103,7 +102,7 @@ def timeless(value):
         return [timeless(item) for item in value]
     if isinstance(value, dict):
         kept = (key for key in value if not key.endswith("seconds") and key not in NOT_COMPARED)
-        return {key: timeless(value[key]) for key in kept if not key.startswith(ADDED_SINCE)}
+        return {key: timeless(value[key]) for key in kept if not key.startswith(ADDED_PREFIXES)}
     return value
 
 
