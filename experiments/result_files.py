@@ -19,6 +19,10 @@ def rows_so_far(path: Path) -> list[dict[str, str]]:
     return rows_of(path) if path.exists() else []
 
 
+def stored_row(path: Path, job: Mapping[str, str]) -> dict[str, str] | None:
+    return next((row for row in rows_so_far(path) if row.items() >= job.items()), None)
+
+
 def add_row(path: Path, row: Mapping[str, object]) -> None:
     rows: list[list[object]] = [list(each.values()) for each in (*rows_so_far(path), row)]
     path.parent.mkdir(exist_ok=True)

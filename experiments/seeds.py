@@ -10,7 +10,7 @@ from functools import cache
 from statistics import mean, median, stdev
 
 from measure import print_table
-from result_files import HERE, RESULTS, add_row, rows_so_far
+from result_files import HERE, RESULTS, add_row, stored_row
 
 from pyweka_ps.study._schema import parse_toml
 from pyweka_ps.study._spec import Study, read_study
@@ -30,9 +30,8 @@ def study(seed: int) -> Study:
 def accuracy(seed: int, dataset: str, method: str) -> float:
     """In percent, as the study reports it with this seed."""
     job = {"seed": str(seed), "dataset": dataset, "method": method}
-    for row in rows_so_far(ACCURACIES):
-        if row.items() >= job.items():
-            return float(row["accuracy"])
+    if row := stored_row(ACCURACIES, job):
+        return float(row["accuracy"])
     estimator = study(seed).method_specs[dataset, method].method
     folds = study(seed).datasets[dataset].evaluate(estimator)
     found = round(100 * mean(fold.metrics["accuracy"] for fold in folds), 3)

@@ -13,7 +13,7 @@ from functools import cache
 from statistics import median
 
 from measure import machine, print_table, repeat
-from result_files import HERE, RESULTS, add_row, rows_so_far
+from result_files import HERE, RESULTS, add_row, stored_row
 from sklearn.base import clone
 
 from pyweka_ps import PrunedSets, load_dataset
@@ -60,9 +60,8 @@ def seconds(name: str, dataset: str, method: str) -> float | None:
     if name == TABLE_7 and method in IN_BOTH_TABLES:
         return seconds(TABLE_5, dataset, IN_BOTH_TABLES[method])
     job = {"study": name, "dataset": dataset, "method": method}
-    for row in rows_so_far(TIMES):
-        if row.items() >= job.items():
-            return float(row["seconds"]) if row["seconds"] else None
+    if row := stored_row(TIMES, job):
+        return float(row["seconds"]) if row["seconds"] else None
     command = [sys.executable, __file__, "--child", name, dataset, method]
     try:
         done = subprocess.run(command, stdout=subprocess.PIPE, timeout=TIME_LIMIT, check=True)

@@ -19,7 +19,7 @@ from ..methods import Method
 from ._fingerprint import Fingerprint, Json
 from ._method_specs import MethodSpec
 from ._predictions import predictions_file
-from ._repeats import with_later_seeds
+from ._repeats import with_next_seeds
 from ._spec import Study
 
 # A cell's JSON file, parsed; or its ``error``, or the limit that it was ``unfinished_after``.
@@ -67,7 +67,7 @@ def cells_of(study: Study) -> list[Cell]:
             rows["split_sha256"] = digest(*(part.astype("<i8") for part in split))
             if fold > 1 and name in study.repeated:
                 rows["repeat"] = fold
-                method_specs = {m: with_later_seeds(each, 1) for m, each in method_specs.items()}
+                method_specs = {m: with_next_seeds(each) for m, each in method_specs.items()}
                 asked = {method: asked_for(each, data) for method, each in method_specs.items()}
             for method, (identity, found) in asked.items():
                 basis = Basis(

@@ -15,41 +15,41 @@ from ._method_specs import MethodSpec
 _SEEDS = "random_state", "random_seed", "seed"
 
 
-def with_later_seeds(method_spec: MethodSpec, step: int) -> MethodSpec:
-    """Every seed is raised by the step: the method's, its parts' and those of its tuning."""
+def with_next_seeds(method_spec: MethodSpec) -> MethodSpec:
+    """Every seed is raised by 1: the method's, its parts' and those of its tuning."""
     tuning, grid = method_spec.tuning, method_spec.grid
     if tuning and isinstance(seed := tuning.get("random_state"), Integral):
-        tuning = tuning | {"random_state": _later(int(seed), step)}
+        tuning = tuning | {"random_state": _next(int(seed))}
     if grid:
-        candidates = [c._replace(estimator=_reseeded(c.estimator, step)) for c in grid.candidates]
-        grid = replace(grid, candidates=candidates, seed=_later(grid.seed, step))
-    return MethodSpec(_reseeded(method_spec.method, step), tuning, grid)
+        candidates = [c._replace(estimator=_reseeded(c.estimator)) for c in grid.candidates]
+        grid = replace(grid, candidates=candidates, seed=_next(grid.seed))
+    return MethodSpec(_reseeded(method_spec.method), tuning, grid)
 
 
-def _later(seed: int, step: int) -> int:
-    return (seed + step) % 2**32
+def _next(seed: int) -> int:
+    return (seed + 1) % 2**32
 
 
-def _reseeded(given: Estimator, step: int) -> Estimator:
+def _reseeded(given: Estimator) -> Estimator:
     estimator = clone(given, safe=False)
     for part in parts_of(estimator):
         if isinstance(part, MekaClassifier):
-            part.command = _with_later_options(part.full_command, step)
+            part.command = _with_next_options(part.full_command)
             continue
         for name in _SEEDS:
             value = getattr(part, name, None)
             if isinstance(value, np.random.RandomState):
                 value = value.randint(2**31)
             if isinstance(value, Integral):
-                setattr(part, name, _later(int(value), step))
+                setattr(part, name, _next(int(value)))
     return estimator
 
 
-def _with_later_options(command: str, step: int) -> str:
+def _with_next_options(command: str) -> str:
     """The seed of MEKA's classifiers is -S. In a Weka learner it may mean something else."""
 
-    def later(options: str) -> str:
-        return re.sub(r"(?<= -S )\d+\b", lambda seed: str(int(seed[0]) + step), options)
+    def raised(options: str) -> str:
+        return re.sub(r"(?<= -S )\d+\b", lambda seed: str(int(seed[0]) + 1), options)
 
     classifiers = command.split(" -W ")
-    return " -W ".join(later(each) if each.startswith("meka.") else each for each in classifiers)
+    return " -W ".join(raised(each) if each.startswith("meka.") else each for each in classifiers)
