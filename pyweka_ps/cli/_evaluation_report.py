@@ -112,6 +112,8 @@ def print_result(result: Summary, with_labels: bool, sort: str | None, is_saved:
 
 
 def _threshold_of_meka(threshold: object) -> str:
+    if threshold == "own":
+        return "The labels are decided by the method's own rule."
     said = f"The labels are decided by MEKA's threshold {threshold}"
     if isinstance(threshold, float) or str(threshold).startswith("["):
         return f"{said}."

@@ -7,10 +7,11 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from .._errors import InputError
-from .._table import Array
+from .._table import Array, Table
 from ..data import (
     Answers,
     Columns,
+    Examples,
     MatrixLike,
     Rows,
     labels_first,
@@ -37,7 +38,8 @@ class MekaClassifier(MultiLabelClassifier):
         The classifier and its options, such as ``"RAkEL -k 3 -W SMO"``. It may hold MEKA's
         ``-threshold``. The default, PCut1, cuts the scores of the rows that are predicted together
         so that they get as many labels as the training rows have. Give ``-threshold 0.5`` for
-        answers that do not depend on the other rows.
+        answers that do not depend on the other rows. ``-threshold own`` gives the labels that a
+        method of Mulan's chooses itself.
 
     Attributes
     ----------
@@ -58,7 +60,7 @@ class MekaClassifier(MultiLabelClassifier):
 
     @property
     def threshold(self) -> float | str:
-        """The ``-threshold`` that decides the labels: a number, "PCut1", "PCutL" or a list."""
+        """The ``-threshold`` that decides the labels: such as 0.5, "PCut1", "own" or a list."""
         given = self._described().threshold
         with suppress(ValueError):
             return float(given)
@@ -85,14 +87,23 @@ class MekaClassifier(MultiLabelClassifier):
         examples = with_rare_categories_withheld(read_examples(X, y, sample_weight))
         examples, encoders = encoded(examples, kinds, MOST_WORDS)
         columns = examples.columns
-        table = labels_first(examples.Y, columns.labels, examples.table)
-        self._trained = TrainedInMeka.train(
-            self.command, table, examples.weights, len(columns.labels)
-        )
+        try:
+            self._train(examples, {})
+        except InputError:
+            # HOMER, for one, has no rows for a cluster of labels that never occur.
+            constants = _constant_labels(examples.Y)
+            if not 0 < len(constants) < len(columns.labels):
+                raise
+            self._train(examples, constants)
         self._encoding = columns, encoders
         self.command_, self.engine_ = described.command, "MEKA"
         self._remember(columns)
         return self
+
+    def _train(self, examples: Examples, left_out: dict[int, int]) -> None:
+        table, learned = _for_meka(examples.Y, examples.columns, examples.table, left_out)
+        self._trained = TrainedInMeka.train(self.command, table, examples.weights, len(learned))
+        self._left_out = left_out
 
     def _columns(self) -> Columns:
         return self._encoding[0]
@@ -104,10 +115,13 @@ class MekaClassifier(MultiLabelClassifier):
         table = read_for_prediction(X, columns, type(self).__name__)
         for encoder in encoders:
             table = encoder.encode(table)
-        n_labels = len(columns.labels)
-        table = labels_first(np.zeros((table.n_rows, n_labels)), columns.labels, table)
-        chosen, scores = self._trained.predict(table, n_labels)
-        return Answers(chosen.astype(int), scores)
+        shape = table.n_rows, len(columns.labels)
+        table, learned = _for_meka(np.zeros(shape), columns, table, self._left_out)
+        chosen, scores = np.zeros(shape, int), np.zeros(shape)
+        chosen[:, learned], scores[:, learned] = self._trained.predict(table, len(learned))
+        for label, value in self._left_out.items():
+            chosen[:, label] = scores[:, label] = value
+        return Answers(chosen, scores)
 
     def predict(self, X: Rows) -> Array:
         """The predicted labels: 0 and 1, of shape (n_rows, n_labels)."""
@@ -139,3 +153,18 @@ class MekaClassifier(MultiLabelClassifier):
         if "_encoding" in state:
             self._trained = TrainedInMeka(*state["_trained"])
             self._encoding = read_encoding(state["_encoding"])
+            self._left_out = state.get("_left_out", {})
+
+
+def _constant_labels(Y: Array) -> dict[int, int]:
+    """The value of each label that has only one."""
+    return {int(label): int(Y[0, label]) for label in np.flatnonzero((Y[0] == Y).all(axis=0))}
+
+
+def _for_meka(
+    Y: Array, columns: Columns, features: Table, left_out: dict[int, int]
+) -> tuple[Table, list[int]]:
+    """The rows in MEKA's layout, and the numbers of the labels that they hold."""
+    learned = [label for label in range(Y.shape[1]) if label not in left_out]
+    header = tuple(columns.labels[label] for label in learned)
+    return labels_first(Y[:, learned], header, features), learned

@@ -82,16 +82,12 @@ class TrainedInMeka:
             reply = io.BytesIO(
                 self._running().ask(wire.text("predict"), _rows(table, None, n_labels))
             )
-        thresholds = wire.read_array(reply, np.float64)
-        if len(thresholds) != n_labels:
-            raise InputError(
-                f"MEKA's '{self.command}' needs one threshold, or {n_labels}. Give so many."
-            )
+        chosen = np.frombuffer(reply.read(table.n_rows * n_labels), bool).reshape(-1, n_labels)
         scores = wire.read_array(reply, np.float64).reshape(-1, n_labels)
         (most,) = struct.unpack(">d", reply.read())
         shares = scores / (most if np.isfinite(most) else 1 + scores)
         # A row with no vote at all gets NaN from some, which MEKA takes for off.
-        return scores >= thresholds, np.nan_to_num(shares).clip(0, 1)
+        return chosen, np.nan_to_num(shares).clip(0, 1)
 
     def _running(self) -> MekaProcess:
         if self._process is None or not self._process.is_alive():

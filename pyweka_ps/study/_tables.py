@@ -214,6 +214,8 @@ def _threshold(folds: list[Row]) -> str:
     cuts = [row["threshold"] for row in decided if row["threshold"] is not None]
     if not cuts:
         return "its own rule" if all(row["rows_made"] is None for row in folds) else ""
+    if set(cuts) == {"own"}:  # A method of Mulan's.
+        return "its own rule"
     if all(isinstance(cut, float) for cut in cuts):
         return f"t={np.mean(cuts):.2f}"
     return str(Counter(cuts).most_common(1)[0][0])

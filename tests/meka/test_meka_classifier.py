@@ -82,11 +82,39 @@ def test_a_stored_pickle_keeps_opening():
         ("BCC -x 10", "Illegal options: -x 10"),
         ("BR -W SMO -- -Z", "Illegal options: -Z"),
         ("BR -W SimpleLinearRegression", "Cannot handle"),
+        ("BR -threshold own", "Only MULAN's methods"),
+        ("BR -threshold [0.1,0.2,0.3,0.4,0.5,0.6,0.7]", "needs one threshold, or"),
     ],
 )
 def test_what_meka_refuses_is_told_in_one_line(command, message):
     said = cli("evaluate", INPUTS / "clean.arff", "--meka", command, "--cv", 2, ok=False).stderr
     assert message in said and len(said.splitlines()) == 1
+
+
+def test_calibrated_label_ranking_chooses_its_own_labels(sample):
+    train, test = halves(sample, 200)
+    model = MekaClassifier("MULAN -S CLR -W SMO -threshold own").fit(train)
+    answers = model.answers(test.X)
+    usual = MekaClassifier("MULAN -S CLR -W SMO").fit(train).answers(test.X)
+    np.testing.assert_array_equal(answers.scores, usual.scores)
+    # A score is a label's votes over their number. The calibration label has the votes left over.
+    n_labels = sample.Y.shape[1]
+    votes = np.rint(answers.scores * n_labels)
+    calibration = n_labels * (n_labels + 1) / 2 - votes.sum(axis=1, keepdims=True)
+    np.testing.assert_array_equal(answers.labels, votes >= calibration)
+    assert (answers.labels != usual.labels).any()
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(model)).predict(test.X), answers.labels)
+
+
+def test_constant_labels_are_left_out_if_meka_fails_on_them():
+    train, test = real("medical-train"), real("medical-test").take(slice(50))
+    X, Y, new = train.X, np.asarray(train.Y), test.X
+    occurs = Y.any(axis=0)
+    command = "MULAN -S HOMER.BalancedClustering.3.BinaryRelevance -W FastSMO -threshold own"
+    predicted = pickle.loads(pickle.dumps(MekaClassifier(command).fit(X, Y))).predict(new)
+    expected = MekaClassifier(command).fit(X, Y[:, occurs]).predict(new)
+    np.testing.assert_array_equal(predicted[:, occurs], expected)
+    assert expected.any() and not occurs.all() and not predicted[:, ~occurs].any()
 
 
 def test_it_runs_after_the_user_has_started_weka():

@@ -10,11 +10,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import meka.classifiers.MultiXClassifier;
 import meka.classifiers.multilabel.Evaluation;
+import meka.classifiers.multilabel.MULAN;
 import meka.classifiers.multilabel.SemisupervisedClassifier;
 import meka.core.F;
 import meka.core.MLEvalUtils;
 import meka.core.MLUtils;
 import meka.core.ThresholdUtils;
+import mulan.classifier.MultiLabelOutput;
 import pywekaps.core.learn.Learner;
 import pywekaps.core.runtime.JavaObjects;
 import pywekaps.core.runtime.UserError;
@@ -33,6 +35,9 @@ public final class Runner {
     "meka.classifiers.multilabel.incremental.", "meka.classifiers.multilabel.incremental.meta.",
     "meka.classifiers.multilabel.neurofuzzy.", "meka.classifiers."
   };
+
+  /** The threshold that leaves the choice of labels to a method of Mulan's. */
+  private static final String OWN_RULE = "own";
 
   private MultiXClassifier classifier;
   private String threshold;
@@ -82,7 +87,7 @@ public final class Runner {
     try {
       threshold = Utils.getOption(Evaluation.FLAG_THRESHOLD, options);
       threshold = threshold.isEmpty() ? "PCut1" : threshold;
-      if (!threshold.matches("PCut[1L]|[cC]")) {
+      if (!threshold.matches("PCut[1L]|[cC]|" + OWN_RULE)) {
         ThresholdUtils.thresholdStringToArray(threshold, 1);
       }
       classifier.setOptions(options);
@@ -93,6 +98,9 @@ public final class Runner {
               + String.valueOf(fault.getMessage()).strip() + ". Give only -threshold and the"
               + " classifier's own, which `pyweka-ps meka run " + name + " -h` lists."
               + " A learner's go after --.");
+    }
+    if (threshold.equals(OWN_RULE) && !(classifier instanceof MULAN)) {
+      throw new UserError("Only MULAN's methods take -threshold own. Give a number, or PCut1.");
     }
   }
 
@@ -149,15 +157,39 @@ public final class Runner {
       ((SemisupervisedClassifier) classifier).introduceUnlabelledData(unlabelled);
       classifier.buildClassifier(training);
     }
-    ArrayList<double[]> scores = new ArrayList<>();
-    for (Instance row : rows) {
-      scores.add(classifier.distributionForInstance((Instance) row.copy()).clone());
-    }
-    String cut = MLEvalUtils.getThreshold(scores, training, threshold);
     int count = rows.classIndex();
-    Wire.writeDoubles(out, ThresholdUtils.thresholdStringToArray(cut, count));
+    ArrayList<double[]> scores = new ArrayList<>();
+    if (threshold.equals(OWN_RULE)) {
+      MulanOutputs outputs = new MulanOutputs((MULAN) classifier);
+      for (Instance row : rows) {
+        MultiLabelOutput output = outputs.of(row);
+        scores.add(output.getConfidences());
+        for (boolean chosen : output.getBipartition()) {
+          out.writeBoolean(chosen);
+        }
+      }
+    } else {
+      for (Instance row : rows) {
+        scores.add(classifier.distributionForInstance((Instance) row.copy()).clone());
+      }
+      writeThresholded(scores, count, out);
+    }
     Wire.writeDoubles(
         out, scores.stream().flatMapToDouble(row -> Arrays.stream(row, 0, count)).toArray());
     out.writeDouble(Votes.most(classifier, count));
+  }
+
+  private void writeThresholded(ArrayList<double[]> scores, int count, DataOutputStream out)
+      throws Exception {
+    String cut = MLEvalUtils.getThreshold(scores, training, threshold);
+    double[] cuts = ThresholdUtils.thresholdStringToArray(cut, count);
+    if (cuts.length != count) {
+      throw new UserError("It needs one threshold, or " + count + ". Give so many.");
+    }
+    for (double[] row : scores) {
+      for (int label = 0; label < count; label++) {
+        out.writeBoolean(row[label] >= cuts[label]);
+      }
+    }
   }
 }
