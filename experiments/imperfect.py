@@ -90,7 +90,8 @@ def copies_table() -> None:
             row.append(f"{confidence - truth:+.1f}")
         rows.append(row)
     accuracies = "Once", "Twice", "Three times", "Three times, apart"
-    print_table("Copies", ("Data", *accuracies, "Confidence, twice", "Three times"), rows)
+    overconfidence = "Overconfidence, twice", "Overconfidence, three times"
+    print_table("Copies", ("Data", *accuracies, *overconfidence), rows)
 
 
 PARTS = {"unknown": unknown_table, "copies": copies_table}
