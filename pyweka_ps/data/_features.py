@@ -65,6 +65,11 @@ def _checked_form(X: object) -> object:
         )
     if isinstance(X, Iterator):  # Such as a csv.DictReader.
         X = list(X)
+    if isinstance(X, np.ndarray) and X.ndim == 0:
+        raise InputError(
+            "X is an array with no dimensions, as np.asarray makes of a sparse matrix. Give the "
+            "rows themselves."
+        )
     shape = (len(X),) if isinstance(X, list | tuple) else getattr(X, "shape", ())
     if shape[:1] == (0,):
         raise InputError("X has no rows. Give it at least one.")

@@ -138,7 +138,8 @@ def run_cell(cell: Cell, folds: Folds, n_jobs: int) -> Record:
     except SystemExit as fault:
         return {"error": f"the method called exit({fault.code!r}). Make it raise an error."}
     except Exception as fault:
-        return {"error": str(fault) or type(fault).__name__}
+        is_memory = isinstance(fault, MemoryError)
+        return {"error": str(fault) or type(fault).__name__, "out_of_memory": is_memory}
     kept = "settings", "metrics", "rows_made", "classes", "build_seconds", "predict_seconds"
     return {
         "identity": cell.identity,

@@ -60,7 +60,7 @@ def _ranks(summary: Summary, ranked: dict[str, Ranked]) -> TextTable:
         f"finds a difference, both at {LEVEL}. A method that lacks a fold's value has no rank."
     )
     if summary.unfinished:
-        note += " But where it overran the time limit, it is last."
+        note += " But where it is unfinished, it is last."
     methods = summary.study.methods
     rows = [
         [Entry(method), *(_rank(method, each) for each in ranked.values())] for method in methods

@@ -52,7 +52,7 @@ _COLUMNS = (
 class StudyResults:
     rows: list[Row]  # One for each finished fold, as in results.csv.
     failures: list[str]
-    unfinished: list[str] = field(default_factory=list)  # The folds that overran the time limit.
+    unfinished: list[str] = field(default_factory=list)  # The folds that ran out of time or memory.
 
 
 @guarding_inputs()
@@ -100,12 +100,16 @@ def run_study(
     columns = list(dict.fromkeys([*_COLUMNS, *spec.measures, *tuned]))
     rows = [_row(cell, records[cell], columns) for cell in finished]
     failures = [f"{c.title}: {records[c]['error']}" for c in cells if "error" in records[c]]
-    unfinished = [cell for cell in cells if "unfinished_after" in records[cell]]
+    unfinished = {
+        cell: cell.title + ": out of memory" * records[cell].get("out_of_memory", False)
+        for cell in cells
+        if "unfinished_after" in records[cell]
+    }
     set_aside_another_study(spec, None if isinstance(study, Mapping) else Path(study), folder)
     write_text(folder / "results.csv", csv_text([columns, *(list(row.values()) for row in rows)]))
     reported = [r | {"chosen": records[c]["chosen"]} for r, c in zip(rows, finished, strict=True)]
     write_reports(Summary(spec, reported, unfinished), failures, folder)
-    return StudyResults(rows, failures, [cell.title for cell in unfinished])
+    return StudyResults(rows, failures, list(unfinished.values()))
 
 
 def _run(

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from .._errors import InputError, warn
 from .._files import atomic_write, write_text
 from .._migrations import upgraded_cell
+from ..bridge import heap_megabytes
 from ..evaluation import USUAL_MEASURES
 from ._cells import Cell, Record, digest
 from ._predictions import measured
@@ -44,6 +45,8 @@ class _Stored(BaseModel, strict=True):
 class _Unfinished(BaseModel):
     format_version: int = FORMAT_VERSION
     unfinished_after: float
+    out_of_memory: bool = False
+    heap_megabytes: int | None = None  # As PYWEKA_PS_HEAP had it.
 
 
 class Store:
@@ -69,18 +72,22 @@ class Store:
         return None
 
     def overrun(self, cell: Cell, time_limit: float | None) -> Record | None:
-        """The record of a cell that has had at least this much time, and did not finish."""
+        """The record of a cell that has had this much time and heap, and did not finish."""
         try:
             stored = _Unfinished.model_validate_json(self._unfinished(cell).read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
-        is_hopeless = time_limit is not None and time_limit <= stored.unfinished_after
-        return {"unfinished_after": stored.unfinished_after} if is_hopeless else None
+        if time_limit is None or time_limit > stored.unfinished_after:
+            return None
+        if stored.out_of_memory and stored.heap_megabytes != heap_megabytes():
+            return None
+        return stored.model_dump(include={"unfinished_after", "out_of_memory"})
 
     def put(self, cell: Cell, record: Record, measures: Collection[str]) -> Record:
         """Returns the record as ``get`` would. A result on another basis stays, beside this one."""
         if "unfinished_after" in record:
-            write_text(self._unfinished(cell), _Unfinished(**record).model_dump_json() + "\n")
+            unfinished = _Unfinished(**record, heap_megabytes=heap_megabytes())
+            write_text(self._unfinished(cell), unfinished.model_dump_json() + "\n")
         if "metrics" not in record:
             return record
         path = self._folder / f"{cell.key}.json"

@@ -39,7 +39,8 @@ def entries(*texts: object) -> list[Entry]:
 
 
 class Summary:
-    def __init__(self, study: Study, rows: list[Row], unfinished: list[Cell]) -> None:
+    def __init__(self, study: Study, rows: list[Row], unfinished: dict[Cell, str]) -> None:
+        """``unfinished`` has the report's line for each such cell."""
         self.study, self.rows, self.unfinished = study, rows, unfinished
         self.headline = study.measures[:_HEADLINE_MEASURES]
         self._folds: dict[tuple[str, str], list[Row]] = defaultdict(list)

@@ -34,7 +34,10 @@ class LimitedRunner:
         self._family: set[psutil.Process] = set()  # After a crash, its children cannot be found.
 
     def run(self, cell: Cell, folds: Folds, n_jobs: int) -> Record:
-        """What ``run_cell`` gives, or else the limit that the fold was ``unfinished_after``."""
+        """What ``run_cell`` gives, or else the limit that the fold was ``unfinished_after``.
+
+        Under a limit, a fold that runs ``out_of_memory`` is unfinished too.
+        """
         if self._time_limit is None:
             return run_cell(cell, folds, n_jobs)
         try:
@@ -57,6 +60,9 @@ class LimitedRunner:
         record, warned = pickle.loads(reply)
         for message in warned:
             warn(message)
+        if record.get("out_of_memory"):
+            self.close()
+            return {"unfinished_after": self._time_limit, "out_of_memory": True}
         return record
 
     def _reply(self, process: "subprocess.Popen[bytes]", seconds: float) -> bytes | None:

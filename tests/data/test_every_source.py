@@ -156,6 +156,7 @@ def test_true_and_false_of_a_file_are_known_in_any_spelling(spelling, tmp_path):
     [
         ("one text", r"X is one text.*\[text\]"),
         ([], "X has no rows"),
+        (np.array(None), "no dimensions"),
         ({"text": "a"}, "X is one dict"),
         ([{"text": "a"}, "b"], "Row 2 is no dict"),
         (["a", ["b"]], "differ in form or length, as at row 2"),

@@ -8,6 +8,7 @@ import sys
 import time
 
 import numpy as np
+import pandas as pd
 import psutil
 import pytest
 from helpers import INPUTS, TESTS, cli, halves, python, real
@@ -108,11 +109,11 @@ def test_calibrated_label_ranking_chooses_its_own_labels(sample):
 
 def test_constant_labels_are_left_out_if_meka_fails_on_them():
     train, test = real("medical-train"), real("medical-test").take(slice(50))
-    X, Y, new = train.X, np.asarray(train.Y), test.X
-    occurs = Y.any(axis=0)
+    X, Y, new = train.X, pd.DataFrame(np.asarray(train.Y), columns=train.label_names), test.X
+    occurs = Y.any().to_numpy()
     command = "MULAN -S HOMER.BalancedClustering.3.BinaryRelevance -W FastSMO -threshold own"
     predicted = pickle.loads(pickle.dumps(MekaClassifier(command).fit(X, Y))).predict(new)
-    expected = MekaClassifier(command).fit(X, Y[:, occurs]).predict(new)
+    expected = MekaClassifier(command).fit(X, Y.loc[:, occurs]).predict(new)
     np.testing.assert_array_equal(predicted[:, occurs], expected)
     assert expected.any() and not occurs.all() and not predicted[:, ~occurs].any()
 

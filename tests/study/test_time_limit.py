@@ -6,6 +6,7 @@ import time
 import psutil
 import pytest
 from helpers import COMMAND, cli
+from meka_helpers import library
 
 from pyweka_ps import PywekaError, PywekaWarning
 from pyweka_ps.study import run_study
@@ -67,9 +68,28 @@ def have_ended(folder):
     return all(process.info["status"] == psutil.STATUS_ZOMBIE for process in alive)
 
 
+def test_out_of_memory_is_unfinished_until_the_heap_changes(tmp_path, monkeypatch):
+    def run(**keys):
+        methods = {"Big": {"meka": "BPNN -H 9000000 -E 1"}}
+        keys |= {"split": 0.9, "datasets": {"sample": {}}, "methods": methods}
+        return run_study(keys, tmp_path)
+
+    library()
+    monkeypatch.setenv("PYWEKA_PS_HEAP", "32m")
+    results = run(time_limit=100)
+    assert results.unfinished == ["Big on sample, fold 1: out of memory"] and not results.failures
+    (stored,) = tmp_path.glob("cells/*.unfinished")
+    written = stored.stat().st_mtime_ns
+    assert run(time_limit=100) == results and stored.stat().st_mtime_ns == written
+    assert "fold 1: out of memory" in (tmp_path / "report.md").read_text("utf-8")
+    monkeypatch.setenv("PYWEKA_PS_HEAP", "64m")
+    assert run(time_limit=100) == results and stored.stat().st_mtime_ns > written
+    assert "Raise PYWEKA_PS_HEAP" in run().failures[0]
+
+
 def test_an_overrun_is_ended_shown_and_tried_again_only_with_more_time(study, tmp_path):
     said = cli("run", study(3, "Endless"), "--out", tmp_path / "out").stderr
-    assert "1 folds overran the time limit:\n  Endless on sample, fold 1" in said
+    assert "did not finish within the time limit:\n  Endless on sample, fold 1" in said
     assert "| Endless | unfinished |" in (tmp_path / "out" / "report.md").read_text("utf-8")
     wait_until(lambda: have_ended(tmp_path))
     for limit, n_runs in ((3, 1), (2, 1), (3.5, 2)):
