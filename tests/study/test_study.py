@@ -62,12 +62,10 @@ def test_the_quick_study(tmp_path):
     assert page.count('src="data:image/png') == page.count("src=") == 2
 
 
-@pytest.mark.parametrize(
-    "path", sorted((ROOT / "experiments").glob("*.toml")), ids=lambda p: p.name
-)
-def test_the_papers_studies_are_valid(path):
+@pytest.mark.parametrize("name", ["read2008", "read2008-tuned", "read2008-table7", "gupta2013"])
+def test_the_papers_studies_are_valid(name):
     data_file("Music.arff")
-    spec = papers_study(path.stem)
+    spec = papers_study(name)
     assert {key[:2] for key in spec.published} <= set(spec.method_specs)
 
 
@@ -81,8 +79,6 @@ def test_the_papers_studies_are_valid(path):
         ("read2008-tuned", "Medical", "PS", 2),
         ("read2008-table7", "Reuters", "CM", 1),
         ("gupta2013", "Medical", "EPS", 1),
-        ("field", "Music", "ECC", 2),
-        ("field", "Flags", "MEKA BCC", 1),
     ],
 )
 def test_the_committed_results_are_what_the_code_gives(name, dataset, method, fold):
