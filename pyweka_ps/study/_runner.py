@@ -131,6 +131,12 @@ def _row(cell: Cell, record: Record, columns: list[str]) -> Row:
         values["threshold"] = method.threshold  # Folds that a release stored lack it.
     values |= {"dataset": cell.dataset, "method": cell.method, "fold": cell.fold}
     values |= {name: round(record[name], 3) for name in ("build_seconds", "predict_seconds")}
-    others = cell.basis["versions"].keys() - {"weka", *cell.basis["defaults"]}
-    values["libraries"] = "; ".join(f"{n} {cell.basis['versions'][n]}" for n in sorted(others))
+    values["libraries"] = _libraries(cell)
     return {name: values.get(name) for name in columns}
+
+
+def _libraries(cell: Cell) -> str:
+    versions = cell.basis["versions"]
+    names = sorted(versions.keys() - {"weka", *cell.basis["defaults"]})
+    # A package that several distributions share has a version for each, and most are equal.
+    return "; ".join(" ".join([name, *dict.fromkeys(versions[name].split())]) for name in names)

@@ -86,7 +86,8 @@ class Summary:
             self._grid(
                 "build_seconds",
                 "Build time (s)",
-                "Mean seconds to train the final model, without tuning." + self._published_note(),
+                "Mean seconds to train the final model, without the study's tuning. A search "
+                "inside an estimator is included." + self._published_note(),
                 lambda d, m: Entry(self._mean(d, m, "build_seconds", ".2f")),
             ),
             self._grid(
@@ -189,6 +190,8 @@ class Summary:
         return " Published values are in parentheses." if given else ""
 
     def _size(self, dataset: str, method: str) -> Entry:
+        if not any(self.values(dataset, method, "rows_made")):  # CPS makes no such problems.
+            return Entry("n/a")
         rows = self._mean(dataset, method, "rows_made", ",.0f")
         return Entry(f"{rows} / {self._mean(dataset, method, 'classes', '.0f')}")
 

@@ -111,3 +111,13 @@ def test_a_smaller_study_leaves_no_old_table_or_diagram(folder, tmp_path):
     assert sorted(path.stem for path in out.glob("tables/*")) == [
         *("build_seconds", "coverage", "datasets", "mine", "parameters", "rows_made")
     ]
+
+
+def test_cps_has_no_rows_made_and_a_version_is_named_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("sklearn.__version__", "9.1 9.1 9.2")  # As a namespace package has.
+    methods = {"CM": {}, "CPS": {}, "kNN": {"estimator": "sklearn.neighbors.KNeighborsClassifier"}}
+    study = {"split": 0.25, "datasets": {"sample": {}}, "methods": methods}
+    rows = run_study(study, tmp_path).rows
+    sizes = [size.partition(" / ")[0] for _, size in table(tmp_path, "Rows made")]
+    assert sizes == ["100", "n/a", "n/a"]
+    assert rows[2]["libraries"] == "sklearn 9.1 9.2"
