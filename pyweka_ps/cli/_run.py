@@ -23,8 +23,9 @@ def run(study: str, out: str, scheduler: str | None, n_jobs: int | None) -> None
     click.echo(f"{len(results.rows)} folds are in {Path(out, 'results.csv')}.")
     click.echo(f"Reports: {Path(out, 'report.html')}, report.md, report.tex and tables/")
     if results.unfinished:
-        lines = ["These folds did not finish within the time limit:", *results.unfinished]
+        lines = ["These folds did not finish:", *results.unfinished]
         click.echo(printable("\n  ".join(lines)), err=True)
+        click.echo("To try again, raise time_limit, or PYWEKA_PS_HEAP for more memory.", err=True)
     if results.failures:
         lines = [f"{len(results.failures)} folds failed:", *results.failures]
         raise click.ClickException(printable("\n  ".join(lines)))

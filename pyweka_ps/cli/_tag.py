@@ -25,7 +25,7 @@ from ._review import review_option, write_review
     "--output",
     metavar="FILE",
     required=True,
-    help="The finished sheet: CSV, or by its ending xlsx, Parquet or JSON Lines.",
+    help="The finished sheet: CSV, or by its ending .xlsx, .parquet, .jsonl, .json or .tsv.",
 )
 @precision_option
 @click.option("--report", metavar="FILE", help="Write an HTML page on the quality of the tags.")
@@ -43,7 +43,11 @@ def tag(
     review: str | None,
     **options: Any,
 ) -> None:
-    """Learn from a sheet's tagged rows, and fill its blank ones."""
+    """Learn from a sheet's tagged rows, and fill its blank ones.
+
+    It fills one column of tags, or label columns. Tags that are spread over several columns, or
+    over rows as with --merge-by, are refused.
+    """
     _check_outputs(output, report, review)
     read_options = take_read_options(options)
     method = make_method("cps", {key: value for key, value in options.items() if value is not None})

@@ -42,7 +42,9 @@ def describe(model: Model) -> str:
     if "learner" in settings:
         lines.append(f"Learner:   {settings['learner']} ({engine_of(model)} engine)")
     columns, combiner = model.columns, model.combiner
-    lines.append(f"Data:      {len(columns.features)} features, {len(columns.labels)} labels")
+    counts = {"feature": len(columns.features), "label": len(columns.labels)}
+    sizes = (f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+    lines.append(f"Data:      {', '.join(sizes)}")
     if isinstance(combiner, Mixture):
         known = f"{len(combiner.counts)} known, with {1 - combiner.free_share:.0%} of the weight"
         lines.append(f"Sets:      {known}; independent labels have the rest")

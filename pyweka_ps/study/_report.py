@@ -38,7 +38,7 @@ def write_reports(summary: Summary, failures: list[str], folder: Path) -> None:
         note = "These folds are missing from every table."
         parts.append(TextTable("failures", "Failures", note, ["Fold"], [*map(entries, failures)]))
     if summary.unfinished:
-        note = f"These folds did not finish within the time limit of {study.time_limit:,.10g} s."
+        note = f"These folds ran out of time or of memory. The limit is {study.time_limit:,.10g} s."
         overran = [*map(entries, summary.unfinished.values())]
         parts.append(TextTable("unfinished", "Unfinished", note, ["Fold"], overran))
     parts += [*summary.headline_tables(), *rank_tables(summary, ranked), *diagrams]

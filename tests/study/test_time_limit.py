@@ -89,7 +89,7 @@ def test_out_of_memory_is_unfinished_until_the_heap_changes(tmp_path, monkeypatc
 
 def test_an_overrun_is_ended_shown_and_tried_again_only_with_more_time(study, tmp_path):
     said = cli("run", study(3, "Endless"), "--out", tmp_path / "out").stderr
-    assert "did not finish within the time limit:\n  Endless on sample, fold 1" in said
+    assert "did not finish:\n  Endless on sample, fold 1\nTo try again, raise time_limit" in said
     assert "| Endless | unfinished |" in (tmp_path / "out" / "report.md").read_text("utf-8")
     wait_until(lambda: have_ended(tmp_path))
     for limit, n_runs in ((3, 1), (2, 1), (3.5, 2)):
