@@ -6,6 +6,7 @@ To measure again, delete experiments/results/read2008-seeds/accuracy.csv.
 """
 
 import sys
+from collections import Counter
 from functools import cache
 from statistics import mean, median, stdev
 
@@ -16,7 +17,7 @@ from pyweka_ps.study._schema import parse_toml
 from pyweka_ps.study._spec import Study, read_study
 
 ACCURACIES = RESULTS / "read2008-seeds" / "accuracy.csv"
-RAKEL_SEEDS, OTHER_SEEDS = range(20), range(4)
+SEEDS = range(20)
 OTHERS = "CM", "BM", "RM", "PS", "EPS"
 TOLERANCE = 1.5
 
@@ -47,7 +48,7 @@ def published(dataset: str, method: str) -> float:
 def rakel_table() -> None:
     rows = []
     for name in study(0).datasets:
-        found, theirs = [accuracy(s, name, "RAkEL") for s in RAKEL_SEEDS], published(name, "RAkEL")
+        found, theirs = [accuracy(s, name, "RAkEL") for s in SEEDS], published(name, "RAkEL")
         figures = min(found), median(found), max(found), stdev(found), theirs
         below = sum(each < theirs for each in found)
         near = sum(abs(each - theirs) <= TOLERANCE for each in found)
@@ -58,13 +59,21 @@ def rakel_table() -> None:
 
 def others_table() -> None:
     cells = [(name, method) for name in study(0).datasets for method in OTHERS]
+    gaps = {
+        (seed, name, method): accuracy(seed, name, method) - published(name, method)
+        for seed in SEEDS
+        for name, method in cells
+    }
     rows = []
-    for seed in OTHER_SEEDS:
-        gaps = {f"{m} on {name}": accuracy(seed, name, m) - published(name, m) for name, m in cells}
-        worst = max(gaps, key=lambda key: abs(gaps[key]))
-        near = sum(abs(gap) <= TOLERANCE for gap in gaps.values())
-        rows.append([seed, f"{near} of {len(gaps)}", f"{worst}, {gaps[worst]:+.2f}"])
-    print_table("The other methods", ("Seed", f"Within {TOLERANCE}", "Largest gap"), rows)
+    for method in OTHERS:
+        own = {(seed, name): gap for (seed, name, each), gap in gaps.items() if each == method}
+        seed, name = max(own, key=lambda key: abs(own[key]))
+        near = sum(abs(gap) <= TOLERANCE for gap in own.values())
+        rows.append([method, f"{near} of {len(own)}", f"{own[seed, name]:+.2f}, {name}"])
+    print_table("The other methods", ("Method", f"Within {TOLERANCE}", "Largest gap"), rows)
+    counts = Counter(sum(abs(gaps[(seed, *cell)]) <= TOLERANCE for cell in cells) for seed in SEEDS)
+    header = f"Within {TOLERANCE}, of {len(cells)}", "Seeds"
+    print_table("By seed", header, sorted(counts.items(), reverse=True))
 
 
 if __name__ == "__main__":
