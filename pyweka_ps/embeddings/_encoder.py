@@ -17,6 +17,7 @@ from .._progress import progress_bar
 from .._table import Array
 from .._threads import in_threads
 from ._files import EncoderFiles
+from ._telemetry import turn_telemetry_off
 
 if TYPE_CHECKING:
     from tokenizers import Encoding
@@ -38,8 +39,10 @@ class SentenceEncoder:
     """
 
     def __init__(self, files: EncoderFiles, name: str, revision: str) -> None:
+        turn_telemetry_off()
         import onnxruntime
 
+        onnxruntime.disable_telemetry_events()  # Its builds for Windows may ignore the variable.
         self.name, self.revision, self.checksum = name, revision, files.checksum()
         self._files = files
         self._kept: OrderedDict[bytes, Array] = OrderedDict()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .._errors import InputError, SetupError
 from ._files import SMALL_FILES, TOKENIZER, WEIGHTS, no_onnx
+from ._telemetry import turn_telemetry_off
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _SECONDS_TO_CONNECT = 15
@@ -20,6 +21,7 @@ def local_folder(name: str, revision: str = "") -> Path | None:
     if not is_hub_name(name):
         folder = Path(name).expanduser()
         return folder.resolve() if folder.is_dir() else None
+    turn_telemetry_off()
     from huggingface_hub import try_to_load_from_cache
 
     for weights in WEIGHTS:
@@ -36,6 +38,7 @@ def downloaded_folder(name: str, revision: str = "") -> Path:
             f"There is no folder '{name}'. Give embeddings as auto, none, an encoder's folder, or "
             "its name on the Hugging Face Hub, such as owner/name."
         )
+    turn_telemetry_off()
     from huggingface_hub import hf_hub_download, model_info
 
     print(f"Downloading the sentence encoder {name} from Hugging Face, once.", file=sys.stderr)

@@ -219,3 +219,25 @@ def test_a_script_without_spaces_works_on_words_alone(method):
     np.testing.assert_array_equal(twin_answers(model.model_, new.X)[0], new.Y)
     strongest = model.explain(new.X[:1])[0]["card"].pro[0].value
     assert len(strongest) < 8 and set(strongest) & set("บัตรเครดิต")
+
+
+def test_telemetry_is_off_before_the_libraries_are_imported(with_encoder, tmp_path):
+    code = """
+    import os, sys
+    seen = {}
+    def note(event, args):
+        if event == "import" and args[0] in ("onnxruntime", "huggingface_hub"):
+            seen[args[0]] = [os.environ.get(f"{n}_DISABLE_TELEMETRY") for n in ("ORT", "HF_HUB")]
+    def watch(frame, event, called):
+        if event == "c_call" and called.__name__ == "disable_telemetry_events":
+            seen["for Windows"] = True
+    sys.addaudithook(note)
+    from pyweka_ps.embeddings import encoder_for_training
+    sys.setprofile(watch)
+    encoder_for_training("auto")
+    print(sorted(seen.items()))
+    """
+    unset = {"ORT_DISABLE_TELEMETRY": None, "HF_HUB_DISABLE_TELEMETRY": None}
+    on = ["1", "1"]
+    expected = [("for Windows", True), ("huggingface_hub", on), ("onnxruntime", on)]
+    assert python(code, **unset).stdout.strip() == str(expected)
