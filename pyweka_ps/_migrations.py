@@ -151,4 +151,30 @@ def correction_marks(estimator: object, is_tuned: bool, has_weights: bool, has_d
     is_ours = type(estimator).__module__.startswith("pyweka_ps.")
     marks = {"kept_count": keeps_count, "kept_weights": has_weights and not is_ours}
     marks["dates_in_years"] = has_dates and not is_ours
+    marks["run_as_given"] = not is_ours and _may_have_been_wrapped(estimator)
     return {name: True for name, applies in marks.items() if applies}
+
+
+def _may_have_been_wrapped(estimator: Any) -> bool:
+    """Releases up to 0.3.0 trained a copy for each label if a fit failed, and kept no trace of it.
+
+    scikit-learn's own multi-label estimators fail so only for a step or a setting of one label.
+    """
+    if not (hasattr(estimator, "__sklearn_tags__") and hasattr(estimator, "get_params")):
+        return False
+    from sklearn.utils import get_tags
+
+    from .learning import parts_of
+
+    parts = parts_of(estimator)
+    if any(hasattr(part, "param_grid") or hasattr(part, "param_distributions") for part in parts):
+        return False
+    if not all(type(part).__module__.startswith("sklearn.") for part in parts):
+        return True
+    steps = [part for part in parts if hasattr(part, "transform") and not hasattr(part, "predict")]
+    return (
+        not get_tags(estimator).target_tags.multi_output
+        or any(get_tags(step).target_tags.required for step in steps)
+        or any(isinstance(getattr(part, "class_weight", None), dict) for part in parts)
+        or any(getattr(part, "monotonic_cst", None) is not None for part in parts)
+    )

@@ -29,6 +29,7 @@ class _FoldRecord(TypedDict):
     fit_seconds: float
     predict_seconds: float
     tuning: TuningRecord | None
+    wrapper: str | None
 
 
 class Summary(Facts):
@@ -81,6 +82,7 @@ def _fold_record(fold: Outcome) -> _FoldRecord:
         "fit_seconds": fold.fit_seconds,
         "predict_seconds": fold.predict_seconds,
         "tuning": fold.tuning,
+        "wrapper": fold.wrapper,
     }
 
 
@@ -102,6 +104,8 @@ def print_result(result: Summary, with_labels: bool, sort: str | None, is_saved:
         click.echo(sentence)
     if result["copies"]:
         click.echo("If new rows will repeat these too, give --copies apart.")
+    if wrapper := folds[0]["wrapper"]:
+        click.echo(f"It is a single-label classifier, so {wrapper} trained a copy for each label.")
     if result["engine"] == "MEKA":
         click.echo(_threshold_of_meka(folds[0]["threshold"]))
     for number, fold in enumerate(folds, start=1):

@@ -1,7 +1,6 @@
 """An estimator from elsewhere: fitting it, and its answers in our form."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -25,67 +24,72 @@ from ..model import (
     as_input,
     blaming,
 )
+from ._single_label import ONE_LABEL_ONLY, copy_for_each_label, has_search, last_step
 from ._tuning import TunedCV
 
 
 class Foreign:
-    """Wraps anything with ``fit(X, Y)`` and ``predict(X)``."""
+    """Wraps anything with ``fit(X, Y)`` and ``predict(X)``.
+
+    Attributes
+    ----------
+    wrapper : str or None
+        The class that trains a copy of the estimator for each label, if it is a single-label one.
+    """
 
     def __init__(self, estimator: object) -> None:
         check_estimator(estimator)
         self.estimator: Estimator = clone(estimator, safe=False)
+        self.wrapper: str | None = None
 
     def fit(self, data: Dataset, groups: Array | None = None) -> "Foreign":
         form = outside_form(self.estimator)
         examples, encoders = encoded_for(self.estimator, form, read_examples(data, None, None))
         ever_on = np.asarray(examples.Y.any(axis=0))
-        self._varies = ever_on & ~examples.Y.all(axis=0)
+        varies = ever_on & ~examples.Y.all(axis=0)
         with blaming(self.estimator):
-            labels = self._fit_some_way(as_input(examples.table, form), examples, groups)
-        self.member = OutsideMember(self.estimator, form, labels, ever_on, self._varies)
+            if (wrapped := copy_for_each_label(self.estimator)) is not None:
+                self.estimator, self.wrapper = wrapped, type(wrapped).__name__
+            labels = self._fit_labels(as_input(examples.table, form), examples, varies, groups)
+        self.member = OutsideMember(self.estimator, form, labels, ever_on, varies)
         self.model_ = outside_model(examples.columns, encoders, self.member)
         self.label_names_, self.engine_ = self.model_.label_names, self.member.engine
         return self
 
-    def _fit_some_way(self, X: Input, examples: Examples, groups: Array | None) -> Array:
+    def _fit_labels(
+        self, X: Input, examples: Examples, varies: Array, groups: Array | None
+    ) -> Array:
         """Returns the label of each column that the estimator was given."""
-        given, faults = self.estimator, []
-        for estimator, labels in self._ways():
-            self.estimator = estimator
+        faults = []
+        for labels in self._labels_to_try(varies):
             # scikit-learn takes one column for another kind of problem, so a single label is
             # passed as two equal columns.
             columns = np.resize(labels, max(len(labels), 2))
             Y = examples.Y[:, columns].astype(int, order="C")
             try:
-                _fit(estimator, X, Y, examples.weights, groups)
+                _fit(self.estimator, X, Y, examples.weights, groups)
                 return columns
             except (ValueError, NotImplementedError, TypeError) as fault:
                 faults.append(fault)
-        if _searches(given) and "1d array" in str(faults[0]):
-            cure = "Wrap what it searches in OneVsRestClassifier, or give the study a grid."
+        if ONE_LABEL_ONLY.search(str(faults[0])):
+            cure = (
+                "Wrap what it searches in OneVsRestClassifier, or give the study a grid."
+                if has_search(self.estimator)
+                else "A part of it takes only one label. Replace that part or, for a copy of the "
+                "whole for each label, wrap the whole in OneVsRestClassifier."
+            )
             raise ValueError(f"{faults[0]} {cure}")
         raise faults[0]
 
-    def _ways(self) -> Iterator[tuple[Estimator, Array]]:
-        """The estimators and labels to try in turn.
-
-        First the given estimator gets all labels. Then constant labels are left out of its
-        training. Last, a copy of it is trained for each label.
-        """
-        given, varying = self.estimator, np.flatnonzero(self._varies)
-        has_constants = 0 < len(varying) < len(self._varies)
+    def _labels_to_try(self, varies: Array) -> list[Array]:
+        """All labels, and then only those that vary, since many estimators refuse constant ones."""
+        every, varying = np.arange(len(varies)), np.flatnonzero(varies)
+        if len(varying) in (0, len(every)):
+            return [every]
         # OneVsRestClassifier treats all labels as it does the first, which a constant one misleads.
-        if not (has_constants and any(map(_is_one_vs_rest, parts_of(given)))):
-            yield given, np.arange(len(self._varies))
-        if has_constants:
-            yield given, varying
-        # A search for each label would score its candidates by another measure.
-        if len(varying) and not _searches(given) and hasattr(given, "__sklearn_tags__"):
-            from sklearn.multiclass import OneVsRestClassifier
-            from sklearn.multioutput import MultiOutputClassifier
-
-            has_scores = hasattr(given, "predict_proba") or hasattr(given, "decision_function")
-            yield (OneVsRestClassifier if has_scores else MultiOutputClassifier)(given), varying
+        if self.wrapper or any(map(_is_one_vs_rest, parts_of(self.estimator))):
+            return [varying]
+        return [every, varying]
 
     def answers(self, X: Values) -> Answers:
         """For all rows at once, and with margins as they are."""
@@ -179,7 +183,11 @@ def first_step(estimator: object) -> object:
 def check_estimator(estimator: object) -> None:
     if isinstance(estimator, type):
         raise InputError(f"{estimator.__name__} is a class. Give {estimator.__name__}() instead.")
-    if not (hasattr(estimator, "fit") and hasattr(_last_step(estimator), "predict")):
+    # The last step's class, since a wrapper may show its methods only once it is fitted.
+    is_empty = getattr(estimator, "steps", None) == []
+    if is_empty or not (
+        hasattr(estimator, "fit") and hasattr(type(last_step(estimator)), "predict")
+    ):
         raise InputError(
             f"This {type(estimator).__name__} is no classifier. Give one with fit and predict."
         )
@@ -190,16 +198,3 @@ def check_estimator(estimator: object) -> None:
             f"{type(estimator).__name__} cannot be copied ({fault}). Its __init__ must store each "
             "parameter unchanged, under its own name."
         ) from fault
-
-
-def _searches(estimator: object) -> bool:
-    grids = "param_grid", "param_distributions"
-    return any(hasattr(part, name) for part in parts_of(estimator) for name in grids)
-
-
-def _last_step(estimator: object) -> type | None:
-    """Its class, since a wrapper may show its methods only once it is fitted."""
-    steps = getattr(estimator, "steps", None)
-    if steps is None:
-        return type(estimator)
-    return _last_step(steps[-1][1]) if steps else None

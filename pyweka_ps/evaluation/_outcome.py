@@ -35,6 +35,7 @@ class Outcome:
     engine: str
     tuning: TuningRecord | None = None
     gives_margins: bool = False
+    wrapper: str | None = None  # What trained a copy of a single-label classifier for each label.
     # Only our own methods have these.
     settings: dict[str, object] = field(default_factory=dict)  # With the threshold that was used.
     rows_made: int | None = None
@@ -108,6 +109,7 @@ def _with_facts_of_foreign(outcome: Outcome, foreign: Foreign) -> Outcome:
         build_seconds=getattr(foreign.estimator, "refit_time_", outcome.fit_seconds),
         tuning=tuning,
         gives_margins=foreign.member.gives_margins,
+        wrapper=foreign.wrapper,
     )
 
 

@@ -147,6 +147,7 @@ def run_cell(cell: Cell, folds: Folds, n_jobs: int) -> Record:
         "versions": {"pyweka_ps": __version__, "weka": cell.basis["versions"].get("weka")},
         **(outcome.tuning or {"chosen": {}, "trials": []}),
         **{name: getattr(outcome, name) for name in kept},
+        "wrapper": outcome.wrapper,
         "binary_scores": bool(np.isin(outcome.answers.scores, (-1, 0, 1)).all()),
         "measured": list(TITLES),  # With those that turned out to have no value.
         "predictions": predictions_file(folds, cell.fold - 1, outcome.answers),

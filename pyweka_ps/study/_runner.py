@@ -45,6 +45,7 @@ _COLUMNS = (
     "libraries",
     *TITLES,
     "predictions",
+    "wrapper",
 )
 
 
@@ -131,6 +132,7 @@ def _row(cell: Cell, record: Record, columns: list[str]) -> Row:
         values["threshold"] = method.threshold  # Folds that a release stored lack it.
     values |= {"dataset": cell.dataset, "method": cell.method, "fold": cell.fold}
     values |= {name: round(record[name], 3) for name in ("build_seconds", "predict_seconds")}
+    values["wrapper"] = record.get("wrapper")  # Folds that a release stored lack it.
     values["libraries"] = _libraries(cell)
     return {name: values.get(name) for name in columns}
 

@@ -208,7 +208,8 @@ class Summary:
 
         folds = self._folds[dataset, method]
         usual = Counter(map(spelled, folds)).most_common(1)[0][0]
-        return Entry(", ".join(part for part in (usual, _threshold(folds)) if part) or "none")
+        wrapped = "a copy for each label" if any(row["wrapper"] for row in folds) else ""
+        return Entry(", ".join(filter(None, (usual, wrapped, _threshold(folds)))) or "none")
 
 
 def _threshold(folds: list[Row]) -> str:

@@ -9,9 +9,11 @@ import pytest
 from helpers import cli, halves, real
 from samples import messages
 from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier, VotingClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.multiclass import OneVsRestClassifier
@@ -25,6 +27,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from pyweka_ps import Dataset, PrunedSets, PywekaError, PywekaWarning
 from pyweka_ps.evaluation import evaluate_fold
+from pyweka_ps.study import _cells, run_study
 
 
 class Spy:
@@ -76,6 +79,81 @@ def test_a_single_label_classifier_learns_each_label(alone, sample):
     wrapped = OneVsRestClassifier(alone)
     first, second = (evaluate_fold(each, *halves(sample)) for each in (alone, wrapped))
     assert first.metrics == second.metrics
+
+
+class OwnOfOneLabel(ClassifierMixin, BaseEstimator):
+    def fit(self, X, y):
+        self.inner_ = GaussianNB().fit(X, y)
+        self.classes_ = self.inner_.classes_
+        return self
+
+    def predict(self, X):
+        return self.inner_.predict(X)
+
+
+class OwnOfManyLabels(OwnOfOneLabel):
+    def fit(self, X, Y):
+        self.inner_ = KNeighborsClassifier().fit(X, Y)
+        return self
+
+
+class WithABug(OwnOfOneLabel):
+    def fit(self, X, Y):
+        if Y.ndim > 1:
+            raise ValueError("operands could not be broadcast together")
+        return super().fit(X, Y)
+
+
+class WithASingleLabelPart(OwnOfOneLabel):
+    def fit(self, X, Y):
+        self.n_labels_ = Y.shape[1]
+        return super().fit(X, Y)
+
+
+@pytest.mark.parametrize(
+    ("estimator", "message"),
+    [
+        (make_pipeline(SelectKBest(k="all"), PrunedSets()), "should be a 1d array.*one label"),
+        (make_pipeline(SelectKBest(k="all"), KNeighborsClassifier()), "should be a 1d array"),
+        (WithABug(), "WithABug stopped with ValueError: operands could not"),
+        (WithASingleLabelPart(), "should be a 1d array"),
+    ],
+    ids=range(4),
+)
+def test_a_failure_is_not_tried_again_label_by_label(estimator, message, sample):
+    with pytest.raises(PywekaError, match=message):
+        evaluate_fold(estimator, sample, sample)
+
+
+def test_the_results_say_what_was_copied_for_each_label(tmp_path):
+    methods = {
+        "own": OwnOfOneLabel(),
+        "selected": make_pipeline(SelectKBest(k=5), GaussianNB()),
+        "many": OwnOfManyLabels(),
+    }
+    rows = run_study({"split": 0.5, "datasets": {"sample": {}}, "methods": methods}, tmp_path).rows
+    assert [row["wrapper"] for row in rows] == [
+        "MultiOutputClassifier",
+        "OneVsRestClassifier",
+        None,
+    ]
+    assert (tmp_path / "report.md").read_text("utf-8").count("a copy for each label") == 2
+    said = cli("evaluate", "sample", "--split", 0.5, "--estimator", "sklearn.svm.LinearSVC").stdout
+    assert "OneVsRestClassifier trained a copy for each label" in said
+
+
+def test_stored_folds_that_may_have_been_swapped_run_again(tmp_path, monkeypatch):
+    methods = {
+        "ours": make_pipeline(StandardScaler(), PrunedSets()),
+        "own": OwnOfManyLabels(),
+        "plain": make_pipeline(StandardScaler(), KNeighborsClassifier()),
+    }
+    study = {"split": 0.5, "datasets": {"sample": {}}, "methods": methods}
+    with monkeypatch.context() as earlier:
+        earlier.setattr(_cells, "correction_marks", lambda *_: {})
+        before = run_study(study, tmp_path).rows
+    pairs = zip(before, run_study(study, tmp_path).rows, strict=True)
+    assert [old["predictions"] == new["predictions"] for old, new in pairs] == [False, False, True]
 
 
 def test_constant_labels_keep_their_value(sample):
