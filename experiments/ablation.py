@@ -61,7 +61,7 @@ def predictions(
     names = [name for name in held_out if name not in without]
     given, rows = [held_out[name] for name in names], np.arange(len(training.Y))
     mixture = fit_mixture(training, given, JOBS)
-    rule = fit_rule(training, cps.held_out(training, given, mixture, rows, JOBS), "accuracy")
+    rule = fit_rule(training, cps.held_out(training, given, rows, JOBS), "accuracy")
     scores = [replace(mixture, **fields).weigh([each[name] for name in names]) for each in batches]
     rules = rule, replace(rule, objective="exact_match")
     for_accuracy, for_exact_match = (np.vstack([r.decide(s) for s in scores]) for r in rules)

@@ -7,15 +7,12 @@ import numpy as np
 
 from .._table import Array
 from .._threads import in_threads
-from ..model import Mixture, Opinion, SetScores
-from ._label_sets import LEAST_COUNT, counts_by_group
+from ..model import Opinion, SetScores
 from ._mixture import fit_mixture
 from ._training_set import TrainingSet
 
-# With more rows, having seen a row makes no difference to the mixture's few weights.
-_MOST_ROWS_TO_FIT_AGAIN = 500
+_FEW_ROWS, _MOST_FITTED_ROWS = 500, 1000
 _ROWS_AT_ONCE = 100
-_BARRED = -1e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,34 +30,30 @@ class HeldOut:
 
 
 def held_out(
-    training: TrainingSet, opinions: Sequence[Opinion], mixture: Mixture, merged: Array, jobs: int
+    training: TrainingSet, opinions: Sequence[Opinion], merged: Array, jobs: int
 ) -> HeldOut:
     """``merged`` gives each row's number among those that are left once copies are merged."""
+
+    def scores_of(fold: tuple[Array, Array]) -> list[SetScores]:
+        mixture, tested = fit_mixture(training, opinions, 1, fold[0]), fold[1]
+        return [
+            mixture.weigh([each.take(rows) for each in opinions], training.set_counts_without(rows))
+            for rows in np.array_split(tested, 1 + len(tested) // _ROWS_AT_ONCE)
+        ]
+
     validation, places = training.validation(), np.argsort(training.order)[merged]
     return HeldOut(
         Y=np.where(validation.known, validation.Y, np.float32(np.nan)),
         weights=validation.weights,
-        batches=_scores(training, opinions, mixture, jobs),
+        batches=[b for batches in in_threads(scores_of, _folds(validation), jobs) for b in batches],
         places=np.where(places < training.n_validation, places, -1),
     )
 
 
-def _scores(
-    training: TrainingSet, opinions: Sequence[Opinion], mixture: Mixture, jobs: int
-) -> list[SetScores]:
-    by_group = counts_by_group(training.memberships, training.groups)
-    totals = np.asarray(by_group.sum(axis=0))
-    fits_again = training.n_validation <= _MOST_ROWS_TO_FIT_AGAIN
-
-    def scores_of(fold: Array) -> list[SetScores]:
-        own = fit_mixture(training, opinions, 1, without=fold) if fits_again else mixture
-        batches = []
-        for rows in np.array_split(fold, 1 + len(fold) // _ROWS_AT_ONCE):
-            others = totals - by_group[training.groups[rows]].toarray()
-            offsets = own.set_weights[-1] * np.log(others.clip(1) / own.counts)
-            offsets[others < LEAST_COUNT] = _BARRED
-            batches.append(own.weigh([each.take(rows) for each in opinions], offsets))
-        return batches
-
-    folds = [fold for _, fold in training.folds()]
-    return [batch for batches in in_threads(scores_of, folds, jobs) for batch in batches]
+def _folds(validation: TrainingSet) -> list[tuple[Array, Array]]:
+    """The rows to fit a mixture to, and those for it to score. Its few weights need few rows."""
+    if validation.n_groups <= _FEW_ROWS:
+        return validation.folds()
+    is_early = validation.groups < validation.n_groups // 2
+    early, late = np.flatnonzero(is_early), np.flatnonzero(~is_early)
+    return [(late[:_MOST_FITTED_ROWS], early), (early[:_MOST_FITTED_ROWS], late)]

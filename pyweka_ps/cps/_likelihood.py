@@ -24,7 +24,7 @@ import numpy as np
 from scipy.special import expit
 
 from .._table import Array, Csr
-from ..model import MOST_LOG_ODDS
+from ..model import BARRED, MOST_LOG_ODDS
 
 
 class Weights(NamedTuple):
@@ -63,7 +63,7 @@ class Likelihood:
         labels, biases, sets = (each.astype(np.float32) for each in weights[:3])
         known, free = np.tensordot(labels, self.label_features, 1) + biases[:, np.newaxis]
         logits = np.tensordot(sets, self.set_features, 1) + known @ self.sets.T
-        logits[self.barred] = -1e6
+        logits[self.barred] = BARRED
         logits -= logits.max(axis=1, keepdims=True)
         chances = np.exp(np.maximum(logits, -MOST_LOG_ODDS))
         totals = chances.sum(axis=1, keepdims=True)

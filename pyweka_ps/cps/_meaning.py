@@ -90,19 +90,24 @@ def _ridge(inputs: _Inputs, penalty: float, with_words: bool) -> tuple[Linear, A
             some = slice(start, start + _ROWS_AT_ONCE)
             gram[some] += (words[some] @ by_term).toarray()
     factor = inverse_factor(gram, penalty, training.weights)
-    whitened = (factor.T @ likenesses).reshape(len(likenesses), -1)
-    shared = np.linalg.solve(
-        whitened @ whitened.T + _LIKENESS_PENALTY * np.eye(len(whitened)),
-        whitened @ (factor.T @ targets).ravel(),
-    )
-    start_from = np.tensordot(shared, likenesses, 1)
-    weights = factor @ (factor.T @ (targets - start_from))
+    # Z_1, Z_2 and t: the ridge's weights for each, and its errors on rows that it does not see.
+    series = np.concatenate([likenesses, targets[np.newaxis]])
+    solved = factor @ (factor.T @ series)
+    errors = np.array([held_out_errors(factor, each, training.groups) for each in solved])
+    # u' inv(A) v for each two of them. Without a group g, that is less by (inv(A) u)_g' error_g(v).
+    products = np.einsum("uil,vil->uv", series, solved)
+    by_group = np.zeros((training.n_groups, *products.shape))
+    np.add.at(by_group, training.groups, np.einsum("uil,vil->iuv", solved, errors))
+    shared, own = _shared_weights(products), _shared_weights(products - by_group)[training.groups]
     # The weights of a tag that one row alone has would be that row's vector.
-    n_sources = counts_by_group(sparse.csr_matrix(training.Y), training.groups).getnnz(axis=0)
+    has_tag = counts_by_group(sparse.csr_matrix(training.Y), training.groups).sign()
+    n_sources = has_tag.getnnz(axis=0)
     is_learned = n_sources >= FEWEST_SOURCES
-    weights *= is_learned
+    weights = (solved[-1] - np.tensordot(shared, solved[:-1], 1)) * is_learned
     held_out = np.where(
-        is_learned, targets - held_out_errors(factor, weights, training.groups), start_from
+        n_sources - has_tag[training.groups].toarray() >= FEWEST_SOURCES,
+        targets - errors[-1] + np.einsum("ik,kil->il", own, errors[:-1]),
+        np.einsum("ik,kil->il", own, likenesses),
     )
     head = inputs.head(
         words=sparse.csr_matrix((by_term @ weights).T) if with_words else None,
@@ -113,9 +118,19 @@ def _ridge(inputs: _Inputs, penalty: float, with_words: bool) -> tuple[Linear, A
     return head, held_out - 1
 
 
+def _shared_weights(products: Array) -> Array:
+    """The b_k, for one matrix of products or for each of many."""
+    penalised = products[..., :-1, :-1] + _LIKENESS_PENALTY * np.eye(products.shape[-1] - 1)
+    return np.linalg.solve(penalised, products[..., :-1, -1:])[..., 0]
+
+
 def _by_names(inputs: _Inputs) -> tuple[Linear, Array]:
     """A label's base margin, moved by how well the text's words match its name."""
-    matches, base = inputs.likenesses[1], inputs.training.base_log_odds() / LOGITS_PER_MARGIN
+    training, matches = inputs.training, inputs.likenesses[1]
     gains = _NAME_SPREAD / matches.std(axis=0).clip(_LEAST_DEVIATION)
-    none = np.zeros((len(base), inputs.vectors.shape[1]))
-    return inputs.head(None, none, np.stack([0 * gains, gains]), base), base + gains * matches
+    held_out = gains * matches
+    for seen, rows in training.folds():
+        held_out[rows] += training.base_log_odds(seen) / LOGITS_PER_MARGIN
+    none = np.zeros((len(gains), inputs.vectors.shape[1]))
+    base = training.base_log_odds() / LOGITS_PER_MARGIN
+    return inputs.head(None, none, np.stack([0 * gains, gains]), base), held_out

@@ -8,60 +8,65 @@ from scipy.special import expit
 
 from .._table import Array
 from .._threads import in_threads
-from ..model import LOGITS_PER_MARGIN, Matrix, Mixture, Opinion, label_features, set_features
-from ._label_sets import LEAST_COUNT, agreeing_sets, counts_by_group
+from ..model import (
+    LOGITS_PER_MARGIN,
+    Matrix,
+    Mixture,
+    Opinion,
+    label_features,
+    set_features,
+    slopes_after_bends,
+)
+from ._label_sets import agreeing_sets
 from ._likelihood import Likelihood, Weights
 from ._training_set import TrainingSet
 
 _WEIGHT_PENALTY, _VOTE_PENALTY, _BIAS_PENALTY = 0.4, 3.6, 2.0  # On squares, from the defaults.
+_FALL_PENALTY = 1000
 _MOST_STEPS = 60
 _CELLS_AT_ONCE = 250_000  # They stay in the processor's cache.
 
 
 def fit_mixture(
-    training: TrainingSet, opinions: Sequence[Opinion], jobs: int, without: Array | None = None
+    training: TrainingSet, opinions: Sequence[Opinion], jobs: int, rows: Array | None = None
 ) -> Mixture:
-    """Each validation row, but those ``without``, is treated as a new one would be.
+    """On the validation rows, or on some of them. Each is treated as a new row would be.
 
     So its group is left out of the sets' counts, and a set that only it has is not known to it.
     """
-    row_weights = training.weights[: training.n_validation].copy()
-    if without is not None:
-        row_weights[without] = 0
-    by_group = counts_by_group(training.memberships, training.groups)
-    totals = np.asarray(by_group.sum(axis=0)).ravel()
-    counts, base_margins = totals.clip(1), training.base_log_odds() / LOGITS_PER_MARGIN
+    base_margins = training.base_log_odds(slice(None) if rows is None else rows) / LOGITS_PER_MARGIN
+    rows = np.arange(training.n_validation) if rows is None else rows
     sets = sparse.csr_matrix(training.sets, dtype=np.float32)
 
-    def likelihood_of(rows: Array) -> Likelihood:
-        own_opinions = [opinion.take(rows) for opinion in opinions]
-        own = by_group[training.groups[rows]].tocoo()
-        others = totals[own.col] - own.data
-        of_sets = np.array(set_features(own_opinions, counts), dtype=np.float32)
-        of_sets[-1, own.row, own.col] = np.log(others.clip(1))
-        is_barred = np.zeros(own.shape, dtype=bool)
-        is_barred[own.row, own.col] = others < LEAST_COUNT
-        Y, known = training.Y[rows], training.known[rows]
+    def likelihood_of(some: Array) -> Likelihood:
+        own_opinions = [opinion.take(some) for opinion in opinions]
+        Y, known, counts = training.Y[some], training.known[some], training.set_counts_without(some)
         return Likelihood(
             label_features=np.array(label_features(own_opinions, base_margins), dtype=np.float32),
-            set_features=of_sets,
+            set_features=np.array(set_features(own_opinions, counts), dtype=np.float32),
             sets=sets,
             Y=Y,
             is_known=known,
-            row_weights=row_weights[rows],
-            agreeing=np.where(agreeing_sets(Y, known, sets).toarray() & ~is_barred),
-            barred=np.where(is_barred),
+            row_weights=training.weights[some],
+            agreeing=np.where(agreeing_sets(Y, known, sets).toarray() & (counts > 0)),
+            barred=np.where(counts == 0),
         )
 
-    n_parts = 1 + training.n_validation * sum(sets.shape) // _CELLS_AT_ONCE
-    rows = np.array_split(np.arange(training.n_validation), n_parts)
-    best = _maximise([*in_threads(likelihood_of, rows, jobs)], len(opinions), min(jobs, n_parts))
+    n_parts = 1 + len(rows) * sum(sets.shape) // _CELLS_AT_ONCE
+    parts = [*in_threads(likelihood_of, np.array_split(rows, n_parts), jobs)]
+    best = _maximise(parts, len(opinions), min(jobs, n_parts))
     fitted = best.labels, best.biases, best.sets, float(expit(best.free_log_odds))
-    return Mixture(Matrix.of(sets), counts, base_margins, *fitted)
+    return Mixture(Matrix.of(sets), training.set_counts.clip(1), base_margins, *fitted)
 
 
 def _maximise(parts: list[Likelihood], n_experts: int, jobs: int) -> Weights:
-    """Weights are shrunk towards defaults, which helps on few rows. No expert's is below 0."""
+    """Weights are shrunk towards defaults, which helps on few rows.
+
+    More evidence for a label never makes it less likely: no weight of an expert or of the counts
+    is below 0, and the bends may flatten the curve but not turn it down. Where people tag as many
+    rows of each set, a held-out row's own set is the rarest among the others, and a falling curve
+    would find it.
+    """
     is_expert = np.arange(len(parts[0].label_features)) < n_experts
     is_vote = np.arange(len(parts[0].set_features))[::-1] > 0
     n_rows, n_labels = sum(len(part.Y) for part in parts), parts[0].Y.shape[1]
@@ -74,18 +79,22 @@ def _maximise(parts: list[Likelihood], n_experts: int, jobs: int) -> Weights:
     start = default.flat()
     of_sets = np.where(is_vote, _VOTE_PENALTY, _WEIGHT_PENALTY)
     penalties = default.filled(_WEIGHT_PENALTY, _BIAS_PENALTY, of_sets, _WEIGHT_PENALTY)
-    floors = np.where(default.filled(is_expert, False, is_vote, False), 0, -np.inf)
+    floors = np.where(default.filled(is_expert, False, True, False), 0, -np.inf)
     # Steps in units of the rough curvature take far fewer iterations.
     by_label = 1 + sum(part.Y.sum(axis=0) for part in parts) / 5
     curvature = default.filled(
         n_rows / 10, by_label, np.where(is_vote, 9, 1) * n_rows / 10, n_rows / 10
     )
     units = 1 / np.sqrt(curvature + 2 * penalties)
+    to_slopes = slopes_after_bends(len(is_expert), n_experts)
 
     def penalised(steps: Array) -> tuple[float, Array]:
         change = steps * units
         weights = default.like(start + change)
-        loss, gradient = penalties @ change**2, 2 * penalties * change
+        falls = np.minimum(weights.labels @ to_slopes, 0)
+        loss = penalties @ change**2 + _FALL_PENALTY * (falls**2).sum()
+        gradient = 2 * penalties * change
+        gradient[: weights.labels.size] += 2 * _FALL_PENALTY * (falls @ to_slopes.T).ravel()
         for own_loss, own_gradient in in_threads(lambda part: part.loss(weights), parts, jobs):
             loss, gradient = loss + own_loss, gradient + own_gradient.flat()
         return loss, gradient * units

@@ -9,7 +9,7 @@ from scipy.special import logit
 
 from .._table import Array, Csr
 from ..data import Examples
-from ._label_sets import label_sets
+from ._label_sets import LEAST_COUNT, counts_by_group, label_sets
 from ._scaling import Scaled
 
 FOLDS = 5
@@ -84,6 +84,20 @@ class TrainingSet:
     def expected_labels(self) -> Csr:
         """Y with each unknown cell's probability, for the experts that learn all labels at once."""
         return self.targets[:, len(self.sets) :]
+
+    @cached_property
+    def set_counts(self) -> Array:
+        """How many groups have each known set."""
+        return np.asarray(self._counts_by_group.sum(axis=0)).ravel()
+
+    def set_counts_without(self, rows: Array) -> Array:
+        """For each of these rows, the counts of the other groups. A set that they lack has 0."""
+        others = self.set_counts - self._counts_by_group[self.groups[rows]].toarray()
+        return np.where(others < LEAST_COUNT, 0, others)
+
+    @cached_property
+    def _counts_by_group(self) -> Csr:
+        return counts_by_group(self.memberships, self.groups)
 
     @cached_property
     def single_features(self) -> Csr:

@@ -97,7 +97,7 @@ class CalibratedPrunedSets(Method):
             fitted = cps.fit_experts(training, jobs, show) + meaning
             opinions = [opinion for each in fitted for opinion in each.held_out.values()]
             mixture = cps.fit_mixture(training, opinions, jobs)
-            held_out = cps.held_out(training, opinions, mixture, merged, jobs)
+            held_out = cps.held_out(training, opinions, merged, jobs)
         experts = tuple(each.expert for each in fitted)
         rule = cps.fit_rule(training, held_out, self.objective)
         return Model(data.columns, data.encoders, experts, mixture, rule, self._recipe()), held_out

@@ -52,10 +52,12 @@ from ._members import (
     class_names as class_names,
 )
 from ._mixture import (
+    BARRED as BARRED,
     MOST_LOG_ODDS as MOST_LOG_ODDS,
     Mixture as Mixture,
     label_features as label_features,
     set_features as set_features,
+    slopes_after_bends as slopes_after_bends,
 )
 from ._model import Model, Recipe as Recipe
 from ._objective import BestExpected as BestExpected

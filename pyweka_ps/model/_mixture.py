@@ -14,6 +14,7 @@ from ._parts import Combiner
 from ._set_scores import NODES, SetScores
 
 MOST_LOG_ODDS = 30
+BARRED = -1e6  # The logit of a set that a row cannot have.
 _BENDS = (-1, -0.5, 0, 0.5)
 _UNVOTED_SHARE = 0.001
 _CANDIDATES_TIMES_SETS = 2500  # About so many scores are summed to decide a row.
@@ -28,11 +29,20 @@ def label_features(opinions: Sequence[Opinion], base_margins: Array) -> list[Arr
     return [*margins, *(np.broadcast_to(each, mean.shape) for each in context), *bends]
 
 
+def slopes_after_bends(n_features: int, n_experts: int) -> Array:
+    """Weights times this give a logit's slope in the experts' mean margin, after each bend."""
+    features = np.c_[:n_features]
+    bends = features - (n_features - len(_BENDS))
+    return (features < n_experts) | ((bends >= 0) & (bends <= np.arange(len(_BENDS))))
+
+
 def set_features(opinions: Sequence[Opinion], counts: Array) -> list[Array]:
-    """Each is of shape (n_rows, n_sets). The sets' counts come last."""
-    floor = _UNVOTED_SHARE * counts / counts.sum()
+    """Each is of shape (n_rows, n_sets). The sets' counts come last; each row may have its own."""
+    counts = counts.clip(1)
+    floor = _UNVOTED_SHARE * counts / counts.sum(axis=-1, keepdims=True)
     votes = [np.log(each.votes + floor) for each in opinions if each.votes is not None]
-    return [*votes, np.tile(np.log(counts), (len(opinions[0].margins), 1))]
+    shape = len(opinions[0].margins), counts.shape[-1]
+    return [*votes, np.broadcast_to(np.log(counts), shape)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,17 +62,17 @@ class Mixture(Combiner, tag="mixture"):
     ) -> SetScores:
         return self.weigh([each for m in members for each in m.opinions_of(table, n_labels, jobs)])
 
-    def weigh(self, opinions: Sequence[Opinion], offsets: Array | None = None) -> SetScores:
-        """``offsets`` are added to each row's logits of the known sets."""
+    def weigh(self, opinions: Sequence[Opinion], counts: Array | None = None) -> SetScores:
+        """``counts`` gives each row its own counts of the known sets. A set of count 0 is barred."""
+        counts = self.counts if counts is None else counts
         features = label_features(opinions, self.base_margins)
         known, free = (
             _weighed(weights, features) + biases
             for weights, biases in zip(self.label_weights, self.biases, strict=True)
         )
         logits = product(known, self.sets.rows.T)
-        logits += _weighed(self.set_weights, set_features(opinions, self.counts))
-        if offsets is not None:
-            logits += offsets
+        logits += _weighed(self.set_weights, set_features(opinions, counts))
+        logits += BARRED * (counts == 0)
         chances = expit(free.clip(-MOST_LOG_ODDS, MOST_LOG_ODDS))
         known = softmax(logits, axis=1) * (1 - self.free_share)
         return SetScores.of(self.sets.rows, known, chances, self.free_share)
