@@ -28,7 +28,7 @@ def merged_copies(examples: Examples) -> tuple[Examples, Array, Array]:
         )
     weights = np.ones(n_rows) if examples.weights is None else examples.weights
     labels = (row.tobytes() for row in examples.labels_of(np.arange(n_rows)))
-    merged = numbered(zip(copies.equal.tolist(), labels, strict=True))
+    merged = numbered(zip(groups.tolist(), copies.equal.tolist(), labels, strict=True))
     firsts = np.unique(merged, return_index=True)[1]
     summed = np.bincount(merged, weights / weights.max() / sizes[groups])
     return replace(examples.take(firsts), weights=summed), groups[firsts], merged

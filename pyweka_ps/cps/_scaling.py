@@ -7,7 +7,12 @@ from scipy import sparse
 
 from .._table import Array, Csr, Table
 from ..data import Columns, Examples
-from ..learning import encoded, with_rare_categories_withheld, without_row_numbers
+from ..learning import (
+    encoded,
+    sources_with_stock_answers,
+    with_rare_categories_withheld,
+    without_row_numbers,
+)
 from ..model import AMOUNT, CATEGORY, NUMBER, TERM, Encoder, Scaling, TextEncoder, damped
 
 _MOST_TERMS = {"phrases": 200_000, "letters": 200_000}
@@ -34,7 +39,9 @@ class Scaled:
 def scaled(examples: Examples) -> Scaled:
     examples = with_rare_categories_withheld(without_row_numbers(examples))
     given = examples.table
-    examples, encoders = encoded(examples, ("string", "date"), _MOST_TERMS)
+    examples, encoders = encoded(
+        examples, ("string", "date"), _MOST_TERMS, count_sources=sources_with_stock_answers
+    )
     table = examples.table
     vocabularies = [
         v for each in encoders if isinstance(each, TextEncoder) for v in each.vocabularies

@@ -13,6 +13,7 @@ from ._estimators import (
 from ._identifiers import without_row_numbers as without_row_numbers
 from ._privacy import (
     FEWEST_SOURCES as FEWEST_SOURCES,
+    sources_with_stock_answers as sources_with_stock_answers,
     with_rare_categories_withheld as with_rare_categories_withheld,
 )
 from ._problem import Problem, chain, count_label_sets, draw_sample, one_label

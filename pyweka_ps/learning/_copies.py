@@ -1,13 +1,15 @@
 """Rows that are copies of each other, as exports and merged sheets have them.
 
 Two rows are *equal* if they have the same features. Letter case, spaces and columns that only name
-a row make no difference. Equal rows are copies, and so are rows with the same main text.
+a row make no difference. Equal rows are copies, and so are rows with the same main text, or nearly
+the same. But a *stock answer* is a text that many people gave, and each of its rows is evidence.
 """
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 import numpy as np
@@ -17,11 +19,15 @@ from .._table import Array, Column, Table, numbered
 from ..data import repeats_short_values, words_of
 from ..model import folded
 from ._identifiers import identifier_columns
+from ._near_copies import near_copy_groups
 
-# A value that more different rows than this have is a category, or may be a stock phrase.
-MANY_ROWS = 10
-_WORDS_IN_A_PHRASE = 4
-_SHARE_OF_A_PHRASE = 0.05
+MANY_ROWS = 10  # A value that more different rows have is a category.
+# The rows that make a stock answer. Fewer do for a phrase, which people often give by chance.
+_ROWS_OF_A_SENTENCE, _ROWS_OF_A_PHRASE, _WORDS_IN_A_PHRASE = MANY_ROWS + 1, 5, 4
+_TIMES_THE_USUAL, _LARGE_SHARE = 4, 0.05
+_NUMBER = re.compile(r"\d{3,}")
+# Only at a text's ends, since :) and :( or 1.5 and 15 differ. NFKC has made most marks ASCII's.
+_PUNCTUATION = re.compile(r"""^["'.,!-]+|["'.,!\u3002]+$""")
 _FEW_VALUES = 20
 _LEAST_FILL = 0.5
 _CELLS_AT_ONCE = 1_000_000
@@ -32,6 +38,7 @@ class Copies:
     """The copies among a table's rows. Each array numbers its groups by their first rows."""
 
     table: Table
+    _wordings: dict[int, list[str]] = field(default_factory=dict, init=False)
 
     @cached_property
     def equal(self) -> Array:
@@ -39,26 +46,83 @@ class Copies:
         return numbered(_row_keys(self._features))
 
     @cached_property
+    def same(self) -> Array:
+        """Each row's group of rows with the same main text or, if it has none, of equal rows."""
+        if self.main_text is None:
+            return self.equal
+        pairs = zip(self.wordings(self.main_text), self.equal.tolist(), strict=True)
+        return numbered(wording or equal for wording, equal in pairs)
+
+    @cached_property
+    def exact(self) -> Array:
+        """Each row's group of copies, near ones aside."""
+        return self._with_stock_answers_apart(self.same)
+
+    @cached_property
     def groups(self) -> Array:
         """Each row's group of copies."""
-        if (place := self._main_text) is None:
+        if self.main_text is None:
             return self.equal
-        table, n_different = self._features, self.equal.max() + 1
-        texts = plain_texts(table, place)
-        spellings = dict(zip(texts, table.texts(place), strict=True))
-        stock_phrases = {
-            text
-            for text, count in self.rows_with(texts).items()
-            if count > MANY_ROWS
-            and (
-                count > _SHARE_OF_A_PHRASE * n_different
-                or len(words_of(spellings[text])) <= _WORDS_IN_A_PHRASE
-            )
-        }
-        return numbered(
-            text if text and text not in stock_phrases else equal
-            for text, equal in zip(texts, self.equal.tolist(), strict=True)
-        )
+        wordings = self.wordings(self.main_text)
+        near = near_copy_groups([*dict.fromkeys(wordings)])[numbered(wordings)]
+        near = numbered(near.tolist())
+        # Many texts that are nearly the same are a common way to say something.
+        stays_apart = self._are_many(near, _ROWS_OF_A_SENTENCE) | np.equal(wordings, "")
+        return self._with_stock_answers_apart(np.where(stays_apart, -1 - self.same, near))
+
+    def wordings(self, place: int) -> list[str]:
+        """A column's texts without case, spaces, full stops, or a number that only one has."""
+        if place not in self._wordings:
+            texts = self.table.texts(place)
+            plain = {text: _plain(text) for text in set(texts)}
+            numbers = Counter(n for text in {*plain.values()} for n in {*_NUMBER.findall(text)})
+            by_text = {text: _wording(own, numbers) for text, own in plain.items()}
+            self._wordings[place] = [by_text[text] for text in texts]
+        return self._wordings[place]
+
+    def stock_answers(self, place: int) -> Array:
+        """Which rows have a stock answer in this column. No text at all may be one too."""
+        wordings = numbered(self.wordings(place))
+        texts, firsts = self.table.texts(place), np.unique(wordings, return_index=True)[1]
+        fewest = np.full(len(firsts), _ROWS_OF_A_SENTENCE)
+        for group in np.flatnonzero(np.bincount(wordings) >= _ROWS_OF_A_PHRASE):
+            if len(words_of(texts[firsts[group]])) <= _WORDS_IN_A_PHRASE:
+                fewest[group] = _ROWS_OF_A_PHRASE
+        return self._are_many(wordings, fewest)
+
+    def _with_stock_answers_apart(self, groups: Array) -> Array:
+        """A few equal rows among those of a stock answer are still copies."""
+        if self.main_text is None:
+            return groups
+        is_stock, n_rows = self.stock_answers(self.main_text), self.table.n_rows
+        if is_stock.any():
+            is_apart = self._are_many(self.equal, _ROWS_OF_A_PHRASE)
+            own = np.where(is_apart, n_rows + np.arange(n_rows), self.equal)
+            groups = np.where(is_stock, n_rows + own, groups)
+        return numbered(groups.tolist())
+
+    def _are_many(self, groups: Array, fewest: int | Array) -> Array:
+        """Which rows are in a group of more people than the copying of this file explains."""
+        sizes = np.bincount(groups)
+        if (sizes >= fewest).any():
+            sizes = np.bincount(groups, self._people)
+        usual = np.median(sizes)  # If most groups have just this size, the file was multiplied.
+        is_unusual = sizes > _TIMES_THE_USUAL * (usual if np.mean(sizes == usual) > 0.5 else 1)
+        is_large = sizes > max(MANY_ROWS, _LARGE_SHARE * sizes.sum())
+        return ((sizes >= fewest) & (is_unusual | is_large))[groups]
+
+    @cached_property
+    def _people(self) -> Array:
+        """1 for each row, but 0 for one that repeats an earlier row's exact time or amount too."""
+        firsts = np.unique(self.equal, return_index=True)[1]
+        places = [n for n, c in enumerate(self._features.header) if c.kind in ("numeric", "date")]
+        cells = sparse.csc_matrix(self._features.select(places).values[firsts])
+        has_own_value = np.zeros(len(firsts), dtype=bool)
+        for place in np.flatnonzero(2 * cells.getnnz(axis=0) > len(firsts)):
+            values = np.nan_to_num(cells[:, place].toarray().ravel())
+            if 2 * len(np.unique(values)) > len(firsts):
+                has_own_value |= values != 0
+        return ~has_own_value[self.equal] | np.isin(np.arange(len(self.equal)), firsts)
 
     def rows_with(self, texts: Sequence[str]) -> Counter[str]:
         """For each text of a column, the number of different rows that have it."""
@@ -103,27 +167,31 @@ class Copies:
         return int(np.isin(both[self.table.n_rows :], both[: self.table.n_rows]).sum())
 
     @cached_property
-    def _features(self) -> Table:
-        left_out = set(identifier_columns(self.table))
-        kept = [place for place in range(len(self.table.header)) if place not in left_out]
-        return self.table.select(kept) if kept else self.table
-
-    @cached_property
-    def _main_text(self) -> int | None:
+    def main_text(self) -> int | None:
         """The column of free text with the most words, and not the sender or the link beside it."""
-        table = self._features
+        table = self.table
         free = [n for n in self._text_columns if not self.are_categories(plain_texts(table, n))]
         if len(free) < 2:
             return next(iter(free), None)
         return max(free, key=lambda n: sum(len(words_of(text)) for text in {*table.texts(n)}))
 
     @cached_property
+    def _places(self) -> list[int]:
+        """Of the columns that are no identifiers."""
+        every, left_out = range(len(self.table.header)), set(identifier_columns(self.table))
+        return [place for place in every if place not in left_out] or list(every)
+
+    @cached_property
+    def _features(self) -> Table:
+        return self.table.select(self._places)
+
+    @cached_property
     def _text_columns(self) -> list[int]:
-        table = self._features
+        table = self.table
         return [
             place
-            for place, column in enumerate(table.header)
-            if column.kind == "string" and not repeats_short_values(table.texts(place))
+            for place in self._places
+            if table.header[place].kind == "string" and not repeats_short_values(table.texts(place))
         ]
 
 
@@ -134,6 +202,12 @@ def plain_texts(table: Table, place: int) -> list[str]:
 
 def _plain(text: str) -> str:
     return "".join(folded(text).split())
+
+
+def _wording(plain: str, numbers: Counter[str]) -> str:
+    """A text of only a number or a mark keeps it."""
+    rest = _NUMBER.sub(lambda found: found[0] if numbers[found[0]] > 1 else "", plain)
+    return _PUNCTUATION.sub("", rest) or plain
 
 
 def _row_keys(table: Table) -> Iterator[Hashable]:

@@ -1,6 +1,6 @@
 """Choosing and fitting the encoders of text and dates, on the training rows alone."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -20,15 +20,21 @@ from ._copies import Copies
 from ._identifiers import without_identifiers
 from ._privacy import FEWEST_SOURCES, sources_of_texts, sources_of_values
 
+CountSources = Callable[[Copies, int], Array]
 MOST_WORDS = {"words": 3000}  # Few, since each pair of classes has a weight for every term.
 
 
 def encoded(
-    examples: Examples, kinds: Collection[str], most_terms: Mapping[str, int]
+    examples: Examples,
+    kinds: Collection[str],
+    most_terms: Mapping[str, int],
+    *,
+    count_sources: CountSources = sources_of_texts,
 ) -> tuple[Examples, tuple[Encoder, ...]]:
     """The examples with their columns of these kinds made numeric, and the encoders that do it.
 
     ``most_terms`` names the units that text is cut into, each with the most terms to keep.
+    ``count_sources`` says how much each row counts towards keeping its terms.
     """
     encoders: list[Encoder] = []
     examples = with_iso_dates_read(examples) if "string" in kinds else examples
@@ -36,7 +42,7 @@ def encoded(
         examples, dropped = without_identifiers(examples, texts)
         texts = {name: cells for name, cells in texts.items() if name not in dropped}
         if any(column.kind == "string" for column in examples.table.header):
-            encoder, table = _fit_text(examples.table, texts, most_terms)
+            encoder, table = _fit_text(examples.table, texts, most_terms, count_sources)
             examples = replace(examples, table=table)
             encoders.append(encoder)
     if "date" in kinds and any(column.kind == "date" for column in examples.table.header):
@@ -50,7 +56,10 @@ def _texts_by_column(table: Table) -> dict[str, list[str]]:
 
 
 def _fit_text(
-    table: Table, texts: Mapping[str, list[str]], most_terms: Mapping[str, int]
+    table: Table,
+    texts: Mapping[str, list[str]],
+    most_terms: Mapping[str, int],
+    count_sources: CountSources,
 ) -> tuple[TextEncoder, Table]:
     vocabularies, features, copies = [], [], Copies(table)
     for name, cells in texts.items():
@@ -59,7 +68,7 @@ def _fit_text(
             units: Mapping[str, int] = {"value": max(most_terms.values())}
             sources = sources_of_values(copies, cells)
         else:
-            units, sources = most_terms, sources_of_texts(copies, place)
+            units, sources = most_terms, count_sources(copies, place)
         for unit, most in units.items():
             vocabulary, counts = _fit_vocabulary(place, unit, cells, sources, most)
             vocabularies.append(vocabulary)

@@ -29,6 +29,18 @@ def sources_of_texts(copies: Copies, place: int) -> Array:
     return counts
 
 
+def sources_with_stock_answers(copies: Copies, place: int) -> Array:
+    """As ``sources_of_texts``, but by wording, and a stock answer's first rows all count.
+
+    Only CPS counts so, since the papers' methods keep their results.
+    """
+    wordings = numbered(copies.wordings(place))
+    order = np.argsort(wordings, kind="stable")
+    n_earlier = np.argsort(order) - np.searchsorted(wordings[order], wordings)
+    is_stock = copies.stock_answers(place) & (n_earlier < FEWEST_SOURCES)
+    return np.maximum(sources_of_texts(copies, place) * (n_earlier == 0), is_stock)
+
+
 def sources_of_values(copies: Copies, values: Sequence[str]) -> Array:
     """As ``sources_of_texts``, for a column of categories."""
     codes = numbered(values)
@@ -37,7 +49,7 @@ def sources_of_values(copies: Copies, values: Sequence[str]) -> Array:
 
 def _are_shared(copies: Copies, codes: Array, n_values: int) -> Array:
     """Which values several distinct rows have. A missing one has the code NaN."""
-    pairs = np.c_[codes, copies.groups][~np.isnan(codes)].astype(int)
+    pairs = np.c_[codes, copies.exact][~np.isnan(codes)].astype(int)
     shared = np.bincount(np.unique(pairs, axis=0)[:, 0], minlength=n_values) >= FEWEST_SOURCES
     if shared.all() or not len(pairs) or not copies.by_chance:
         return shared

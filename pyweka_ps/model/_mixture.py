@@ -63,7 +63,7 @@ class Mixture(Combiner, tag="mixture"):
         return self.weigh([each for m in members for each in m.opinions_of(table, n_labels, jobs)])
 
     def weigh(self, opinions: Sequence[Opinion], counts: Array | None = None) -> SetScores:
-        """``counts`` gives each row its own counts of the known sets. A set of count 0 is barred."""
+        """``counts`` gives each row its own counts of the known sets. A 0 bars a set."""
         counts = self.counts if counts is None else counts
         features = label_features(opinions, self.base_margins)
         known, free = (

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import cli, data_file
-from samples import messages
+from samples import messages, tickets
 from scipy import sparse
 
 from pyweka_ps import CalibratedPrunedSets, Dataset, PywekaWarning
 from pyweka_ps.cps._ridge import held_out_errors
 from pyweka_ps.data import read_examples
 from pyweka_ps.evaluation import accuracy
-from pyweka_ps.learning import Copies
+from pyweka_ps.learning import Copies, _near_copies
 from pyweka_ps.study import run_study
 
 
@@ -63,10 +63,60 @@ def test_another_column_of_text_hides_no_copy(name):
     assert groups_of(X) == [*range(100)] * 3
 
 
-def test_a_sentence_is_a_copy_even_in_many_rows():
-    texts = noise(300)["text"].tolist()
-    groups = groups_of(pd.DataFrame({"text": texts + texts[:1] * 14, "day": range(314)}))
-    assert groups == [*range(300), *[0] * 14]
+@pytest.mark.parametrize(
+    ("text", "n_rows", "is_stock"),
+    [("did not answer", 4, False), ("did not answer", 5, True)]
+    + [("I have nothing more to say about it", n, n > 10) for n in (10, 11)],
+)
+def test_a_text_that_many_people_gave_is_no_copy(text, n_rows, is_stock):
+    texts = noise(300)["text"].tolist() + [text] * n_rows
+    for X in (texts, pd.DataFrame({"text": texts, "day": range(len(texts))})):
+        assert len(set(groups_of(X)[300:])) == (n_rows if is_stock else 1)
+
+
+def test_many_rows_are_copies_if_all_have_so_many_or_their_times_are_equal_too():
+    rows = noise(50).assign(time=np.random.RandomState(0).rand(50))
+    assert groups_of(rows["text"].tolist() * 12) == [*range(50)] * 12
+    assert groups_of(rows[["text", "time"]].iloc[[*range(50), *[7] * 30]])[50:] == [7] * 30
+
+
+def forwarded(texts):
+    numbers = np.random.RandomState(0).randint(100_000, 999_999, len(texts))
+    return [f"Fwd: {text} (ref {number})" for text, number in zip(texts, numbers, strict=True)]
+
+
+def retyped(texts):
+    return [
+        f"{'RE: ' * (n % 2)}{text[: n % 37]}{text[n % 37 + 1 :]}" for n, text in enumerate(texts)
+    ]
+
+
+def under_one_footer(texts):
+    footer = " This message is confidential, and meant only for the person named above." * 5
+    return [text + footer for text in retyped(texts)]
+
+
+@pytest.mark.parametrize("change", [forwarded, retyped, under_one_footer])
+@pytest.mark.parametrize("file", ["feelings-english.csv", "feelings-chinese.csv"])
+def test_near_copies_are_copies(change, file):
+    texts = pd.read_csv(data_file(file))["text"].drop_duplicates()
+    texts = texts[texts.str.len() > 40][:101].tolist()
+    assert groups_of(change(texts * 3)) == [*range(101)] * 3
+
+
+def test_texts_of_the_same_common_phrases_are_seldom_copies():
+    assert max(groups_of([text for _, text, _ in tickets(300, 0)])) > 240
+
+
+def test_the_pairs_that_are_compared_grow_only_with_the_rows(monkeypatch):
+    counts, similar = [], _near_copies._similar
+    monkeypatch.setattr(
+        _near_copies,
+        "_similar",
+        lambda pairs, *more: counts.append(len(pairs)) or similar(pairs, *more),
+    )
+    groups_of([f"{text} and the same long ending for all" for text in noise(4000)["text"]])
+    assert 0 < counts[0] < 25 * 4000
 
 
 @pytest.mark.parametrize("name", ["id", "Unnamed: 0", "row"])
@@ -95,6 +145,14 @@ class TestInsideCps:
         model = CalibratedPrunedSets().fit(train[["text", beside]], pd.get_dummies(train["tags"]))
         truth = accuracy(pd.get_dummies(new["tags"]), model.predict(new))
         assert model.confidence(new).mean() == pytest.approx(truth, abs=0.07)
+
+    @pytest.mark.parametrize("n_rows", [5, 60])
+    def test_a_stock_answer_keeps_its_tags(self, n_rows):
+        rows = noise(200)
+        texts = [*rows["text"], *["Did not answer"] * n_rows]
+        model = CalibratedPrunedSets().fit(texts, [*zip(rows["tags"]), *[("no reply",)] * n_rows])
+        assert model.predict_tags(["Did not answer", "did not answer."]) == [["no reply"]] * 2
+        assert model.confidence(noise(200, 1)["text"]).mean() < 0.35
 
     def test_rows_that_must_repeat_are_no_copies(self):
         colours = np.random.RandomState(0).choice(["red", "green", "blue"], 200)
@@ -136,6 +194,11 @@ class TestEvaluate:
             for more in (["--stratify"], ["--copies", "apart"])
         )
         assert together < 0.4 and apart > 0.9
+
+    def test_so_do_near_copies(self, evaluate):
+        rows = pd.concat([noise(100)] * 3)
+        found = json.loads(evaluate(rows.assign(text=forwarded(rows["text"])), "--json").stdout)
+        assert found["copies"] == 200 and found["metrics"]["accuracy"] < 0.4
 
     def test_groups_and_copies_both_hold(self, evaluate, tmp_path):
         rows = noise(40).assign(who=np.arange(40) // 2)

@@ -94,6 +94,12 @@ def test_nor_do_many_copies_or_a_full_stop_give_it_away():
     assert not secrets_in(pickle.dumps(PrunedSets().fit(X, Y)))
 
 
+def test_nor_does_a_text_that_is_there_twice_under_other_numbers():
+    X, Y = messages(60)
+    X.loc[:1, "text"] = [f"{SENTENCE} (ref {number})" for number in (100_234, 100_871)]
+    assert not secrets_in(pickle.dumps(CalibratedPrunedSets().fit(X[["text"]], Y)))
+
+
 def test_nor_does_a_doubled_table_of_categories():
     X = pd.DataFrame({"who": ["umbrella", "coat"] * 20 + [NAME] * 2})
     data = pickle.dumps(PrunedSets().fit(X, [[1, 0], [0, 1]] * 21))
