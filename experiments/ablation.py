@@ -22,6 +22,7 @@ from pyweka_ps.cps import (
 )
 from pyweka_ps.data import read_examples, read_for_prediction
 from pyweka_ps.evaluation import accuracy
+from pyweka_ps.learning import Copies
 from pyweka_ps.model import Opinion, _mixture
 
 WHOLE = "Nothing"
@@ -39,7 +40,8 @@ class Answers(NamedTuple):
 
 def opinions(train: Dataset, test: Dataset) -> tuple[TrainingSet, Opinions, list[Opinions]]:
     """The held-out opinions, and those of each batch of test rows."""
-    examples, groups, _ = merged_copies(read_examples(train, None, None))
+    given = read_examples(train, None, None)
+    examples, groups, _ = merged_copies(given, Copies(given.table))
     data = scaled(examples)
     training = TrainingSet.of(data, examples, groups, generator(0))
     fitted = fit_experts(training, JOBS, lambda done, total: None)
@@ -50,8 +52,8 @@ def opinions(train: Dataset, test: Dataset) -> tuple[TrainingSet, Opinions, list
     batches = []
     for start in range(0, table.n_rows, ROWS_AT_ONCE):
         rows = table.values[start : start + ROWS_AT_ONCE]
-        given = [one for each in fitted for one in each.expert.opinions(rows, examples.Y.shape[1])]
-        batches.append(dict(zip(held_out, given, strict=True)))
+        own = [one for each in fitted for one in each.expert.opinions(rows, examples.Y.shape[1])]
+        batches.append(dict(zip(held_out, own, strict=True)))
     return training, held_out, batches
 
 

@@ -22,7 +22,7 @@ def texts(file: str) -> Dataset:
     path = Path(os.environ.get("PYWEKA_PS_DATA", "."), file)
     if not path.exists():
         sys.exit(f"{path} is missing. docs/probabilities.md says how to make it.")
-    return load_csv(path, tags="tags", ignore=["id"])
+    return load_csv(path, tags="tags", ignore=["id"], blank="no")
 
 
 def whole(name: str) -> Dataset:

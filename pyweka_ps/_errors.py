@@ -79,6 +79,11 @@ def warn(message: str) -> None:
     warnings.warn(printable(message), PywekaWarning, stacklevel=3)
 
 
+def note(message: str) -> None:
+    """Say how something was taken that is probably right, and so needs no warning."""
+    print(printable(message), file=sys.stderr)
+
+
 def show_warning(message: object, *_: object, **__: object) -> None:
     """A ``warnings.showwarning`` for commands: the message without its line of source."""
     print(printable(f"Warning: {message}"), file=sys.stderr, flush=True)
@@ -97,9 +102,9 @@ def _escaped(found: re.Match[str]) -> str:
     return repr(found[0])[1:-1]
 
 
-def listed(names: Iterable[object], most: int = 5) -> str:
+def listed(names: Iterable[object], most: int = 5, quote: str = "'") -> str:
     """The first few names, quoted."""
-    quoted = [f"'{one_line(str(name))}'" for name in names]
+    quoted = [f"{quote}{one_line(str(name))}{quote}" for name in names]
     rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
     return ", ".join(quoted[:most]) + rest
 

@@ -40,6 +40,8 @@ def upgraded_manifest(manifest: Json) -> Json:
         manifest = _with_parts(manifest)
     if manifest["format_version"] < 3:
         manifest = _with_units(manifest)
+    if manifest["format_version"] < 4:
+        manifest = manifest | {"familiarity": None}
     return manifest
 
 

@@ -62,6 +62,10 @@ class Table:
         column = self.values[:, [place]]
         return (column if isinstance(column, np.ndarray) else column.toarray())[:, 0]
 
+    def count_missing(self, axis: int) -> Array:
+        """In each column for axis 0, and in each row for axis 1."""
+        return np.asarray((self.values != self.values).sum(axis=axis)).ravel()
+
     def texts(self, place: int) -> list[str]:
         """The cells of a nominal or string column, spelled out. A missing one is empty."""
         pool = self.header[place].values

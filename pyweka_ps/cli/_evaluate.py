@@ -36,6 +36,7 @@ from ._options import allow_option, given_options, json_option
 from ._output import print_json
 from ._outside import chosen_estimator, meka_option, python_options
 from ._review import review_option, write_review
+from ._row_warnings import warn_of_deciding_columns
 
 _NEED_PREDICTIONS = ("as_tags", "top", "confidence", "true_tags")
 
@@ -176,6 +177,7 @@ def _by_training(
     check_confidence(layout, name, isinstance(method, Method) and hasattr(method, "confidence"))
     file, groups = open_grouped(source, read_options, group)
     data, test_data = file.dataset(), None
+    warn_of_deciding_columns(data)
     if test:
         file = open_source(test, read_options)
         data, test_data = with_test_set(data, file)

@@ -21,6 +21,7 @@ from ._answers import (
 )
 from ._data_options import data_options, take_read_options
 from ._options import allow_option, jobs_option
+from ._row_warnings import Unanswerable
 
 
 @click.command()
@@ -57,11 +58,17 @@ def predict(
         layout = replace(layout, cut=cut_for(model.rule, precision))
     check_confidence(layout, model.recipe.method, model.rule.has_confidence)
 
+    unanswerable = Unanswerable(model)
+
     def parts() -> Iterator[Output]:
         for X, kept in parts_to_predict(model, source, take_read_options(options), keep):
             with naming(source):
-                answers = model.answers(X, -1 if n_jobs is None else n_jobs, layout.confidence)
-            yield layout.output(model.label_names, answers, kept, {})
+                table = model.read(X)
+                jobs = -1 if n_jobs is None else n_jobs
+                answers = model.answers_for(table, jobs, layout.confidence)
+            is_familiar = unanswerable.add(table)
+            yield layout.output(model.label_names, answers, kept, {}, is_familiar)
+        unanswerable.warn(source, has_precision=precision is not None)
 
     if output:
         write_outputs(parts(), output)

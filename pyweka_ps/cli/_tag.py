@@ -28,6 +28,12 @@ from ._review import review_option, write_review
     help="The finished sheet: CSV, or by its ending .xlsx, .parquet, .jsonl, .json or .tsv.",
 )
 @precision_option
+@click.option(
+    "--sample",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Mark N filled rows at random for a person to check. The next run measures on those.",
+)
 @click.option("--report", metavar="FILE", help="Write an HTML page on the quality of the tags.")
 @review_option
 @setting_option(EMBEDDINGS, shown="auto")
@@ -39,6 +45,7 @@ def tag(
     source: str,
     output: str,
     precision: float | None,
+    sample: int | None,
     report: str | None,
     review: str | None,
     **options: Any,
@@ -54,10 +61,10 @@ def tag(
     assert isinstance(method, CalibratedPrunedSets)
     file, grid = open_to_fill(source, read_options)
     targets = file.targets()
-    filling = fill(file.dataset(), targets.is_open, method, precision)
+    filling = fill(file.dataset(), targets.is_open, method, precision, targets.in_sample, sample)
     values = [grid.cells(grid.names.index(column.name)) for column in targets.columns]
     write_grid(grid.edited(edits_for(targets, values, filling, read_options.tag_separator)), output)
-    for line in summary_lines(filling):
+    for line in summary_lines(filling, targets):
         click.echo(one_line(line))
     click.echo(f"Saved {output}", err=True)
     if review:
@@ -66,7 +73,7 @@ def tag(
         scores = filling.held_out.chances[places[tested]]
         write_review(review, file, filling.tagged, filling.tagged_rows, tested, scores, {})
     if report:
-        write_report(filling, Path(source).name, report)
+        write_report(filling, targets, Path(source).name, report)
         click.echo(f"Saved {report}", err=True)
 
 

@@ -13,6 +13,7 @@ from ._data_options import data_options, take_read_options
 from ._method_options import learning_options
 from ._output import tuning_lines
 from ._outside import chosen_estimator, python_options
+from ._row_warnings import warn_of_deciding_columns
 
 
 @click.command()
@@ -27,6 +28,7 @@ def train(source: str, output: str, **options: Any) -> None:
     read_options = take_read_options(options)
     estimator = chosen_estimator(options)
     data = open_source(source, read_options).dataset()
+    warn_of_deciding_columns(data)
     with progress_bar("Training"):
         model = trained_model(estimator, data)
         model.save(output)

@@ -2,6 +2,7 @@
 
 from ._copies import merged_copies
 from ._experts import fit_experts
+from ._familiarity import fit_familiarity
 from ._held_out import HeldOut, held_out
 from ._meaning import fit_meaning
 from ._mixture import fit_mixture
@@ -13,6 +14,7 @@ __all__ = [
     "HeldOut",
     "TrainingSet",
     "fit_experts",
+    "fit_familiarity",
     "fit_meaning",
     "fit_mixture",
     "fit_rule",

@@ -11,12 +11,11 @@ from ..learning import Copies
 from ._training_set import FOLDS
 
 
-def merged_copies(examples: Examples) -> tuple[Examples, Array, Array]:
+def merged_copies(examples: Examples, copies: Copies) -> tuple[Examples, Array, Array]:
     """The examples with each row once, each one's group of copies, and where each given row went.
 
     Copies that differ, in their labels or beside their text, stay apart and share one row's weight.
     """
-    copies = Copies(examples.table)
     groups, n_rows = copies.sources, len(examples.Y)
     sizes = np.bincount(groups)
     if len(sizes) == n_rows:

@@ -21,6 +21,7 @@ class HeldOut:
 
     Y: Array  # NaN where unknown.
     weights: Array
+    groups: Array  # Copies have the same number.
     batches: list[SetScores]
     places: Array  # For each row that was given to learn from, its place here, or else -1.
 
@@ -45,6 +46,7 @@ def held_out(
     return HeldOut(
         Y=np.where(validation.known, validation.Y, np.float32(np.nan)),
         weights=validation.weights,
+        groups=validation.groups,
         batches=[b for batches in in_threads(scores_of, _folds(validation), jobs) for b in batches],
         places=np.where(places < training.n_validation, places, -1),
     )

@@ -13,7 +13,7 @@ from ..learning import (
     with_rare_categories_withheld,
     without_row_numbers,
 )
-from ..model import AMOUNT, CATEGORY, NUMBER, TERM, Encoder, Scaling, TextEncoder, damped
+from ..model import AMOUNT, CATEGORY, NUMBER, TERM, Encoder, Scaling, damped, vocabularies_of
 
 _MOST_TERMS = {"phrases": 200_000, "letters": 200_000}
 _MOST_FILLED = 0.2  # The share of a bag's cells that are not 0.
@@ -43,9 +43,7 @@ def scaled(examples: Examples) -> Scaled:
         examples, ("string", "date"), _MOST_TERMS, count_sources=sources_with_stock_answers
     )
     table = examples.table
-    vocabularies = [
-        v for each in encoders if isinstance(each, TextEncoder) for v in each.vocabularies
-    ]
+    vocabularies = vocabularies_of(encoders)
     # Terms follow the given columns that are not text.
     first = sum(column.kind != "string" for column in examples.columns.features)
     units = np.full(len(table.header), "", dtype=object)

@@ -45,10 +45,20 @@ class TrainingSet:
 
     @staticmethod
     def of(
-        data: Scaled, examples: Examples, groups: Array, random: np.random.RandomState
+        data: Scaled,
+        examples: Examples,
+        groups: Array,
+        random: np.random.RandomState,
+        wanted: Array | None = None,
     ) -> "TrainingSet":
+        """If not all rows can be validation rows, the ``wanted`` ones come first."""
         (n_rows, n_labels), n_groups = examples.Y.shape, int(groups.max()) + 1
-        groups = np.argsort(random.permutation(n_groups))[groups]
+        affordable = max(_MOST_VALIDATION_CELLS // n_labels, _FEWEST_VALIDATION_ROWS)
+        n_validation = min(n_rows, MOST_VALIDATION_ROWS, affordable)
+        shuffled = random.permutation(n_groups)
+        if wanted is not None and n_validation < n_rows:
+            shuffled = shuffled[np.argsort(~np.isin(shuffled, groups[wanted]), kind="stable")]
+        groups = np.argsort(shuffled)[groups]
         order = np.argsort(groups, kind="stable")
         Y, groups = examples.Y[order], groups[order]
         all_known = np.broadcast_to(True, Y.shape)  # It takes no memory.
@@ -56,7 +66,6 @@ class TrainingSet:
         weights = np.ones(n_rows) if examples.weights is None else examples.weights[order]
         weights = (weights / weights.max()).clip(_LEAST_WEIGHT)
         found = label_sets(Y, known, groups)
-        affordable = max(_MOST_VALIDATION_CELLS // n_labels, _FEWEST_VALIDATION_ROWS)
         return TrainingSet(
             features=data.features[order],
             counted=data.counted,
@@ -68,7 +77,7 @@ class TrainingSet:
             targets=sparse.hstack([found.memberships, found.labels], format="csr"),
             sets=found.sets,
             order=order,
-            n_validation=min(n_rows, MOST_VALIDATION_ROWS, affordable),
+            n_validation=n_validation,
             seed=random.randint(2**31),
         )
 

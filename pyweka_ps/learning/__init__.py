@@ -1,5 +1,9 @@
 """The steps that methods share: making problems, pruning, training and choosing thresholds."""
 
+from ._column_skill import (
+    column_skills as column_skills,
+    said_of_deciding_columns as said_of_deciding_columns,
+)
 from ._copies import Copies as Copies
 from ._encoding import MOST_WORDS, encoded
 from ._estimators import (

@@ -28,6 +28,7 @@ _TIMES_THE_USUAL, _LARGE_SHARE = 4, 0.05
 _NUMBER = re.compile(r"\d{3,}")
 # Only at a text's ends, since :) and :( or 1.5 and 15 differ. NFKC has made most marks ASCII's.
 _PUNCTUATION = re.compile(r"""^["'.,!-]+|["'.,!\u3002]+$""")
+_OF_THE_MAIN = 0.25
 _FEW_VALUES = 20
 _LEAST_FILL = 0.5
 _CELLS_AT_ONCE = 1_000_000
@@ -161,19 +162,33 @@ class Copies:
         has_copies = self.groups.max() + 1 < self.table.n_rows
         return np.arange(self.table.n_rows) if has_copies and self.by_chance else self.groups
 
+    @property
+    def repeats(self) -> Array:
+        """As ``same``, but no row repeats another that it equals only by chance."""
+        return self.sources if self.main_text is None else self.same
+
     def count_in(self, other: Table) -> int:
         """How many rows of another table, with the same columns, are copies of these."""
         both = Copies(_stacked(self.table, other)).groups
         return int(np.isin(both[self.table.n_rows :], both[: self.table.n_rows]).sum())
 
     @cached_property
-    def main_text(self) -> int | None:
-        """The column of free text with the most words, and not the sender or the link beside it."""
+    def free_texts(self) -> list[int]:
+        """The columns of free text, from that with the most words.
+
+        A form's choices are none, and nor is the sender or the link beside a much longer text.
+        """
         table = self.table
         free = [n for n in self._text_columns if not self.are_categories(plain_texts(table, n))]
         if len(free) < 2:
-            return next(iter(free), None)
-        return max(free, key=lambda n: sum(len(words_of(text)) for text in {*table.texts(n)}))
+            return free
+        sizes = {n: sum(len(words_of(text)) for text in {*table.texts(n)}) for n in free}
+        longest = sorted(free, key=lambda place: -sizes[place])
+        return [place for place in longest if sizes[place] >= _OF_THE_MAIN * sizes[longest[0]]]
+
+    @property
+    def main_text(self) -> int | None:
+        return next(iter(self.free_texts), None)
 
     @cached_property
     def _places(self) -> list[int]:

@@ -16,6 +16,9 @@ _INDEX_NAME = re.compile(
     r"(?i)unnamed: \d+|index|(?:row|line|record)(?:[ _]?(?:no|nr|number))?|n[or]\.?|#"
 )
 _WORD = re.compile(r"[a-z]{3,}")
+_DIGITS, _LETTERS = re.compile(r"\d+"), re.compile(r"[^\W\d_]{3,}")
+_SERIAL = re.compile(r"\d{3}|\d[^\d.,]+\d")  # Not the 12 or the 12.9 of a product.
+_LONGEST_RECORD, _MOST_LETTER_GROUPS = 60, 3
 _NEARLY_ALL = 0.9
 _ROWS_TO_SHOW_A_FORM = 10
 _FEWEST_NAMED_CODES = 3
@@ -26,7 +29,13 @@ def without_identifiers(
     examples: Examples, texts: Mapping[str, list[str]]
 ) -> tuple[Examples, list[str]]:
     """The examples, and the names of the text columns that are not to be learned from."""
-    return _without(examples, [name for name, cells in texts.items() if _is_code(name, cells)])
+    table = examples.table
+    names = [
+        name
+        for name, cells in texts.items()
+        if _is_code(name, cells) or _holds_record_numbers(table, table.names.index(name))
+    ]
+    return _without(examples, names)
 
 
 def without_row_numbers(examples: Examples) -> Examples:
@@ -53,7 +62,8 @@ def _may_name_rows(table: Table, place: int) -> bool:
         return False
     if is_named_so:
         return not (distinct % 1).any()
-    return _is_code(column.name, [folded(column.values[int(code)]) for code in distinct])
+    values = [folded(column.values[int(code)]) for code in distinct]
+    return _is_code(column.name, values) or _holds_record_numbers(table, place, are_repeated=True)
 
 
 def _numbers_rows(table: Table, place: int) -> bool:
@@ -92,3 +102,28 @@ def _is_code(name: str, cells: Sequence[str]) -> bool:
     if ID_NAME.search(name):
         return True
     return (numbered or one_length) and not share_words([_WORD.findall(cell) for cell in given])
+
+
+def _holds_record_numbers(table: Table, place: int, are_repeated: bool = False) -> bool:
+    """Such as WARD B 528 - Q1: a few short forms, whose rows only their numbers tell apart.
+
+    In small letters that could be a message, unless a longer text stands beside it.
+    """
+    cells = [cell for cell in table.texts(place) if cell]
+    distinct = set(cells)
+    fewest = max(_ROWS_TO_SHOW_A_FORM, 0 if are_repeated else _NEARLY_ALL * len(cells))
+    forms = [_DIGITS.sub("0", cell) for cell in distinct if _has_form_of_a_record(cell)]
+    if len(forms) < max(fewest, _NEARLY_ALL * len(distinct)) or 2 * len(set(forms)) > len(forms):
+        return False
+    lengths = [
+        sum(map(len, table.texts(n))) for n, c in enumerate(table.header) if c.kind == "string"
+    ]
+    return all(form == form.upper() for form in forms) or max(lengths, default=0) > sum(
+        map(len, cells)
+    )
+
+
+def _has_form_of_a_record(cell: str) -> bool:
+    if len(cell) > _LONGEST_RECORD or not _SERIAL.search(cell):
+        return False
+    return len(_LETTERS.findall(cell)) <= _MOST_LETTER_GROUPS

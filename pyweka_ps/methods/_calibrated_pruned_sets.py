@@ -1,6 +1,7 @@
 """Calibrated Pruned Sets (CPS). It is this project's own, and not from the papers."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
@@ -14,8 +15,8 @@ from .._progress import progress_bar
 from .._settings import EMBEDDINGS, OBJECTIVE, Count, Seed, generator, thread_count
 from .._table import Array
 from ..data import Dataset, Rows
-from ..learning import Problem, Trainer
-from ..model import BestExpected, Model, Recipe, SetScores, cut_for, with_embeddings
+from ..learning import Copies, Problem, Trainer
+from ..model import FAMILIAR, BestExpected, Model, Recipe, SetScores, cut_for, with_embeddings
 from ._base import Method, check_settings, trainer_for
 
 if TYPE_CHECKING:
@@ -28,7 +29,8 @@ class CalibratedPrunedSets(Method):
     """A probability for every label set, and the set with the best expected score.
 
     It needs no setting, and takes numbers, categories, missing values, sparse rows, dates and text.
-    It learns from every known label cell, and counts the copies of a row as one.
+    It learns from every known label cell, and counts the copies of a row as one, unless many people
+    gave its text.
 
     Parameters
     ----------
@@ -57,7 +59,7 @@ class CalibratedPrunedSets(Method):
     short_name = "CPS"
     settings = (OBJECTIVE, EMBEDDINGS)
     needs_whole_sets = False
-    version = f"3, scikit-learn {sklearn.__version__}"  # It grows the forest's trees.
+    version = f"4, scikit-learn {sklearn.__version__}"  # It grows the forest's trees.
 
     embeddings: PathLike | None = "auto"
 
@@ -77,7 +79,9 @@ class CalibratedPrunedSets(Method):
     def _learn(self, trainer: Trainer) -> Model:
         return self._learn_holding_out(trainer)[0]
 
-    def _learn_holding_out(self, trainer: Trainer) -> tuple[Model, "HeldOut"]:
+    def _learn_holding_out(
+        self, trainer: Trainer, wanted: Sequence[int] = ()
+    ) -> tuple[Model, "HeldOut"]:
         # Late, since the other methods need none of the learners that it imports.
         from .. import cps
 
@@ -86,12 +90,13 @@ class CalibratedPrunedSets(Method):
                 f"cps learns at most {MOST_LABELS:,} labels, and these rows have {n_labels:,}. "
                 "Leave out the rarest ones."
             )
-        examples, groups, merged = cps.merged_copies(trainer.examples)
+        copies = Copies(trainer.examples.table)
+        examples, groups, merged = cps.merged_copies(trainer.examples, copies)
         random, jobs = generator(self.random_state), thread_count(self.n_jobs)
         # One BLAS thread, since its last bits depend on how many there are.
         with threadpool_limits(1), progress_bar("Learning", or_lines=True) as show:
             data = cps.scaled(examples)
-            training = cps.TrainingSet.of(data, examples, groups, random)
+            training = cps.TrainingSet.of(data, examples, groups, random, merged[list(wanted)])
             # First, so that a fault of the encoder's is met before the long work.
             meaning = cps.fit_meaning(data, training, self._embeddings(), jobs)
             fitted = cps.fit_experts(training, jobs, show) + meaning
@@ -100,7 +105,9 @@ class CalibratedPrunedSets(Method):
             held_out = cps.held_out(training, opinions, merged, jobs)
         experts = tuple(each.expert for each in fitted)
         rule = cps.fit_rule(training, held_out, self.objective)
-        return Model(data.columns, data.encoders, experts, mixture, rule, self._recipe()), held_out
+        familiarity = cps.fit_familiarity(data, examples.Y, groups, copies)
+        parts = data.encoders, experts, mixture, rule
+        return Model(data.columns, *parts, self._recipe(), familiarity), held_out
 
     def _embeddings(self) -> str:
         EMBEDDINGS.check(self.embeddings)
@@ -130,14 +137,25 @@ class CalibratedPrunedSets(Method):
         """The predicted labels: 0 and 1, of shape (n_rows, n_labels).
 
         With a ``precision``, such as 0.9, only those are kept that are likely enough for that
-        share of them to be right.
+        share of them to be right, and an ``unfamiliar`` row gets none.
         """
         if precision is None:
             return super().predict(X)
         model = self.model_
-        cut = cut_for(model.rule, precision)
-        labels, chances, _ = model.answers(X, self.n_jobs)
-        return model.columns.as_given(labels * (chances >= cut))
+        cut, table = cut_for(model.rule, precision), model.read(X)
+        labels, chances, _ = model.answers_for(table, self.n_jobs)
+        is_familiar = np.c_[model.verdicts_for(table) == FAMILIAR]
+        return model.columns.as_given(labels * (chances >= cut) * is_familiar)
+
+    def unfamiliar(self, X: Rows) -> Array:
+        """Which rows the model has nothing to go by for, as booleans of shape (n_rows,).
+
+        Such a row is empty, or has no text where the training rows had some, or has a text of
+        which the model knows too little, as in another language. Its labels, probabilities and
+        confidence mean nothing. Up to 3% of ordinary rows are caught too.
+        """
+        model = self.model_
+        return model.verdicts_for(model.read(X)) != FAMILIAR
 
     def predict_proba(self, X: Rows) -> Array:
         """Each label's probability, of shape (n_rows, n_labels)."""
@@ -169,9 +187,14 @@ class CalibratedPrunedSets(Method):
         return np.concatenate([*model.by_batch(model.rule.confidence, X, self.n_jobs)])
 
 
-def fit_holding_out(method: CalibratedPrunedSets, data: Dataset) -> "HeldOut":
-    """Fits the method, and returns its held-out answers, which no model keeps."""
+def fit_holding_out(
+    method: CalibratedPrunedSets, data: Dataset, wanted: Sequence[int] = ()
+) -> "HeldOut":
+    """Fits the method, and returns its held-out answers, which no model keeps.
+
+    Of very many rows only some are held out, and the ``wanted`` ones before any other.
+    """
     check_settings(method)
-    model, held_out = method._learn_holding_out(trainer_for(method, data, None, None))
+    model, held_out = method._learn_holding_out(trainer_for(method, data, None, None), wanted)
     method._adopt(model)
     return held_out

@@ -25,6 +25,14 @@ from ._explanation import (
     explanations as explanations,
     what_is_shown as what_is_shown,
 )
+from ._familiarity import (
+    EMPTY as EMPTY,
+    FAMILIAR as FAMILIAR,
+    FOREIGN as FOREIGN,
+    Familiarity as Familiarity,
+    known_shares as known_shares,
+    vocabularies_of as vocabularies_of,
+)
 from ._file import encoding_bytes as encoding_bytes, read_encoding as read_encoding
 from ._indicators import Indicators as Indicators
 from ._java_form import java_bytes as java_bytes
@@ -74,7 +82,9 @@ from ._precision import (
     CUTS as CUTS,
     check_precision as check_precision,
     cut_for as cut_for,
+    lowest_cut as lowest_cut,
     precision_bounds as precision_bounds,
+    warn_of_no_cut as warn_of_no_cut,
 )
 from ._python_input import Form as Form, Input as Input, as_input as as_input, blaming as blaming
 from ._python_members import (

@@ -17,15 +17,16 @@ from .._table import Array, Column, Header
 from .._version import __version__
 from ..data import Columns
 from ._estimator_file import estimator_bytes, read_estimator
+from ._familiarity import Familiarity
 from ._parts import Combiner, Encoder, Member, Part, Rule
 
 FORMAT = "pyweka-ps model"
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _MANIFEST = "model.json"
 _MAX_ENTRY_BYTES = 2**31 - 16
 _MAX_MANIFEST_BYTES = 512 << 20
 _SURELY_FITS = 64 << 20  # Bytes.
-_PARTS = "encoders", "members", "combiner", "rule"
+_PARTS = "encoders", "members", "combiner", "rule", "familiarity"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
     *(LookupError, TypeError, ValueError, AttributeError, OverflowError),
@@ -178,10 +179,12 @@ class _Reader:
     def model(self) -> dict[str, Any]:
         manifest = self.manifest()
         columns, encoders = self.encoding(manifest)
-        members, combiner, rule = (self._value(manifest[name]) for name in _PARTS[1:])
+        members, combiner, rule, familiarity = (self._value(manifest[name]) for name in _PARTS[1:])
         kinds = (encoders, Encoder), (members, Member), ([combiner], Combiner), ([rule], Rule)
         if not (members and all(isinstance(part, kind) for some, kind in kinds for part in some)):
             raise ValueError("a part is missing or out of place")
+        if not isinstance(familiarity, Familiarity | None):
+            raise ValueError("a part is out of place")
         features = columns.features
         for encoder in encoders:
             features = encoder.header(features)
@@ -192,6 +195,7 @@ class _Reader:
             "members": tuple(each.placed(features, len(columns.labels)) for each in members),
             "combiner": combiner,
             "rule": rule,
+            "familiarity": familiarity,
             "recipe": recipe
             | {"settings": {k: self._setting(v) for k, v in manifest["settings"].items()}},
         }

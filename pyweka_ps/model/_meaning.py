@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from scipy import sparse
 
 from .._errors import warn
-from .._table import Table
+from .._table import Array, Table
 from ..embeddings import SentenceEncoder, encoder_for_model
 from ._experts import Expert, Linear, Opinion
 from ._parts import Features
@@ -61,9 +61,13 @@ class Meaning(Expert, tag="meaning"):
     def _encoder(self) -> SentenceEncoder:
         return encoder_for_model(self.setting, self.encoder, self.revision, self.checksum)
 
+    def features(self, rows: Table, jobs: int) -> Array:
+        """What the encoder gives these rows, which are in the model's columns."""
+        return self._encoder.features(joined_texts(rows, self.columns), self.names, jobs)
+
     def opinions_of(self, features: Table, n_labels: int, jobs: int) -> list[Opinion]:
         assert isinstance(features, Features)
-        own = self._encoder.features(joined_texts(features.rows, self.columns), self.names, jobs)
+        own = self.features(features.rows, jobs)
         inputs = sparse.hstack([features.values, sparse.csr_matrix(own)], format="csr")
         return [Opinion(head.sums(inputs)) for head in self.heads]
 

@@ -16,6 +16,7 @@ from .._settings import thread_count
 from .._table import Array, Table
 from .._threads import in_threads
 from ..data import Answers, Columns, Rows, read_for_prediction
+from ._familiarity import EMPTY, FAMILIAR, Familiarity
 from ._file import read_model, write_model
 from ._parts import Combiner, Encoder, Features, Member, Rule, Scores
 
@@ -60,6 +61,7 @@ class Model:
     combiner: Combiner
     rule: Rule
     recipe: Recipe
+    familiarity: Familiarity | None = None
 
     def __post_init__(self) -> None:
         names = tuple(self.label_names)
@@ -95,6 +97,11 @@ class Model:
             return Answers(self.rule.decide(scores).astype(int), scores.labels, sure)
 
         return Answers.joined([*self._by_batch(answer, table, n_jobs)])
+
+    def verdicts_for(self, table: Table) -> Array:
+        """For each row FAMILIAR, or else why there is nothing to go by: EMPTY or FOREIGN."""
+        verdicts = self.familiarity.verdicts(table, self.encoders) if self.familiarity else FAMILIAR
+        return np.where(table.count_missing(axis=1) == len(table.header), EMPTY, verdicts)
 
     def read(self, X: Rows) -> Table:
         """X in this model's columns."""

@@ -38,14 +38,22 @@ def cut_for(rule: Rule, precision: float) -> float:
             "A precision needs a model of cps from release 0.3.0 or later. Train one, with "
             "--method cps."
         )
-    if len(enough := rule.cuts[rule.precisions >= precision]):
-        return float(enough[0])
-    best = int(100 * rule.precisions.max()) / 100
+    cut = lowest_cut(rule.precisions, precision, rule.cuts)
+    if cut == np.inf:
+        warn_of_no_cut(rule.precisions, precision)
+    return cut
+
+
+def lowest_cut(bounds: Array, precision: float, cuts: Array = CUTS) -> float:
+    return float(cuts[bounds >= precision].min(initial=np.inf))
+
+
+def warn_of_no_cut(bounds: Array, precision: float) -> None:
+    best = int(100 * bounds.max()) / 100
     warn(
         f"The tagged rows cannot show a precision of {precision:g}, so every tag is only a "
         f"suggestion. Tag more rows{f', or ask for {best:g} or less' if best else ''}."
     )
-    return np.inf
 
 
 def check_precision(precision: object) -> None:

@@ -113,7 +113,7 @@ class Vocabulary(Part, tag="vocabulary"):
     rarities: Array  # Inverse document frequencies.
 
     @cached_property
-    def _places(self) -> dict[str, int]:
+    def places(self) -> dict[str, int]:
         return {term: place for place, term in enumerate(self.terms)}
 
     def weigh(self, counts: Csr) -> Csr:
@@ -121,7 +121,7 @@ class Vocabulary(Part, tag="vocabulary"):
         return unit_rows(with_values(counts, weights))
 
     def encode(self, texts: Sequence[str]) -> Csr:
-        return self.weigh(count_terms(texts, self.unit, self._places, grow=False))
+        return self.weigh(count_terms(texts, self.unit, self.places, grow=False))
 
 
 @dataclass(frozen=True, eq=False)

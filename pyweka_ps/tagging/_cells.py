@@ -40,6 +40,9 @@ def edits_for(
     if filling.precision is not None or targets.has_suggestions:
         pairs = zip(rows, suggestions, filling.suggested, strict=True)
         edits[added.suggested] = empty | {row: text for row, text, labels in pairs if labels.any()}
+    if (is_drawn := filling.sample.is_drawn).any():
+        edits[added.sample] = empty | dict.fromkeys(np.flatnonzero(is_drawn).tolist(), "x")
+        edits[added.checked] = {}  # It is the person's, so it is only added.
     return edits
 
 

@@ -1,113 +1,131 @@
 """Learning from the known cells, and answering for the open ones."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._errors import InputError, listed, warn
-from .._table import Array
-from ..data import Dataset, features_of, has_any_label, with_header
+from .._errors import InputError
+from .._settings import Count, generator, thread_count
+from .._table import Array, Table
+from ..data import Dataset, features_of, has_any_label
+from ..learning import Copies
 from ..methods import CalibratedPrunedSets, fit_holding_out
-from ..model import (
-    BestExpected,
-    Model,
-    Scores,
-    SetScores,
-    check_precision,
-    cut_for,
-    precision_bounds,
-)
+from ..model import EMPTY, FAMILIAR, FOREIGN, Model, check_precision, lowest_cut, warn_of_no_cut
+from ._answers import guesses_for
+from ._columns import Usable, usable_columns
+from ._promise import Comparison, Sample
 from ._quality import Quality
+from ._repeats import Repeats
+from ._trials import Trials, held_out_trial
 
 if TYPE_CHECKING:
     from ..cps import HeldOut
 
 _FEWEST_ROWS = 5
-_NEARLY_NONE, _FAR_MORE = 0.02, 10
 
 
 @dataclass(frozen=True, eq=False)
 class Filling:
-    """The first arrays have an entry for each row to fill."""
+    """The first arrays have an entry for each row that is filled."""
 
     rows: Array
     is_open: Array
     written: Array  # The open labels to turn on,
     suggested: Array  # and those that the model would turn on but for the precision.
     confidence: Array
+    is_copied: Array  # Whether its tags are those of the tagged rows that it repeats.
     precision: float | None
+    verdicts: Array  # For each row of the sheet: FAMILIAR, or else why it was left blank.
     method: CalibratedPrunedSets
     tagged: Dataset  # The rows that were learned from,
     tagged_rows: Array  # and their numbers.
     held_out: "HeldOut"
-    held_out_labels: Array  # Whatever the precision.
-    held_out_confidence: Array
     quality: Quality
+    n_sampled: int  # The checked rows that the quality is measured on. If 0, it is on all tagged.
+    doubt: str  # Why the quality may not be that of the filled rows. It is then not promised.
+    sample: Sample  # As it is to be written.
 
 
 def fill(
-    data: Dataset, is_open: Array, method: CalibratedPrunedSets, precision: float | None
+    data: Dataset,
+    is_open: Array,
+    method: CalibratedPrunedSets,
+    precision: float | None,
+    in_sample: Array | None = None,
+    n_to_draw: int | None = None,
 ) -> Filling:
-    """``data.Y`` is NaN where no person has said, and ``is_open`` says which of those to fill."""
+    """``data.Y`` is NaN where no person has said, and ``is_open`` says which of those to fill.
+
+    ``in_sample`` marks the rows that an earlier run drew for a person to check.
+    """
     if precision is not None:
         check_precision(precision)
-    tagged_rows, rows = np.flatnonzero(has_any_label(data.Y)), np.flatnonzero(is_open.any(axis=1))
-    _check_tagged(np.asarray(data.Y)[tagged_rows], data.name)
-    data = _without_columns_of_tagged_rows(data, tagged_rows)
-    tagged = data.take(tagged_rows)
-    held_out = fit_holding_out(method, tagged)
-    model = method.model_
-    rows = _with_something_to_go_by(model, data, rows)
-    trial = _trial(model, held_out, np.isnan(np.asarray(data.Y, dtype=float)[rows]))
-    cut = 0.0
-    if precision is not None:
-        bounds = precision_bounds(trial.chances, trial.Y, held_out.weights)
-        cut = cut_for(replace(cast(BestExpected, model.rule), precisions=bounds), precision)
-    labels, chances, confidence = _answers_for_rows(model, data.take(rows), method.n_jobs)
-    labels &= is_open[rows]
+    Count("sample", least=1, optional=True).check(n_to_draw)
+    Y, is_tagged, to_fill = (
+        np.asarray(data.Y, float),
+        has_any_label(data.Y),
+        np.any(is_open, axis=1),
+    )
+    _check_tagged(Y[is_tagged], data.name)
+    in_sample = np.zeros_like(to_fill) if in_sample is None else in_sample
+    sample, tagged_rows = Sample(in_sample, is_tagged & ~to_fill), np.flatnonzero(is_tagged)
+    usable = usable_columns(data, is_tagged)
+    data, tagged = usable.to_learn, usable.to_learn.take(tagged_rows)
+    held_out = fit_holding_out(method, tagged, np.flatnonzero(in_sample[tagged_rows]).tolist())
+    model, copies = method.model_, Copies(features_of(data))
+    repeats = Repeats(copies.repeats, Y)
+
+    verdicts = _verdicts(model, data, to_fill & ~is_tagged, repeats)
+    rows = np.flatnonzero(to_fill & (verdicts == FAMILIAR))
+    trial = held_out_trial(model, held_out, tagged_rows, np.isnan(Y[rows]))
+    if not repeats.beat_the_model(trial.guesses.labels, trial.rows):
+        repeats = replace(repeats, are_copied=False)
+    is_measured = sample.is_drawn & sample.is_checked if sample.is_done else is_tagged
+    if not is_measured[trial.rows].any():  # A sample of rows that were since given a ?.
+        is_measured = is_tagged
+    trials, is_repeat = Trials.of(trial, repeats, is_measured, rows), repeats.is_repeat[rows]
+    comparison = Comparison(
+        table=_to_compare(usable, model),
+        copies=copies,
+        model=model,
+        measured=trials.new.rows[~to_fill[trials.new.rows]],
+        to_fill=rows[~is_repeat],
+        n_foreign=int((verdicts == FOREIGN).sum()),
+    )
+    doubt = comparison.doubt(sample.is_done, thread_count(method.n_jobs))
+
+    own = guesses_for(model, data.take(rows), method.n_jobs)
+    guesses = repeats.copied(own, rows)
+    cut, cut_of_repeats = _cuts(trials, precision, doubt)
+    is_sure = (own.chances >= cut) | (np.c_[is_repeat] & (guesses.chances >= cut_of_repeats))
+    labels = guesses.labels & is_open[rows]
+    n_sampled = int(is_measured.sum()) if sample.is_done else 0
+    if n_to_draw:
+        kept = (
+            sample._replace(is_drawn=in_sample & ~sample.is_checked)
+            if doubt and n_sampled
+            else sample
+        )
+        sample = kept.with_more(n_to_draw, rows, generator(method.random_state))
     return Filling(
         rows=rows,
         is_open=is_open[rows],
-        written=labels & (chances >= cut),
-        suggested=labels & (chances < cut),
-        confidence=confidence,
+        written=labels & is_sure,
+        suggested=labels & ~is_sure,
+        confidence=guesses.confidence,
+        is_copied=repeats.sources[rows] >= 0,
         precision=precision,
+        verdicts=verdicts,
         method=method,
         tagged=tagged,
         tagged_rows=tagged_rows,
         held_out=held_out,
-        held_out_labels=np.concatenate([*map(model.rule.decide, held_out.batches)]),
-        held_out_confidence=np.concatenate([*map(model.rule.confidence, held_out.batches)]),
-        quality=Quality(trial.Y, trial.labels & (trial.chances >= cut), held_out.weights),
+        quality=trials.quality(cut, cut_of_repeats),
+        n_sampled=n_sampled,
+        doubt=doubt,
+        sample=sample,
     )
-
-
-class _Trial(NamedTuple):
-    Y: Array  # NaN but in the cells that were hidden.
-    labels: Array
-    chances: Array
-
-
-def _trial(model: Model, held_out: "HeldOut", gaps: Array) -> _Trial:
-    """The same job on the held-out rows: each has the cells hidden that some row to fill lacks."""
-    n_rows = len(held_out.Y)
-    hidden = np.ones(held_out.Y.shape, dtype=bool)
-    if len(gaps):
-        hidden = gaps[np.arange(n_rows) * len(gaps) // n_rows]
-    labels, chances, _ = _answers(model, held_out.batches, np.where(hidden, np.nan, held_out.Y))
-    return _Trial(np.where(hidden, held_out.Y, np.nan), labels, chances)
-
-
-def _with_something_to_go_by(model: Model, data: Dataset, rows: Array) -> Array:
-    if not len(rows):
-        return rows
-    table = model.read(data.X[rows])
-    is_empty = np.isnan(table.dense()).all(axis=1) & ~has_any_label(data.Y[rows])
-    if is_empty.any():
-        warn(f"Left {is_empty.sum()} rows blank: they are empty in {listed(table.names)}.")
-    return rows[~is_empty]
 
 
 def _check_tagged(Y: Array, name: str) -> None:
@@ -123,56 +141,29 @@ def _check_tagged(Y: Array, name: str) -> None:
         )
 
 
-def _without_columns_of_tagged_rows(data: Dataset, tagged_rows: Array) -> Dataset:
-    """Such as a tagger's notes. Learning from them would promise what the other rows cannot get."""
-    table, is_tagged = features_of(data), np.isin(np.arange(len(data.Y)), tagged_rows)
-    if is_tagged.all():
-        return data
-    kept, left_out = [], []
-    for place, name in enumerate(table.names):
-        is_given = ~np.isnan(table.cells(place))
-        here, elsewhere = is_given[is_tagged].mean(), is_given[~is_tagged].mean()
-        expected = here * (~is_tagged).sum()  # How many it would have by chance.
-        if elsewhere <= min(_NEARLY_NONE, here / _FAR_MORE) and (here == 1 or expected >= 3):
-            left_out.append(name)
-        else:
-            kept.append(place)
-    if not left_out:
-        return data
-    if not kept:
-        raise InputError(f"The untagged rows are empty in {listed(left_out)}. Fill that in first.")
-    warn(f"Left out {listed(left_out)}: the untagged rows have hardly anything there.")
-    table = table.select(kept)
-    return Dataset(data.name, with_header(table.values, table.header), data.Y)
+def _verdicts(model: Model, data: Dataset, is_blank: Array, repeats: Repeats) -> Array:
+    """A text that a person has tagged is something to go by, in whatever language."""
+    verdicts = np.full(len(is_blank), FAMILIAR)
+    if is_blank.any():
+        verdicts[is_blank] = model.verdicts_for(model.read(data.X[np.flatnonzero(is_blank)]))
+    return np.where((verdicts != EMPTY) & (repeats.sources >= 0), FAMILIAR, verdicts)
 
 
-def _answers_for_rows(
-    model: Model, data: Dataset, n_jobs: int | None
-) -> tuple[Array, Array, Array]:
-    if not len(data.Y):
-        return np.zeros(data.Y.shape, dtype=bool), np.zeros(data.Y.shape), np.zeros(0)
-    return _answers(model, model.batches(data.X, n_jobs), np.asarray(data.Y, dtype=float))
+def _to_compare(usable: Usable, model: Model) -> Table:
+    """Without the identifiers, which say only where in the sheet the tagged rows stand."""
+    table, learned = features_of(usable.to_compare), {c.name for c in model.columns.features}
+    identifiers = set(usable.to_learn.feature_names) - learned
+    return table.select([n for n, name in enumerate(table.names) if name not in identifiers])
 
 
-def _answers(model: Model, batches: Iterable[Scores], cells: Array) -> tuple[Array, Array, Array]:
-    """The labels, their probabilities and each row's confidence."""
-    found = _by_batch(model, batches, cells)
-    labels, chances, confidence = map(np.concatenate, zip(*found, strict=True))
-    return labels, chances, confidence
-
-
-def _by_batch(
-    model: Model, batches: Iterable[Scores], cells: Array
-) -> Iterator[tuple[Array, Array, Array]]:
-    """A row's known cells say much of its others. Each of those gets its likelier value."""
-    start = 0
-    for scores in batches:
-        assert isinstance(scores, SetScores)
-        Y = cells[start : (start := start + len(scores.labels))]
-        is_blank, given = np.isnan(Y).all(axis=1), scores.given(Y)
-        share_right = np.mean(np.maximum(given, 1 - given), axis=1, where=np.isnan(Y))
-        yield (
-            np.where(np.c_[is_blank], model.rule.decide(scores), given > 0.5),
-            np.where(np.c_[is_blank], scores.labels, given),
-            np.where(is_blank, model.rule.confidence(scores), share_right),
-        )
+def _cuts(trials: Trials, precision: float | None, doubt: str) -> tuple[float, float]:
+    """The least probability of a written tag, for a new text and for a repeated one."""
+    if precision is None:
+        return 0, 0
+    if doubt:
+        return np.inf, np.inf
+    bounds = trials.new.bounds(), trials.repeated.bounds()
+    cut, cut_of_repeats = (lowest_cut(each, precision) for each in bounds)
+    if cut == cut_of_repeats == np.inf:
+        warn_of_no_cut(np.maximum(*bounds), precision)
+    return cut, cut_of_repeats

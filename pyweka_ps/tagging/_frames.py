@@ -45,6 +45,7 @@ def fill_tags(
     ignore: str | Sequence[str] = (),
     blank: str | None = None,
     precision: float | None = None,
+    sample: int | None = None,
     objective: str = "accuracy",
     embeddings: PathLike | None = "auto",
     report: PathLike | None = None,
@@ -68,6 +69,8 @@ def fill_tags(
         As for ``load_file``. An ignored column is returned too.
     precision : float, optional
         Write only tags that will be this precise, and put the others in a column of suggestions.
+    sample : int, optional
+        Mark so many filled rows at random, for a person to check. The next call measures on those.
     objective, embeddings, n_jobs, random_state
         As for ``CalibratedPrunedSets``.
     report : str or path, optional
@@ -91,13 +94,13 @@ def fill_tags(
     method = CalibratedPrunedSets(
         objective, embeddings=embeddings, n_jobs=n_jobs, random_state=random_state
     )
-    filling = fill(data, targets.is_open, method, precision)
+    filling = fill(data, targets.is_open, method, precision, targets.in_sample, sample)
     values = [_values(table, column.position) for column in targets.columns]
     edits = edits_for(targets, values, filling, tag_separator)
     if verbose:
-        print("\n".join(summary_lines(filling)))
+        print("\n".join(summary_lines(filling, targets)))
     if report is not None:
-        write_report(filling, _NAME, report)
+        write_report(filling, targets, _NAME, report)
     own = dict(zip(names, table.columns, strict=True))
     return _edited(table, {own.get(name, name): cells for name, cells in edits.items()})
 

@@ -10,7 +10,7 @@ from .._table import Array
 
 
 class Share(NamedTuple):
-    """So many of so many."""
+    """So many of so many, counted in independent trials."""
 
     part: float
     total: float
@@ -28,11 +28,13 @@ class Share(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Quality:
-    """Only known cells count, and copies of a row share one row's weight."""
+    """Only known cells count."""
 
     Y: Array  # NaN where unknown.
     written: Array
-    weights: Array
+    weights: Array  # In proportion to the rows to fill that each row stands for.
+    groups: Array  # The rows of a group are right or wrong together.
+    n_to_fill: float = np.inf  # They are a sample too, so few of them widen an interval.
 
     def precision(self, label: int | slice = slice(None)) -> Share:
         return self._hits_among(self.written & ~np.isnan(self.Y), label)
@@ -42,15 +44,30 @@ class Quality:
 
     def right_rows(self) -> Share:
         is_right = ((self.written == self.Y) | np.isnan(self.Y)).all(axis=1)
-        weights = self.weights * ~np.isnan(self.Y).all(axis=1)
-        return Share(float(weights @ is_right), float(weights.sum()))
-
-    def f1(self) -> float:
-        precision, recall = self.precision(), self.recall()
-        return 2 * precision.part / max(precision.total + recall.total, 1e-9)
+        counts = np.asarray(~np.isnan(self.Y).all(axis=1))
+        return self._share(is_right & counts, counts)
 
     def _hits_among(self, cells: Array, label: int | slice) -> Share:
         hits = self.written[:, label] & (self.Y[:, label] == 1)
-        return Share(
-            float(np.sum(self.weights @ hits)), float(np.sum(self.weights @ cells[:, label]))
-        )
+        return self._share(np.c_[hits].sum(axis=1), np.c_[cells[:, label]].sum(axis=1))
+
+    def _share(self, hits: Array, counts: Array) -> Share:
+        """The number of trials is the effective one (Korn and Graubard 1998).
+
+        For a group g, h_g and c_g are its weighted hits and counts, and w_g is its weight. The
+        share p = sum h / sum c has the variance sum (h_g - p c_g)^2 / (sum c)^2, and at least the
+        variance that independent cells of those weights would give.
+        """
+        h, c, w = (np.bincount(self.groups, self.weights * each) for each in (hits, counts, 1))
+        if not c.sum():
+            return Share(0, 0)
+        p, trials = h.sum() / c.sum(), c.sum() ** 2 / (c @ w)
+        if (variance := ((h - p * c) ** 2).sum() / c.sum() ** 2) > 1e-12:
+            trials = min(trials, p * (1 - p) / variance)
+        trials /= 1 + effective_count(w) / self.n_to_fill
+        return Share(float(p * trials), float(trials))
+
+
+def effective_count(weights: Array) -> float:
+    """Kish's: so many rows of equal weight would be as good a sample."""
+    return float(weights.sum() ** 2 / (weights @ weights))

@@ -3,14 +3,18 @@
 import math
 
 from .._files import PathLike, write_text
+from ..data import Targets
 from ._filling import Filling
 from ._learning_curve import Point, gain_of_doubling, learning_curve
 from ._summary import (
     FEWEST_EXAMPLES,
     figures,
+    how_to_check,
+    measured_rows,
+    no_promise,
+    notes_on_rows,
     percent,
     rare_tags,
-    shift,
     span,
     tag_counts,
     what_was_done,
@@ -20,7 +24,7 @@ _WORTH_IT, _A_LITTLE = 0.04, 0.015  # Gains in F1.
 _LEFT, _WIDTH, _TOP, _HEIGHT = 80, 500, 20, 200  # Of the chart's plot.
 
 
-def write_report(filling: Filling, title: str, path: PathLike) -> None:
+def write_report(filling: Filling, targets: Targets, title: str, path: PathLike) -> None:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     points = learning_curve(filling)
@@ -34,7 +38,10 @@ def write_report(filling: Filling, title: str, path: PathLike) -> None:
         title=title,
         done=what_was_done(filling),
         figures=[(percent(share), text, span(share)) for share, text in figures(filling)],
-        shift=shift(filling),
+        notes=notes_on_rows(filling, targets),
+        no_promise=no_promise(filling) if filling.doubt else "",
+        measured=measured_rows(filling),
+        how_to_check=how_to_check(filling, targets),
         has_precision=filling.precision is not None,
         advice=_advice(points, len(filling.tagged_rows)),
         chart=_chart(points),

@@ -4,24 +4,91 @@ import numpy as np
 
 from .._errors import listed
 from .._table import Array
+from ..data import Targets
+from ..learning import said_of_deciding_columns
+from ..model import EMPTY, FOREIGN
 from ._filling import Filling
 from ._quality import Share
 
 FEWEST_EXAMPLES = 5  # A tag with fewer is too rare to learn.
-_CLEAR_DROP, _STANDARD_ERRORS = 0.05, 3
+_USUAL_SAMPLE = 100
+_MOST_COLUMNS_LISTED = 20
 
 
-def summary_lines(filling: Filling) -> list[str]:
-    lines = [what_was_done(filling), "Expect, going by tagged rows that were held out:"]
-    lines += [f"  {percent(share):>4} {text} ({span(share)})" for share, text in figures(filling)]
+def summary_lines(filling: Filling, targets: Targets) -> list[str]:
+    lines = [what_was_done(filling), *notes_on_rows(filling, targets)]
+    if filling.doubt:
+        lines.append(no_promise(filling))
+    elif found := figures(filling):
+        lines.append(f"Expect, going by {measured_rows(filling)} that were held out:")
+        lines += [f"  {percent(share):>4} {text} ({span(share)})" for share, text in found]
     if rare := rare_tags(filling):
         lines.append(f"Too rare to learn, with under {FEWEST_EXAMPLES} rows: {listed(rare, 8)}.")
-    return [*lines, *filter(None, [shift(filling)])]
+    return [*lines, *filter(None, [how_to_check(filling, targets)])]
+
+
+def notes_on_rows(filling: Filling, targets: Targets) -> list[str]:
+    """The columns that were learned from, and the rows that the model did not answer for."""
+    names = [column.name for column in filling.method.model_.columns.features]
+    notes = [f"The columns that it learned from: {listed(names, _MOST_COLUMNS_LISTED)}."]
+    notes += filter(None, [said_of_deciding_columns(filling.tagged)])
+    if n_copied := int(filling.is_copied.sum()):
+        notes.append(f"Gave {_rows(n_copied)} the tags of a tagged copy.")
+    has_text = any(column.kind == "string" for column in filling.method.model_.columns.features)
+    reasons = {
+        EMPTY: "the text is empty" if has_text else "those columns are empty",
+        FOREIGN: "the text is unlike any tagged row's, as in another language",
+    }
+    for verdict, reason in reasons.items():
+        if lines := [
+            targets.lines[row] for row in np.flatnonzero(filling.verdicts == verdict).tolist()
+        ]:
+            notes.append(
+                f"Left {_rows(len(lines))} blank, with nothing to go by: {reason} "
+                f"(line{'s' * (len(lines) > 1)} {listed(lines, quote='')})."
+            )
+    return notes
+
+
+def measured_rows(filling: Filling) -> str:
+    return f"the {filling.n_sampled:,} checked rows" if filling.n_sampled else "tagged rows"
+
+
+def no_promise(filling: Filling) -> str:
+    said = (
+        f"Nothing is promised of these tags. The {'checked' if filling.n_sampled else 'tagged'} "
+        f"rows are not a random sample: {filling.doubt}."
+    )
+    if filling.precision is not None:
+        said += " So every tag is only a suggestion."
+    if not filling.sample.n_waiting:
+        said += (
+            f" To measure them, run again with --sample {_USUAL_SAMPLE} (in Python, "
+            f"sample={_USUAL_SAMPLE}), and check the rows that it marks."
+        )
+    return said
+
+
+def how_to_check(filling: Filling, targets: Targets) -> str:
+    how = (
+        f"make its tags right, and put an x in the column {listed([targets.added.checked])}. A "
+        "checked row that you leave empty has no tags."
+    )
+    if n_waiting := filling.sample.n_waiting:
+        return (
+            f"The column {listed([targets.added.sample])} marks {_rows(n_waiting)} to check. For "
+            f"each, {how} When all are checked, tag that sheet again, and it measures on them."
+        )
+    return f"To check a filled row, {how}" if len(filling.rows) else ""
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'s' * (count != 1)}"
 
 
 def what_was_done(filling: Filling) -> str:
     learned = f"Learned from {len(filling.tagged_rows):,} tagged rows"
-    if not len(filling.rows):
+    if not (len(filling.rows) or filling.verdicts.any()):
         return f"{learned}. No row is blank, so none was filled; [] counts as a row with no tags."
     if filling.precision is None:
         return f"{learned}, and filled {len(filling.rows):,}."
@@ -39,7 +106,7 @@ def figures(filling: Filling) -> list[tuple[Share, str]]:
         (quality.recall(), "of the true tags to be written"),
         (quality.right_rows(), "of the rows to be wholly right"),
     ]
-    return [(share, text) for share, text in found if share.total]
+    return [(share, text) for share, text in found if share.total and not filling.doubt]
 
 
 def percent(share: Share) -> str:
@@ -58,17 +125,3 @@ def tag_counts(filling: Filling) -> Array:
 def rare_tags(filling: Filling) -> list[str]:
     pairs = zip(filling.tagged.label_names, tag_counts(filling), strict=True)
     return [name for name, count in pairs if count < FEWEST_EXAMPLES]
-
-
-def shift(filling: Filling) -> str:
-    """The held-out figures hold only if the rows to fill are like the tagged ones."""
-    new, old = filling.confidence[filling.is_open.all(axis=1)], filling.held_out_confidence
-    if not len(new):
-        return ""
-    error = old.std() * np.sqrt(1 / len(new) + 1 / len(old))
-    if old.mean() - new.mean() < max(_CLEAR_DROP, _STANDARD_ERRORS * error):
-        return ""
-    return (
-        f"Expect less than that: the model's confidence is {new.mean():.0%} on the blank rows and "
-        f"{old.mean():.0%} on the tagged ones, so they differ. Tag some blank rows at random."
-    )

@@ -93,6 +93,7 @@ def test_a_date_gives_its_month_weekday_and_hour():
         ("ticket", [f"q{n:04}" for n in range(12)]),
         ("ref", [f"ORD {n * 977}" for n in range(12)]),
         ("hash", [f"{'abcdefghijkl'[n]}qzjxk" for n in range(12)]),
+        ("record", [f"WARD {'AB'[n % 2]} {520 + n} - Q{n % 3}" for n in range(12)]),
         ("user_id", ["a" * n for n in range(1, 13)]),
     ],
 )
@@ -182,6 +183,12 @@ def test_short_texts_that_share_words_are_no_identifiers():
     names = [f"{brand} {number}" for number in range(20) for brand in ("iPhone", "Galaxy")]
     model = PrunedSets().fit(pd.DataFrame({"item": names, "price": 1}), [[1, 0], [0, 1]] * 20)
     assert model.predict(pd.DataFrame({"item": ["Galaxy 99"], "price": 1})).tolist() == [[0, 1]]
+
+
+def test_nor_are_short_messages_with_a_number():
+    texts = [f"{('lost card', 'late refund')[n % 2]} {1000 + n}" for n in range(40)]
+    model = PrunedSets().fit(pd.DataFrame({"text": texts, "price": 1}), [[1, 0], [0, 1]] * 20)
+    assert model.feature_names_in_.tolist() == ["text", "price"]
 
 
 def test_cps_leaves_out_numbers_that_name_rows():

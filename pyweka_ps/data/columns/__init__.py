@@ -18,6 +18,7 @@ from ._cells import (
 )
 from ._date_spellings import is_date as is_date
 from ._dates import are_iso_dates as are_iso_dates
+from ._lists import is_bracketed as is_bracketed
 from ._marks import is_fraction as is_fraction, label_value as label_value, number_of as number_of
 from ._numbers import is_number as is_number
 from ._objects import (

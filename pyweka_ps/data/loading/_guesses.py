@@ -2,7 +2,8 @@
 
 The column NAME_filled_by_model repeats what was written, so that a person's correction shows. NAME
 is the column of tags, or "labels". For label columns, the record is a JSON object of the filled
-cells.
+cells. A person who agrees with a guess says so in NAME_checked, and NAME_sample marks the rows that
+were drawn at random for them to check.
 """
 
 import json
@@ -21,7 +22,7 @@ from ..formats import Sheet
 from ._label_columns import ticks_of
 
 OF_LABELS = "labels"
-_RECORD = "_filled_by_model"
+_RECORD, _CHECKED = "_filled_by_model", "_checked"
 _AROUND_TAGS = r"""[;,|\n\[\]"'<>]"""
 
 
@@ -29,16 +30,41 @@ class AddedColumns(NamedTuple):
     record: str
     confidence: str
     suggested: str
+    sample: str
+    checked: str
 
     @staticmethod
     def beside(target: str) -> "AddedColumns":
-        return AddedColumns(target + _RECORD, f"{target}_confidence", f"{target}_suggested")
+        endings = _RECORD, "_confidence", "_suggested", "_sample", _CHECKED
+        return AddedColumns(*(target + ending for ending in endings))
 
 
-def added_places(names: Sequence[str]) -> list[int]:
-    """Where the columns stand that a model has added, for any target."""
+def added_places(names: Sequence[str], tags: Sequence[str] = ()) -> list[int]:
+    """Where the columns stand that a model has added, for any target.
+
+    A person may add the one for checked rows, beside label columns or these columns of tags.
+    """
     added = {each for target in _targets(names) for each in AddedColumns.beside(target)}
+    added |= {target.lower() + _CHECKED for target in (OF_LABELS, *tags)}
     return [place for place, name in enumerate(names) if name.lower() in added]
+
+
+def checked_rows(sheet: Sheet, target: str) -> Array:
+    return marked_rows(sheet, target + _CHECKED)
+
+
+def marked_rows(sheet: Sheet, name: str) -> Array:
+    """The rows with a yes in this column, if the sheet has it."""
+    if (place := place_of(name, sheet.names)) is None:
+        return np.zeros(len(sheet.lines), dtype=bool)
+    cells = list(sheet.columns[place])
+    values = {c: 0 if c.lower() in NOT_AVAILABLE else label_value(c) for c in dict.fromkeys(cells)}
+    if unclear := [cell for cell, value in values.items() if value is None]:
+        raise InputError(
+            f"{sheet.column(place).place(unclear[0])} is neither yes nor no. Write x, or leave the "
+            "cell empty. If the column is your own, rename it."
+        )
+    return np.array([values[cell] == 1 for cell in cells], dtype=bool)
 
 
 def place_of(name: str, names: Sequence[str]) -> int | None:
@@ -71,7 +97,7 @@ def _guessed_tags(sheet: Sheet, column: int, separator: str | None) -> Array | N
         record not in ("", "?") and _tags_in(record, separator) == _tags_in(cell, separator)
         for record, cell in zip(sheet.columns[place], sheet.columns[column], strict=True)
     ]
-    return np.array(guessed, dtype=bool)
+    return np.array(guessed, dtype=bool) & ~checked_rows(sheet, sheet.names[column])
 
 
 def _guessed_labels(sheet: Sheet, columns: Sequence[int]) -> Array | None:
@@ -85,7 +111,7 @@ def _guessed_labels(sheet: Sheet, columns: Sequence[int]) -> Array | None:
         own = {n: "1" if cells[n][row].lower() == ticks.get(n) else cells[n][row] for n in written}
         if _is_unchanged(written, own):
             guessed[row] = [name in written for name in cells]
-    return guessed
+    return guessed & ~np.c_[checked_rows(sheet, OF_LABELS)]
 
 
 def filled_labels(sheet: Sheet) -> dict[int, dict[str, int]]:

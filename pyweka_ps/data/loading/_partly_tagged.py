@@ -8,9 +8,9 @@ import numpy as np
 from ..._errors import InputError, naming
 from ..._table import UNKNOWN, Array, Header
 from .._options import ReadOptions
-from ..columns import RawColumn, read_valued_tags
+from ..columns import RawColumn, label_value, read_valued_tags
 from ..formats import Grid, read_bytes, read_grid
-from ._guesses import OF_LABELS, AddedColumns, filled_labels, guessed_cells, place_of
+from ._guesses import OF_LABELS, AddedColumns, filled_labels, guessed_cells, marked_rows, place_of
 from ._opening import source_of_bytes
 from ._sheets import SheetSource
 
@@ -24,10 +24,12 @@ class Targets:
     Y: Array  # NaN where no person has said.
     header: Header
     is_open: Array  # For each cell of Y, whether to fill it.
-    guessed: Array  # For each cell of the columns, whether it holds an earlier guess.
+    guessed: Array  # For each cell of the columns, whether what it holds is no person's.
     records: dict[int, dict[str, int]]  # By row, what a model has written in other label columns.
     added: AddedColumns
     has_suggestions: bool  # Whether the sheet has that column already.
+    in_sample: Array  # For each row, whether an earlier run drew it for a person to check.
+    lines: Sequence[int]
 
 
 class PartlyTagged(SheetSource):
@@ -41,6 +43,7 @@ class PartlyTagged(SheetSource):
             Y, header = self._labels(()) if self.lists_tags else self._read_labels(chosen)
             guessed = guessed_cells(sheet, chosen, self.lists_tags, self.options.tag_separator)
             added, names = self._added_columns(chosen), {sheet.names[place] for place in chosen}
+            in_sample = marked_rows(sheet, added.sample)
             others = {
                 row: {name: value for name, value in filled.items() if name not in names}
                 for row, filled in filled_labels(sheet).items()
@@ -52,6 +55,9 @@ class PartlyTagged(SheetSource):
         if self.lists_tags:  # "card;?" is unknown too, but holds a person's tag.
             is_blank = [not cell or cell.lower() in UNKNOWN for cell in sheet.columns[chosen[0]]]
             is_open &= np.c_[is_blank] | guessed
+        else:  # A checkbox that nobody has looked at says "off".
+            for row in np.flatnonzero(is_open.all(axis=1)).tolist():
+                guessed[row] |= [label_value(sheet.columns[place][row]) == 0 for place in chosen]
         columns = [*map(sheet.column, chosen)]
         return Targets(
             columns,
@@ -63,6 +69,8 @@ class PartlyTagged(SheetSource):
             {} if self.lists_tags else {row: own for row, own in others.items() if own},
             added,
             added.suggested in sheet.names,
+            in_sample,
+            sheet.lines,
         )
 
     def _check_one_plain_column(self, chosen: Sequence[int]) -> None:
@@ -82,7 +90,8 @@ class PartlyTagged(SheetSource):
         names = self.sheet.names
         wanted = AddedColumns.beside(names[chosen[0]] if self.lists_tags else OF_LABELS)
         places = [place_of(name, names) for name in wanted]
-        if places[0] is None and (taken := [names[p] for p in places if p is not None]):
+        # The last, for checked rows, may be there before any model has run.
+        if places[0] is None and (taken := [names[p] for p in places[:-1] if p is not None]):
             raise InputError(
                 f"it has a column '{taken[0]}', but no '{wanted.record}' that says which rows a "
                 "model filled. Put that back, or rename this column if it is your own."

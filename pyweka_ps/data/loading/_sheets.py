@@ -23,8 +23,8 @@ from ..columns import (
     under_header,
 )
 from ..formats import IF_NO_HEADER, Sheet, check_first_line, looks_like_a_row, numbered
-from ._blanks import with_blanks_read
-from ._guesses import added_places, columns_with_guesses, guessed_cells
+from ._blanks import unticked_rows, with_blanks_read
+from ._guesses import OF_LABELS, added_places, checked_rows, columns_with_guesses, guessed_cells
 from ._label_columns import HOW_TO_NAME_TAGS, read_label_columns
 from ._source import Source, kept_places, label_places, xml_beside
 from ._tag_columns import (
@@ -94,7 +94,8 @@ class SheetSource(Source):
 
     def _feature_columns(self, labels: Sequence[int]) -> list[int]:
         names, ignored = self.sheet.names, self._named(self.options.ignore, "--ignore")
-        taken, filled = {*labels, *added_places(names), *ignored}, columns_with_guesses(self._rows)
+        added = added_places(names, [names[place] for place in labels if self.lists_tags])
+        taken, filled = {*labels, *added, *ignored}, columns_with_guesses(self._rows)
         # Its cells are a person's in some rows and guesses in others, so no figure would hold.
         if mixed := [n for n, name in enumerate(names) if name in filled and n not in taken]:
             warn(f"Left out {listed(names[place] for place in mixed)}: a model has filled it.")
@@ -179,6 +180,7 @@ class SheetSource(Source):
             return self._read_labels(label_places(known, self.sheet.names))[0], known
         columns, options = self._tag_columns(), self.options
         sheet, blank = self._without_guesses(columns)
+        sheet = _with_checked_blanks_listed(sheet, columns[0])
         is_filled = self.is_to_be_filled or sheet is not self._rows
         trained = {label.name for label in known}
         Y, header = read_tag_columns(
@@ -190,8 +192,11 @@ class SheetSource(Source):
 
     def _read_labels(self, columns: Sequence[int]) -> tuple[Array, Header]:
         sheet, blank = self._without_guesses(columns)
-        Y, header = read_label_columns(sheet, columns)
-        return with_blanks_read(Y, sheet, columns, blank), header
+        (Y, header), is_checked = read_label_columns(sheet, columns), checked_rows(sheet, OF_LABELS)
+        is_unticked = unticked_rows(Y, is_checked, sheet.lines, self.options.blank)
+        Y = with_blanks_read(Y, sheet, columns, blank, is_checked)
+        Y[is_unticked] = np.nan
+        return Y, header
 
     def _without_guesses(self, columns: Sequence[int]) -> tuple[Sheet, str | None]:
         """The sheet as it was before a model filled it, and what an empty cell means in it."""
@@ -210,3 +215,13 @@ class SheetSource(Source):
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
         places = kept_places(names, self.sheet.names)
         return {self.sheet.names[place]: self.sheet.typed[place] for place in places}
+
+
+def _with_checked_blanks_listed(sheet: Sheet, column: int) -> Sheet:
+    """An empty cell of a checked row becomes [], since that row has no tags."""
+    if not (is_checked := checked_rows(sheet, sheet.names[column])).any():
+        return sheet
+    columns = list(sheet.columns)
+    pairs = zip(columns[column], is_checked, strict=True)
+    columns[column] = [cell or ("[]" if is_own else "") for cell, is_own in pairs]
+    return replace(sheet, columns=columns)

@@ -43,7 +43,11 @@ class Layout:
         answers: Answers,
         kept: Mapping[str, Sequence[str]],
         extra: Mapping[str, ResultColumn],
+        is_familiar: Array | bool = True,
     ) -> Output:
+        """Under a cut, a row that is not familiar gets no label, and no suggestion."""
+        if self.cut is not None:
+            answers = answers._replace(labels=answers.labels * np.c_[is_familiar])
         columns = [*self._columns(names, answers), *extra.items()]
         return Output(columns, kept, n_labels=0 if self.as_tags else len(names))
 

@@ -1,0 +1,106 @@
+"""Testing whether the rows that were measured are a random sample of those to fill.
+
+The rows are seen in several views: their columns, their words and their sentence vectors. Each
+view gives two statistics of the features' standardised differences in mean: the largest square,
+which finds a word that people searched for, and the sum of squares, which finds a broad drift
+(Gretton et al. 2012). Their distribution under chance comes from dealing the rows anew.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.stats import rankdata
+
+from .._errors import listed
+from .._table import Array, Table, Values
+from ..model import Meaning, Model, count_terms, texts_of
+
+_MOST_ROWS = 1500  # Of each kind.
+_DEALS = 2000
+_ADDED_ROWS = 4  # To each variance, so that a word of two rows is no great evidence.
+_MOST_WORDS = 3000
+
+
+class View(NamedTuple):
+    features: Values  # Each from 0 to 1, or else on one scale.
+    names: list[str]  # For each feature, what the rows differ in.
+    is_standardised: bool = True
+
+
+def difference(
+    table: Table, model: Model, measured: Array, to_fill: Array, risk: float, jobs: int
+) -> str:
+    """What the two sets of rows differ in, or nothing if chance explains it at that risk."""
+    if not (len(measured) and len(to_fill)):
+        return ""
+    random = np.random.default_rng(0)
+    measured, to_fill = (random.permutation(each)[:_MOST_ROWS] for each in (measured, to_fill))
+    rows = table.take(np.r_[measured, to_fill])
+    is_measured = np.arange(rows.n_rows) < len(measured)
+    deals = random.permuted(np.tile(is_measured, (_DEALS, 1)), axis=1)
+    deals[0] = is_measured
+    statistics, names = [], []
+    for view in _views(rows, model, jobs):
+        squares = _squared_differences(view, deals)
+        statistics += [squares.max(axis=1), squares.sum(axis=1)]
+        names += [view.names[squares[0].argmax()]] * 2
+    # Each deal's smallest p-value, which allows for the number of tests (Westfall and Young 1993).
+    ranks = rankdata(-np.array(statistics), "max", axis=1)
+    is_rare = np.mean(ranks.min(axis=0) <= ranks[:, 0].min()) <= risk
+    return names[ranks[:, 0].argmin()] if is_rare else ""
+
+
+def _squared_differences(view: View, deals: Array) -> Array:
+    """Of shape (n_deals, n_features)."""
+    features, n_rows = view.features.astype(np.float32), deals.shape[1]
+    means = np.asarray(features.mean(axis=0)).ravel()
+    squares = (deals.astype(np.float32) @ features / deals[0].sum() - means) ** 2
+    if view.is_standardised:
+        own = features**2 if isinstance(features, np.ndarray) else features.power(2)
+        squares /= np.asarray(own.mean(axis=0)).ravel() - means**2 + _ADDED_ROWS / n_rows
+    return squares
+
+
+def _views(rows: Table, model: Model, jobs: int) -> Iterator[View]:
+    yield _of_columns(rows)
+    if words := _of_words(rows):
+        yield words
+    for member in model.members:
+        if isinstance(member, Meaning):
+            own = rows.select([rows.names.index(each.name) for each in model.columns.features])
+            features = member.features(own, jobs)
+            yield View(features, ["what their texts are about"] * features.shape[1], False)
+
+
+def _of_columns(rows: Table) -> View:
+    features, names = [], []
+    for place, column in enumerate(rows.header):
+        cells, name = rows.cells(place), listed([column.name])
+        own = [np.isnan(cells)]
+        if column.kind == "string":
+            cells, name = np.array([*map(len, rows.texts(place))]), f"the length of {name}"
+        if column.kind == "nominal":
+            values, counts = np.unique(cells, return_counts=True)
+            own += [cells == value for value in values[counts > _ADDED_ROWS]]
+        else:
+            quantiles = rankdata(np.nan_to_num(cells)) / len(cells)
+            own += [quantiles, 2 * abs(quantiles - 0.5)]
+        features += own
+        names += [name] * len(own)
+    return View(np.column_stack(features), names)
+
+
+def _of_words(rows: Table) -> View | None:
+    features, names = [], []
+    for place, column in enumerate(rows.header):
+        if column.kind == "string":
+            words: dict[str, int] = {}
+            features.append(count_terms(texts_of(rows, place), "words", words, grow=True).sign())
+            names += [f"the words of {listed([column.name])}, such as {listed([w])}" for w in words]
+    if not names:
+        return None
+    joined = sparse.hstack(features, "csr")
+    commonest = np.argsort(-joined.getnnz(axis=0), kind="stable")[:_MOST_WORDS]
+    return View(joined[:, commonest], [names[word] for word in commonest])

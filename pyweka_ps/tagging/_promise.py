@@ -1,0 +1,83 @@
+"""Which rows the figures are measured on, and whether those can speak for the rows to fill."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .._errors import listed
+from .._table import Array, Table
+from ..learning import Copies
+from ..model import Model
+from ._difference import difference
+
+# That rows which were drawn at random are taken to differ. A sample that we drew is known to be
+# random, unless the sheet has changed since.
+_RISK, _RISK_OF_A_SAMPLE = 0.04, 0.002
+_NEARLY_ALL = 0.9
+_ROWS_OF_A_STOCK_ANSWER = 5
+_MOST_FOREIGN, _FEWEST_FOREIGN = 0.1, 10
+
+
+class Sample(NamedTuple):
+    """The rows that were drawn at random for a person to check."""
+
+    is_drawn: Array
+    is_checked: Array  # For every row: whether a person has given all that it lacked.
+
+    @property
+    def is_done(self) -> bool:
+        """A part of it would be the rows that were easy to check, or those that were wrong."""
+        return bool(self.is_drawn.any() and self.is_checked[self.is_drawn].mean() >= _NEARLY_ALL)
+
+    @property
+    def n_waiting(self) -> int:
+        return int((self.is_drawn & ~self.is_checked).sum())
+
+    def with_more(self, count: int, rows: Array, random: np.random.RandomState) -> "Sample":
+        """So that ``count`` of these rows wait to be checked."""
+        is_drawn = self.is_drawn.copy()
+        is_drawn[random.permutation(rows[~is_drawn[rows]])[: max(count - self.n_waiting, 0)]] = True
+        return self._replace(is_drawn=is_drawn)
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """The rows that were measured beside those to fill, without any that repeat a tagged text."""
+
+    table: Table
+    copies: Copies
+    model: Model
+    measured: Array
+    to_fill: Array
+    n_foreign: int  # The blank rows that were left so for their language.
+
+    def doubt(self, is_a_sample: bool, jobs: int) -> str:
+        """How they differ, or nothing."""
+        n_blank = self.n_foreign + len(self.to_fill)
+        if not is_a_sample and self.n_foreign >= max(_FEWEST_FOREIGN, _MOST_FOREIGN * n_blank):
+            return f"{self.n_foreign:,} blank rows are unlike any of them"
+        if skipped := self._skipped_answer():
+            return skipped
+        risk = _RISK_OF_A_SAMPLE if is_a_sample else _RISK
+        rows = self._one_of_each(self.measured), self._one_of_each(self.to_fill)
+        found = difference(self.table, self.model, *rows, risk, jobs)
+        return found and f"they differ from the blank rows in {found}"
+
+    def _one_of_each(self, rows: Array) -> Array:
+        """Copies are one piece of evidence, however many there are."""
+        for groups in (self.copies.sources, self.copies.repeats):
+            rows = rows[np.unique(groups[rows], return_index=True)[1]]
+        return rows
+
+    def _skipped_answer(self) -> str:
+        if self.copies.main_text is None or not len(self.to_fill):
+            return ""
+        texts = self.copies.repeats[self.to_fill]
+        sizes, share = np.bincount(texts), len(texts) / (len(texts) + len(self.measured))
+        n_large = (sizes >= _ROWS_OF_A_STOCK_ANSWER).sum()
+        if not n_large or n_large * share ** sizes.max() > _RISK_OF_A_SAMPLE:
+            return ""
+        row = self.to_fill[texts == sizes.argmax()][:1]
+        (text,) = self.copies.table.take(row).texts(self.copies.main_text)
+        return f"none of them has the text {listed([text[:60]])}, as {sizes.max():,} blank rows do"
