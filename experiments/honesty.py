@@ -9,6 +9,7 @@ Finished cells are in experiments/results/accuracy/cells. Delete them after chan
 import re
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -85,7 +86,7 @@ def with_sample_checked(sheet: pd.DataFrame) -> pd.DataFrame:
 
 
 def tried(way: str, name: str, seed: int) -> Result:
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng([seed, zlib.crc32(way.encode())])  # Each way has its own rows.
     sheet = WAYS[way](shuffled(name, random), random)
     first, is_blank = tag(sheet, "--sample", SAMPLE), sheet["tags"] == ""
     is_left = first.sheet["tags"][is_blank & (sheet["text"] != "")] == ""

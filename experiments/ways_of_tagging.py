@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-N_TAGGED, N_BLANK = 300, 600
+N_TAGGED, N_BLANK, MOST_ROWS = 300, 600, 4000
 FILES = {
     "banking": "banking.csv",
     "english": "feelings-english.csv",
@@ -34,7 +34,10 @@ def rows_of(file: str) -> pd.DataFrame:
 
 
 def shuffled(name: str, random: Generator) -> pd.DataFrame:
-    return rows_of(FILES[name]).sample(frac=1, random_state=random).reset_index(drop=True)
+    """Of a large set only a part is used, so that fewer texts need encoding."""
+    rows = rows_of(FILES[name])
+    rows = rows.sample(min(len(rows), MOST_ROWS), random_state=0)
+    return rows.sample(frac=1, random_state=random).reset_index(drop=True)
 
 
 def sheet(tagged: pd.DataFrame, blank: pd.DataFrame) -> pd.DataFrame:

@@ -10,9 +10,11 @@ from ..learning import FEWEST_SOURCES, Copies, column_skills
 from ..model import Familiarity, Vocabulary, known_shares, vocabularies_of
 from ._scaling import Scaled
 
-_MOST_CAUGHT, _RISK = 0.03, 0.07  # Of ordinary rows, and that the cut catches more.
+_MOST_CAUGHT, _RISK = 0.025, 0.11  # Of ordinary rows, and that the cut catches more.
 _OF_THE_USUAL = 0.5  # A text with more of the usual share is never caught.
-_ENOUGH_TEXTS, _MOST_TEXTS = 130, 1000  # With fewer, even the lowest score is too risky a cut.
+# With fewer texts even the lowest score is too risky a cut, so the boundary and the cut move down.
+_ENOUGH_TEXTS, _MARGIN = 130, 0.05
+_MOST_TEXTS = 1000
 _FEWEST_EMPTY = 5
 _LEAST_SKILL = 0.1
 
@@ -48,7 +50,8 @@ def _terms_of_other_groups(data: Scaled, firsts: Array) -> dict[Vocabulary, set[
 def _with_cut(found: Familiarity, shares: Array, n_runs: Array) -> Familiarity:
     """The cut is a tolerance limit: an order statistic of the held-out scores (Wilks 1941)."""
     n_texts = len(shares)
-    caution = min(n_texts / _ENOUGH_TEXTS, 1) ** 0.25
-    found = replace(found, boundary=float(caution * _OF_THE_USUAL * np.median(shares)))
+    enough = min(n_texts / _ENOUGH_TEXTS, 1)
+    found = replace(found, boundary=float(enough**0.25 * _OF_THE_USUAL * np.median(shares)))
     n_below = max((bdtr(np.arange(n_texts), n_texts, _MOST_CAUGHT) <= _RISK).sum() - 1, 0)
-    return replace(found, cut=min(float(np.sort(found.scores(shares, n_runs))[n_below]), 0))
+    limit = min(float(np.sort(found.scores(shares, n_runs))[n_below]), 0)
+    return replace(found, cut=limit - _MARGIN * (1 - enough))

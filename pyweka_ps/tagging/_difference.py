@@ -1,9 +1,10 @@
 """Testing whether the rows that were measured are a random sample of those to fill.
 
-The rows are seen in several views: their columns, their words and their sentence vectors. Each
-view gives two statistics of the features' standardised differences in mean: the largest square,
-which finds a word that people searched for, and the sum of squares, which finds a broad drift
-(Gretton et al. 2012). Their distribution under chance comes from dealing the rows anew.
+The rows are seen in several views: their columns, their sentence vectors, their words, and their
+words along the directions in which the tags and the order of the rows show. Each view gives two
+statistics of the features' standardised differences in mean: the largest square, which finds a word
+that people searched for, and the sum of squares, which finds a broad drift (Gretton et al. 2012).
+Their distribution under chance comes from dealing the rows anew.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import block_diag
 from scipy.stats import rankdata
+from sklearn.preprocessing import normalize
 
 from .._errors import listed
 from .._table import Array, Table, Values
@@ -20,7 +23,8 @@ from ..model import Meaning, Model, count_terms, texts_of
 _MOST_ROWS = 1500  # Of each kind.
 _DEALS = 2000
 _ADDED_ROWS = 4  # To each variance, so that a word of two rows is no great evidence.
-_MOST_WORDS = 3000
+_MOST_WORDS, _MOST_LABELS = 3000, 30
+_TOPICS = "what their texts are about"
 
 
 class View(NamedTuple):
@@ -30,19 +34,21 @@ class View(NamedTuple):
 
 
 def difference(
-    table: Table, model: Model, measured: Array, to_fill: Array, risk: float, jobs: int
+    table: Table, Y: Array, model: Model, sides: tuple[Array, Array], risk: float, jobs: int
 ) -> str:
-    """What the two sets of rows differ in, or nothing if chance explains it at that risk."""
-    if not (len(measured) and len(to_fill)):
-        return ""
+    """What the measured rows and those to fill differ in, or nothing if chance explains it."""
     random = np.random.default_rng(0)
-    measured, to_fill = (random.permutation(each)[:_MOST_ROWS] for each in (measured, to_fill))
+    measured, to_fill = (random.permutation(side)[:_MOST_ROWS] for side in sides)
     rows = table.take(np.r_[measured, to_fill])
     is_measured = np.arange(rows.n_rows) < len(measured)
+    # Each is centred within its side, so that it says nothing of the difference between the two.
+    labels = Y[measured] == 1
+    commonest = np.argsort(-labels.sum(axis=0), kind="stable")[:_MOST_LABELS]
+    covariates = block_diag(_centred(labels[:, commonest]), _centred(np.c_[rankdata(to_fill)]))
     deals = random.permuted(np.tile(is_measured, (_DEALS, 1)), axis=1)
     deals[0] = is_measured
     statistics, names = [], []
-    for view in _views(rows, model, jobs):
+    for view in _views(rows, covariates, model, jobs):
         squares = _squared_differences(view, deals)
         statistics += [squares.max(axis=1), squares.sum(axis=1)]
         names += [view.names[squares[0].argmax()]] * 2
@@ -63,15 +69,29 @@ def _squared_differences(view: View, deals: Array) -> Array:
     return squares
 
 
-def _views(rows: Table, model: Model, jobs: int) -> Iterator[View]:
+def _views(rows: Table, covariates: Array, model: Model, jobs: int) -> Iterator[View]:
     yield _of_columns(rows)
     if words := _of_words(rows):
         yield words
+        rarities = np.log(rows.n_rows / sparse.csr_matrix(words.features).getnnz(axis=0))
+        yield _along(normalize(words.features @ sparse.diags(rarities)).toarray(), covariates)
     for member in model.members:
         if isinstance(member, Meaning):
             own = rows.select([rows.names.index(each.name) for each in model.columns.features])
             features = member.features(own, jobs)
-            yield View(features, ["what their texts are about"] * features.shape[1], False)
+            yield View(features, [_TOPICS] * features.shape[1], is_standardised=False)
+
+
+def _along(features: Array, covariates: Array) -> View:
+    """Each row's projection on each covariate's direction, as the other rows show that."""
+    features = _centred(features)
+    own = np.square(features).sum(axis=1, keepdims=True) * covariates
+    projections = features @ (features.T @ covariates) - own
+    return View(projections / projections.std(axis=0).clip(1e-12), [_TOPICS] * covariates.shape[1])
+
+
+def _centred(values: Array) -> Array:
+    return values - values.mean(axis=0)
 
 
 def _of_columns(rows: Table) -> View:

@@ -85,17 +85,21 @@ def fill(
     if not is_measured[trial.rows].any():  # A sample of rows that were since given a ?.
         is_measured = is_tagged
     trials, is_repeat = Trials.of(trial, repeats, is_measured, rows), repeats.is_repeat[rows]
+    own = guesses_for(model, data.take(rows), method.n_jobs)
+    measured = trials.new.weighed(1.0 * ~to_fill[trials.new.rows])
     comparison = Comparison(
         table=_to_compare(usable, model),
+        Y=Y,
         copies=copies,
         model=model,
-        measured=trials.new.rows[~to_fill[trials.new.rows]],
+        measured=measured.rows,
+        held_out=measured.guesses,
         to_fill=rows[~is_repeat],
+        guesses=own.take(~is_repeat),
         n_foreign=int((verdicts == FOREIGN).sum()),
     )
     doubt = comparison.doubt(sample.is_done, thread_count(method.n_jobs))
 
-    own = guesses_for(model, data.take(rows), method.n_jobs)
     guesses = repeats.copied(own, rows)
     cut, cut_of_repeats = _cuts(trials, precision, doubt)
     is_sure = (own.chances >= cut) | (np.c_[is_repeat] & (guesses.chances >= cut_of_repeats))

@@ -9,11 +9,13 @@ from .._errors import listed
 from .._table import Array, Table
 from ..learning import Copies
 from ..model import Model
+from ._answers import Guesses
 from ._difference import difference
+from ._drift import is_less_sure, tags_drift
 
 # That rows which were drawn at random are taken to differ. A sample that we drew is known to be
 # random, unless the sheet has changed since.
-_RISK, _RISK_OF_A_SAMPLE = 0.04, 0.002
+_RISK, _RISK_OF_A_SAMPLE = 0.035, 0.002
 _NEARLY_ALL = 0.9
 _ROWS_OF_A_STOCK_ANSWER = 5
 _MOST_FOREIGN, _FEWEST_FOREIGN = 0.1, 10
@@ -46,10 +48,13 @@ class Comparison:
     """The rows that were measured beside those to fill, without any that repeat a tagged text."""
 
     table: Table
+    Y: Array
     copies: Copies
     model: Model
     measured: Array
+    held_out: Guesses  # For those.
     to_fill: Array
+    guesses: Guesses
     n_foreign: int  # The blank rows that were left so for their language.
 
     def doubt(self, is_a_sample: bool, jobs: int) -> str:
@@ -57,21 +62,33 @@ class Comparison:
         n_blank = self.n_foreign + len(self.to_fill)
         if not is_a_sample and self.n_foreign >= max(_FEWEST_FOREIGN, _MOST_FOREIGN * n_blank):
             return f"{self.n_foreign:,} blank rows are unlike any of them"
+        if not (len(self.measured) and len(self.to_fill)):
+            return ""
         if skipped := self._skipped_answer():
             return skipped
         risk = _RISK_OF_A_SAMPLE if is_a_sample else _RISK
-        rows = self._one_of_each(self.measured), self._one_of_each(self.to_fill)
-        found = difference(self.table, self.model, *rows, risk, jobs)
-        return found and f"they differ from the blank rows in {found}"
+        old, new = self._one_of_each(self.measured), self._one_of_each(self.to_fill)
+        rows = self.measured[old], self.to_fill[new]
+        guesses = self.held_out.take(old), self.guesses.take(new)
+        if found := difference(self.table, self.Y, self.model, rows, risk, jobs):
+            return f"they differ from the blank rows in {found}"
+        if is_a_sample:
+            return ""
+        if is_less_sure(guesses):
+            return "the model is less sure of the blank rows than of them"
+        if tags_drift(self.Y, rows, guesses):
+            return "they stand at one end of a sheet whose tags change from top to bottom"
+        return ""
 
     def _one_of_each(self, rows: Array) -> Array:
-        """Copies are one piece of evidence, however many there are."""
+        """Places among these rows. Copies are one piece of evidence, however many there are."""
+        places = np.arange(len(rows))
         for groups in (self.copies.sources, self.copies.repeats):
-            rows = rows[np.unique(groups[rows], return_index=True)[1]]
-        return rows
+            places = places[np.unique(groups[rows[places]], return_index=True)[1]]
+        return places
 
     def _skipped_answer(self) -> str:
-        if self.copies.main_text is None or not len(self.to_fill):
+        if self.copies.main_text is None:
             return ""
         texts = self.copies.repeats[self.to_fill]
         sizes, share = np.bincount(texts), len(texts) / (len(texts) + len(self.measured))
