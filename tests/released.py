@@ -142,7 +142,7 @@ def of_text(form):
         return (X[:60], Y[:60]), X[60:]
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "sheet.csv")).write_text(sheet(), "utf-8")
-        data = ps.load_csv(path, tags="tags")
+        data = ps.load_csv(path, tags="tags", blank="no")
     return (data.take(slice(60)),), data.X[60:]
 
 

@@ -18,7 +18,7 @@ _INDEX_NAME = re.compile(
 _WORD = re.compile(r"[a-z]{3,}")
 _DIGITS, _LETTERS = re.compile(r"\d+"), re.compile(r"[^\W\d_]{3,}")
 _SERIAL = re.compile(r"\d{3}|\d[^\d.,]+\d")  # Not the 12 or the 12.9 of a product.
-_LONGEST_RECORD, _MOST_LETTER_GROUPS = 60, 3
+_LONGEST_RECORD, _MOST_PARTS = 60, 3
 _NEARLY_ALL = 0.9
 _ROWS_TO_SHOW_A_FORM = 10
 _FEWEST_NAMED_CODES = 3
@@ -126,4 +126,4 @@ def _holds_record_numbers(table: Table, place: int, are_repeated: bool = False) 
 def _has_form_of_a_record(cell: str) -> bool:
     if len(cell) > _LONGEST_RECORD or not _SERIAL.search(cell):
         return False
-    return len(_LETTERS.findall(cell)) <= _MOST_LETTER_GROUPS
+    return max(len(_LETTERS.findall(cell)), len(_DIGITS.findall(cell))) <= _MOST_PARTS

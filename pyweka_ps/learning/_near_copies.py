@@ -15,10 +15,12 @@ from .._table import Array, Csr
 
 _RUN = 4
 _MOST_CHARACTERS = 3000
-_LEAST_SIMILARITY = 0.45
-_FEWEST_TEXTS = 5  # A rarer run weighs no more than one that so many texts have.
+# By the number of texts. Among few, a common phrase cannot be told from a rare one.
+_N_TEXTS, _LEAST_SIMILARITY = (40, 200), (0.7, 0.45)
+_FEWEST_TEXTS = 5  # Among many texts, a rarer run weighs no more than one that so many have.
 _SHARE_OF_A_SLIP = 0.3  # A run that one text alone has may be a typo or a name, so it weighs less.
-_HARDLY_ANY = 0.01
+_HARDLY_ANY, _OWN_SHARE = 0.01, 0.2
+_LARGE_SHARE, _MOST_OF_FEW = 0.05, 4  # A group past both is a common phrase.
 _ROUNDS = 24
 _PAIRS_AT_ONCE = 20_000
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -28,7 +30,9 @@ def near_copy_groups(texts: Sequence[str]) -> Array:
     """A number for each text, which its near copies have too. The texts are distinct."""
     runs = _runs([text[:_MOST_CHARACTERS] for text in texts])
     n_texts = runs.getnnz(axis=0)
-    weights = np.log((len(texts) + _FEWEST_TEXTS + 1) / n_texts.clip(_FEWEST_TEXTS)) ** 2
+    weights = (
+        np.log((len(texts) + 1) / n_texts.clip(min(_FEWEST_TEXTS, _HARDLY_ANY * len(texts)))) ** 2
+    )
     weights[n_texts == 1] *= _SHARE_OF_A_SLIP
     pairs = _similar(_candidates(runs, weights), runs, weights)
     if not len(pairs):
@@ -37,26 +41,29 @@ def near_copy_groups(texts: Sequence[str]) -> Array:
 
     links = sparse.csr_matrix((np.ones(len(pairs)), pairs.T), (len(texts), len(texts)))
     groups = connected_components(links)[1]
-    return np.where(_have_own_runs(groups, runs)[groups], groups, -1 - np.arange(len(texts)))
+    return np.where(
+        _have_own_runs(groups, runs, weights)[groups], groups, -1 - np.arange(len(texts))
+    )
 
 
 def _similar(pairs: Array, runs: Csr, weights: Array) -> Array:
     parts = np.array_split(pairs, 1 + len(pairs) // _PAIRS_AT_ONCE)
     shared = np.concatenate([runs[p[:, 0]].multiply(runs[p[:, 1]]) @ weights for p in parts])
     either = (runs @ weights)[pairs].sum(axis=1) - shared
-    return pairs[shared >= _LEAST_SIMILARITY * either]
+    return pairs[shared >= np.interp(runs.shape[0], _N_TEXTS, _LEAST_SIMILARITY) * either]
 
 
-def _have_own_runs(groups: Array, runs: Csr) -> Array:
-    """Which groups have a run that most of their texts share, and hardly any other text has.
+def _have_own_runs(groups: Array, runs: Csr, weights: Array) -> Array:
+    """Which groups are small, and share runs that hardly any other text has.
 
-    Without one, the texts are only put together from the same common phrases, as new ones will be.
+    Otherwise the texts are only put together from the same common phrases, as new ones will be.
     """
     members = sparse.csr_matrix((np.ones(len(groups)), (groups, np.arange(len(groups)))))
     inside, sizes = (members @ runs).tocoo(), np.bincount(groups)
-    outside = runs.getnnz(axis=0)[inside.col] - inside.data
-    is_own = (2 * inside.data > sizes[inside.row]) & (outside <= _HARDLY_ANY * len(groups))
-    return np.bincount(inside.row, is_own, len(sizes)) > 0
+    shared = weights[inside.col] * (2 * inside.data > sizes[inside.row])
+    is_own = runs.getnnz(axis=0)[inside.col] - inside.data <= _HARDLY_ANY * len(groups)
+    own, every = (np.bincount(inside.row, each, len(sizes)) for each in (shared * is_own, shared))
+    return (own > _OWN_SHARE * every) & (sizes <= max(_MOST_OF_FEW, _LARGE_SHARE * len(groups)))
 
 
 def _runs(texts: Sequence[str]) -> Csr:

@@ -22,6 +22,7 @@ from ..model import Meaning, Model, count_terms, texts_of
 
 _MOST_ROWS = 1500  # Of each kind.
 _DEALS = 2000
+_OF_THE_RISK = 0.05  # For columns that say little of the tags, only a plain difference counts.
 _ADDED_ROWS = 4  # To each variance, so that a word of two rows is no great evidence.
 _MOST_WORDS, _MOST_LABELS = 3000, 30
 _TOPICS = "what their texts are about"
@@ -47,14 +48,25 @@ def difference(
     covariates = block_diag(_centred(labels[:, commonest]), _centred(np.c_[rankdata(to_fill)]))
     deals = random.permuted(np.tile(is_measured, (_DEALS, 1)), axis=1)
     deals[0] = is_measured
+    columns, texts = _of_columns(rows), [*_views_of_texts(rows, covariates, model, jobs)]
+    assert model.familiarity is not None
+    if set(model.familiarity.leans_on) - set(model.familiarity.texts):
+        return _tested([columns, *texts], deals, risk)
+    return _tested([columns], deals, risk * _OF_THE_RISK) or _tested(texts, deals, risk)
+
+
+def _tested(views: list[View], deals: Array, risk: float) -> str:
+    """The first deal is the real one."""
+    if not views:
+        return ""
     statistics, names = [], []
-    for view in _views(rows, covariates, model, jobs):
+    for view in views:
         squares = _squared_differences(view, deals)
         statistics += [squares.max(axis=1), squares.sum(axis=1)]
         names += [view.names[squares[0].argmax()]] * 2
     # Each deal's smallest p-value, which allows for the number of tests (Westfall and Young 1993).
     ranks = rankdata(-np.array(statistics), "max", axis=1)
-    is_rare = np.mean(ranks.min(axis=0) <= ranks[:, 0].min()) <= risk
+    is_rare = np.mean(ranks.min(axis=0) <= ranks[:, 0].min()) <= max(risk, 1 / len(deals))
     return names[ranks[:, 0].argmin()] if is_rare else ""
 
 
@@ -69,8 +81,7 @@ def _squared_differences(view: View, deals: Array) -> Array:
     return squares
 
 
-def _views(rows: Table, covariates: Array, model: Model, jobs: int) -> Iterator[View]:
-    yield _of_columns(rows)
+def _views_of_texts(rows: Table, covariates: Array, model: Model, jobs: int) -> Iterator[View]:
     if words := _of_words(rows):
         yield words
         rarities = np.log(rows.n_rows / sparse.csr_matrix(words.features).getnnz(axis=0))

@@ -12,7 +12,7 @@ _CLEAR_DROP = 0.02  # The held-out answers come from other fits, so a smaller on
 _ERRORS_OF_A_DROP, _ERRORS_OF_A_SHIFT = 2.5, 1.3
 _AT_ONE_END = 0.25  # The share of pairs of rows that are in the other order.
 _CHANGES_PER_SET = 1.5
-_DEALS = 300
+_DEALS, _RISK = 1000, 0.015
 
 
 def is_less_sure(guesses: tuple[Guesses, Guesses]) -> bool:
@@ -39,7 +39,7 @@ def tags_drift(Y: Array, rows: tuple[Array, Array], guesses: tuple[Guesses, Gues
     deals = np.random.default_rng(0).permuted(np.tile(onwards, (_DEALS, 1)), axis=1)
     scales = labels.std(axis=0) + 1 / np.sqrt(len(old))
     trend, by_chance = onwards @ labels / scales, deals @ labels / scales
-    if trend @ trend <= np.square(by_chance).sum(axis=1).max():
+    if np.mean(np.square(by_chance).sum(axis=1) >= trend @ trend) > _RISK:
         return False
     before, beyond = (each.chances @ (trend / scales) for each in guesses)
     expected = before[onwards > 0].mean() - before[onwards <= 0].mean()

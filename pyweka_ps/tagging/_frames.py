@@ -146,6 +146,8 @@ def _edited(table: "nw.DataFrame[Any]", edits: Edits) -> Any:
         if kind == "category":
             new = [cell for cell in copy[name].dropna().unique() if cell not in kind.categories]
             kind = native[name].cat.add_categories(new).dtype
+        if kind == np.dtype(bool) and copy[name].isna().any():  # It would make those cells False.
+            kind = "boolean"
         with suppress(TypeError, ValueError):  # A column keeps its type if the new cells fit it.
             copy[name] = copy[name].astype(kind)
     return copy

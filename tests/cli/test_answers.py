@@ -29,7 +29,7 @@ def notes(tmp_path_factory):
     for number in range(150):
         tags = [tag for tag in CUES if random.rand() < 0.45]
         words = random.permutation([*random.choice(FILLERS, 4), *map(CUES.get, tags)])
-        lines.append(f"{number:03},{' '.join(words)},{';'.join(tags)}")
+        lines.append(f"{number:03},{' '.join(words)},{';'.join(tags) or '[]'}")
     path = tmp_path_factory.mktemp("notes") / "notes.csv"
     path.write_text("\n".join(lines))
     return path
@@ -70,7 +70,7 @@ def test_other_formats_keep_their_columns_too(model, write, name, content):
 
 def test_a_kept_column_never_hides_a_result(model, notes):
     result = cli("predict", model, notes, "--keep", "tags", "--as-tags")
-    assert all(row["tags_"] == row["tags"] for row in rows_of(result.stdout))
+    assert all(row["tags_"].strip("[]") == row["tags"] for row in rows_of(result.stdout))
     assert "written as 'tags_'" in result.stderr
 
 
@@ -183,7 +183,9 @@ def test_held_out_predictions_stand_beside_their_own_rows(notes, write, tmp_path
     cli("evaluate", data, *options, *more, "--predictions", tmp_path / "p.csv")
     rows, given = rows_of((tmp_path / "p.csv").read_text()), rows_of(notes.read_text())
     assert " ".join(rows[0]) == "id tags top1 top1_score confidence true_tags fold row"
-    assert {row["id"]: row["true_tags"] for row in rows} == {g["id"]: g["tags"] for g in given}
+    assert {row["id"]: row["true_tags"] for row in rows} == {
+        g["id"]: g["tags"].strip("[]") for g in given
+    }
     assert all(row["tags"] == row["true_tags"] for row in rows)
 
 

@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeRegressor
 from pyweka_ps import cps
 from pyweka_ps.cps import _boosting, _linear, _solver
 from pyweka_ps.data import read_examples
+from pyweka_ps.learning import Copies
 
 
 def rows(n_rows=300):
@@ -52,7 +53,8 @@ def test_a_label_that_is_never_or_always_on_gets_only_a_bias(loss):
 
 
 def training_set(X, Y):
-    examples, groups, _ = cps.merged_copies(read_examples(X, Y, None))
+    given = read_examples(X, Y, None)
+    examples, groups, _ = cps.merged_copies(given, Copies(given.table))
     return cps.TrainingSet.of(cps.scaled(examples), examples, groups, np.random.RandomState(0))
 
 

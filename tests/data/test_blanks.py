@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from helpers import cli, data_file
+from helpers import cli
 
 from pyweka_ps import PywekaError, load_csv
 from pyweka_ps.study import run_study
@@ -21,6 +21,8 @@ def sheet(is_tagged):
     [
         ([1] * 150 + [0] * 1850, "empty in 1,850 of 2,000 rows"),
         ([1, 0, 0] * 50, "empty in 100 of 150 rows"),
+        ([1, 1, 1, 1, 1, 1, 1, 1, 0] * 11, "empty in 11 of 99 rows"),
+        ([1] * 400 + [0] * 30, "all 30 rows from line 402 to line 431"),
         ([1] * 200 + [0] * 30, "all 30 rows from line 202 to line 231"),
         ([1, 1, 1, 0] * 50 + [1] + [0] * 40 + [1] * 50, "all 40 rows from line 203"),
     ],
@@ -34,12 +36,30 @@ def test_rows_that_may_be_untagged_are_asked_about(is_tagged, said, write):
     assert np.isnan(unknown).all(axis=1).tolist() == [not on for on in is_tagged]
 
 
-def test_scattered_rows_have_no_tags(write):
-    is_tagged = np.random.RandomState(0).rand(5000) < 0.55
-    Y = load_csv(write(sheet(is_tagged.tolist())), tags="tags").Y
-    assert Y.sum(axis=1).tolist() == is_tagged.tolist()
-    chinese = load_csv(data_file("feelings-chinese.csv"), tags="tags").Y
-    assert (chinese.sum(axis=1) == 0).sum() > 100
+@pytest.mark.parametrize("is_tagged", [[1, 1, 0] * 10, ([1] * 9 + [0]) * 50])
+def test_a_few_scattered_rows_have_no_tags_and_are_counted(is_tagged, write, capsys):
+    Y = load_csv(write(sheet(is_tagged)), tags="tags").Y
+    assert Y.sum(axis=1).tolist() == is_tagged
+    said = f"empty in {is_tagged.count(0)} of {len(is_tagged)} rows"
+    assert capsys.readouterr().err.count(said) == 1
+
+
+def test_an_empty_list_among_typed_tags_means_no_tags(write):
+    for blank in (None, "unknown"):
+        Y = load_csv(write("x,tags\n" + "1,[]\n" * 30 + "2,a\n"), tags="tags", blank=blank).Y
+        assert Y.tolist() == [[0]] * 30 + [[1]]
+
+
+@pytest.mark.parametrize(("on", "off"), [("TRUE", "FALSE"), ("1", "0")])
+def test_a_block_of_unticked_checkboxes_is_asked_about(on, off, write):
+    tagged, unticked = f"{on},{off},1\n{off},{off},2\n{off},{on},3\n" * 20, f"{off},{off},4\n"
+    assert load_csv(write("a,b,size\n" + tagged), 2).Y.sum() == 40
+    path = write("a,b,size\n" + tagged + unticked * 30)
+    with pytest.raises(PywekaError, match=r"off in all 30 rows from line 62 to line 91.*--blank"):
+        load_csv(path, 2)
+    assert not np.isnan(load_csv(path, 2, blank="no").Y).any()
+    unknown = np.isnan(load_csv(path, 2, blank="unknown").Y).all(axis=1)
+    assert unknown.tolist() == [False] * 60 + [True] * 30
 
 
 def test_an_empty_list_is_a_blank_only_if_no_cell_is_empty(write):

@@ -1,4 +1,4 @@
-"""Model files, pickles and MEKA models of formats 2 and 3 keep opening. Never rewrite the files."""
+"""Model files, pickles and MEKA models of formats 2 to 4 keep opening. Never rewrite the files."""
 
 import json
 import pickle
@@ -9,6 +9,7 @@ from helpers import TESTS
 from meka_helpers import PACKAGE, meka, meka_scores
 
 from pyweka_ps import load_arff, load_model
+from pyweka_ps.data import with_header
 
 FOLDER = TESTS / "stored" / "format-2"
 ROWS = FOLDER / "mixed.arff"
@@ -65,3 +66,21 @@ def test_format_3_holds_linear_pairs_as_support_vectors():
     model = load_model(folder / "support-vectors.pyweka")
     expected = json.loads((folder / "support-vectors.json").read_text())
     assert model.predict_proba(np.array(expected["rows"])).tolist() == expected["scores"]
+
+
+def test_format_4_knows_the_rows_that_it_has_nothing_to_go_by_for():
+    folder = TESTS / "stored" / "format-4"
+    answers = json.loads((folder / "answers.json").read_text())
+    pickled = (folder / "cps.pickle").read_bytes()
+    for model in (load_model(folder / "cps.pyweka"), pickle.loads(pickled)):
+        assert model.unfamiliar(answers["rows"]).tolist() == answers["unfamiliar"]
+        scores = model.predict_proba(answers["rows"])
+        np.testing.assert_allclose(scores, answers["scores"], atol=1e-9)
+
+
+def test_an_earlier_model_finds_only_empty_rows_unfamiliar():
+    X = np.array(load_arff(ROWS).X[:2])
+    X[0] = np.nan
+    model = load_model(FOLDER / "PyCPS.pyweka")
+    rows = with_header(X, load_arff(ROWS).X.header)
+    assert model.unfamiliar(rows).tolist() == [True, False]

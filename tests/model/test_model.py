@@ -65,14 +65,15 @@ def tags_of(model):
             return {value.tag} | within(tuple(value.stored().values()))
         return set().union(*map(within, value)) if isinstance(value, tuple) else set()
 
-    return within((model.encoders, model.members, model.combiner, model.rule))
+    return within((model.encoders, model.members, model.combiner, model.rule, model.familiarity))
 
 
 @pytest.mark.parametrize("tag", Part.by_tag)
 def test_every_tag_gives_the_same_answers_in_python_in_a_file_and_in_java(tag):
     holding = [(model, X) for model, X in models().values() if tag in tags_of(model)]
     assert holding, f"add a model with a '{tag}' part"
-    assert any(model.has_twin for model, _ in holding) == Part.by_tag[tag].has_twin
+    is_needed = tag != "familiarity"  # No answer depends on it, so Java does without.
+    assert any(m.has_twin for m, _ in holding) == (Part.by_tag[tag].has_twin or not is_needed)
     for model, X in holding:
         chosen, scores, _ = model.answers(X)
         assert 0 < chosen.mean() < 1
