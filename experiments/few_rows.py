@@ -16,8 +16,6 @@ from pyweka_ps.data import features_of, with_header
 from pyweka_ps.embeddings import DEFAULT_ENCODER, encoder_for_training
 from pyweka_ps.evaluation import accuracy, doubts
 from pyweka_ps.methods import fit_holding_out
-from pyweka_ps.model import cut_for
-from pyweka_ps.tagging import fill
 
 TEXT_SETS = ("banking", "feelings-english", "feelings-chinese")
 SIZES = 150, 1000
@@ -63,55 +61,35 @@ def few_table() -> None:
     print_table("Few rows of text", ("Data", "Rows", *runs, "Gain on the best SVM"), rows)
 
 
-def filled_split(name: str, size: int, seed: int) -> dict[str, Any]:
-    """For each precision: the counts of right, written and true tags. And what `tag` promised."""
+def precise_split(name: str, size: int, seed: int) -> dict[str, Any]:
+    """For each precision: the counts of right, written and true tags of `predict`."""
     data = whole(name)
     data = data.take(np.random.default_rng(seed).permutation(len(data.Y))[: size + MOST_TEST_ROWS])
-    is_open = np.zeros(data.Y.shape, dtype=bool)
-    is_open[size:] = True
-    blanked = Dataset(name, data.X, with_header(np.where(is_open, np.nan, data.Y), data.Y.header))
-    filling = fill(blanked, is_open, CalibratedPrunedSets(embeddings=DEFAULT_ENCODER), None)
-    Y, model = np.asarray(data.Y)[size:] == 1, filling.method.model_
-    chances = model.predict_proba(data.X[size:])
-
-    def counts(written: Array) -> list[int]:
-        return [int(each.sum()) for each in (written & Y, written, Y)]
-
-    promised = [each.value for each in (filling.quality.precision(), filling.quality.recall())]
-    return {"promised": promised, "plain": counts(filling.written)} | {
-        str(level): counts(filling.written & (chances >= cut_for(model.rule, level)))
-        for level in PRECISIONS
-    }
+    model = CalibratedPrunedSets(embeddings=DEFAULT_ENCODER).fit(data.take(slice(size)))
+    Y, found = np.asarray(data.Y)[size:] == 1, {}
+    for level in PRECISIONS:
+        written = model.predict(data.X[size:], precision=level) == 1
+        found[str(level)] = [int(each.sum()) for each in (written & Y, written, Y)]
+    return found
 
 
 def precision_table() -> None:
-    promises, precisions = [], []
+    rows = []
     for size in SIZES:
         for name in TEXT_SETS:
             found = [
-                cell(partial(filled_split, name, size, n), name, size, "tag", n) for n in SEEDS
+                cell(partial(precise_split, name, size, n), name, size, "tag", n) for n in SEEDS
             ]
-            counts = np.array([each["plain"] for each in found])
-            real, promised = (
-                counts[:, :1] / counts[:, 1:],
-                np.array([each["promised"] for each in found]),
-            )
-            pairs = zip(100 * promised.mean(axis=0), 100 * real.mean(axis=0), strict=True)
-            promises.append(
-                [name, f"{size:,}", *(f"{each:.1f}" for pair in pairs for each in pair)]
-            )
-            precisions.append([name, f"{size:,}"])
+            rows.append([name, f"{size:,}"])
             for level in PRECISIONS:
                 right, written, true = np.transpose([each[str(level)] for each in found])
                 held, empty = (right >= level * written).sum(), (written == 0).sum()
-                precisions[-1] += [
+                rows[-1] += [
                     f"{held}" + f" ({empty} empty)" * bool(empty),
                     f"{100 * np.mean(right / true):.1f}",
                 ]
-    header = "Precision, expected", "Precision, real", "Recall, expected", "Recall, real"
-    print_table("What tag expects", ("Data", "Rows", *header), promises)
     titles = [f"{level}: {what}" for level in PRECISIONS for what in ("held", "recall")]
-    print_table(f"A precision, on {len(SEEDS)} splits", ("Data", "Rows", *titles), precisions)
+    print_table(f"A precision, on {len(SEEDS)} splits", ("Data", "Rows", *titles), rows)
 
 
 def with_slips(Y: Array, random: np.random.Generator) -> Array:
