@@ -79,7 +79,7 @@ def real(run: Run) -> dict[str, float]:
 
 def with_sample_checked(sheet: pd.DataFrame) -> pd.DataFrame:
     """A person corrects the marked rows, empties those with no tags, and ticks them all."""
-    is_marked, checked = sheet["tags_sample"] != "", sheet.copy()
+    is_marked, checked = sheet["tags_sample"] == "x", sheet.copy()
     checked.loc[is_marked, "tags"] = sheet["true"]
     checked.loc[is_marked, "tags_checked"] = "x"
     return checked

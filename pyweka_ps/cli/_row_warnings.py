@@ -42,7 +42,7 @@ class Unanswerable:
         if not len(rows := np.flatnonzero(verdicts != FAMILIAR)):
             return
         n_empty, n_foreign = (int((verdicts == each).sum()) for each in (EMPTY, FOREIGN))
-        kinds = {"empty or with no text": n_empty, "with a text unlike any in training": n_foreign}
+        kinds = {"empty or with no words": n_empty, "with a text unlike any in training": n_foreign}
         counts = " and ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
         outcome = "They got no tags." if has_precision else "Their tags are mere guesses."
         if n_foreign >= max(_FEWEST_FOREIGN, _MORE_THAN_CHANCE * len(verdicts)):

@@ -6,35 +6,52 @@ import numpy as np
 from scipy.special import bdtr
 
 from .._table import Array
-from ..learning import FEWEST_SOURCES, Copies, column_skills
-from ..model import Familiarity, Vocabulary, known_shares, vocabularies_of
+from ..learning import FEWEST_SOURCES, Copies, column_skills, count_label_sets
+from ..model import Familiarity, Rule, Vocabulary, known_shares, vocabularies_of
+from ._held_out import HeldOut
 from ._scaling import Scaled
+from ._training_set import TrainingSet
 
 _MOST_CAUGHT, _RISK = 0.025, 0.11  # Of ordinary rows, and that the cut catches more.
 _OF_THE_USUAL = 0.5  # A text with more of the usual share is never caught.
 # With fewer texts even the lowest score is too risky a cut, so the boundary and the cut move down.
 _ENOUGH_TEXTS, _MARGIN = 130, 0.05
 _MOST_TEXTS = 1000
-_FEWEST_EMPTY = 5
+_FEWEST_EMPTY, _TOLERANCE = 5, 0.1
 _LEAST_SKILL = 0.1
 
 
-def fit_familiarity(data: Scaled, Y: Array, groups: Array, copies: Copies) -> Familiarity:
-    """``copies`` are of the rows as they were given, and ``groups`` of those of the data."""
+def fit_familiarity(
+    data: Scaled, training: TrainingSet, held_out: HeldOut, rule: Rule, copies: Copies
+) -> Familiarity:
+    """``copies`` are of the rows as they were given."""
     names = {copies.table.names[place] for place in copies.free_texts}
     texts = tuple(place for place in data.text_columns if data.rows.names[place] in names)
-    firsts = np.unique(groups, return_index=True)[1]
-    rows = data.rows.take(firsts)
-    useful = np.flatnonzero(column_skills(rows, Y[firsts]).max(axis=1) >= _LEAST_SKILL).tolist()
-    filled = [n for n in sorted({*useful, *texts}) if np.isnan(rows.cells(n)).mean() < 0.5]
+    firsts = np.unique(training.groups, return_index=True)[1]
+    rows = data.rows.take(training.order[firsts])
+    skills = column_skills(rows, training.Y[firsts]).max(axis=1)
+    useful = sorted({*np.flatnonzero(skills >= _LEAST_SKILL).tolist(), *texts})
+    filled = tuple(place for place in useful if np.isnan(rows.cells(place)).mean() < 0.5)
     if not texts:
-        return Familiarity(tuple(filled))
-    sample = rows.take(np.random.RandomState(0).permutation(rows.n_rows)[:_MOST_TEXTS])
-    known = _terms_of_other_groups(data, firsts)
+        return Familiarity(filled)
+    tried = firsts[firsts < training.n_validation][:_MOST_TEXTS]
+    known = _terms_of_other_groups(data, training.order[firsts])
+    sample = rows.take(slice(len(tried)))
     shares, n_runs = known_shares(sample, texts, data.encoders, known.__getitem__)
-    takes_empty = bool((n_runs == 0).sum() >= min(_FEWEST_EMPTY, len(n_runs) / 2))
-    found = Familiarity(tuple(filled), texts, takes_empty)
-    return _with_cut(found, shares[n_runs > 0], n_runs[n_runs > 0]) if n_runs.any() else found
+    is_empty = n_runs == 0
+    takes_empty = bool(is_empty.mean() >= 0.5) or _are_learned(tried[is_empty], held_out, rule)
+    found = Familiarity(filled, texts, takes_empty)
+    return found if is_empty.all() else _with_cut(found, shares[~is_empty], n_runs[~is_empty])
+
+
+def _are_learned(rows: Array, held_out: HeldOut, rule: Rule) -> bool:
+    """Whether these rows' held-out answers are about as good as their commonest set would be."""
+    if len(rows) < _FEWEST_EMPTY:
+        return False
+    Y, chosen = held_out.Y[rows] == 1, np.concatenate([*map(rule.decide, held_out.batches)])[rows]
+    hits, either = (Y & chosen).sum(axis=1), (Y | chosen).sum(axis=1)
+    accuracy = np.where(either, hits / either.clip(1), 1).mean()
+    return bool(accuracy >= count_label_sets(Y).counts.max() / len(rows) - _TOLERANCE)
 
 
 def _terms_of_other_groups(data: Scaled, firsts: Array) -> dict[Vocabulary, set[str]]:

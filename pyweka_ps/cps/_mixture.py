@@ -15,14 +15,14 @@ from ..model import (
     Opinion,
     label_features,
     set_features,
-    slopes_after_bends,
+    slopes_in_margins,
 )
 from ._label_sets import agreeing_sets
 from ._likelihood import Likelihood, Weights
 from ._training_set import TrainingSet
 
 _WEIGHT_PENALTY, _VOTE_PENALTY, _BIAS_PENALTY = 0.4, 3.6, 2.0  # On squares, from the defaults.
-_FALL_PENALTY = 1000
+_LEAST_SLOPE, _FALL_PENALTY = 0.02, 200
 _MOST_STEPS = 60
 _CELLS_AT_ONCE = 250_000  # They stay in the processor's cache.
 
@@ -86,12 +86,12 @@ def _maximise(parts: list[Likelihood], n_experts: int, jobs: int) -> Weights:
         n_rows / 10, by_label, np.where(is_vote, 9, 1) * n_rows / 10, n_rows / 10
     )
     units = 1 / np.sqrt(curvature + 2 * penalties)
-    to_slopes = slopes_after_bends(len(is_expert), n_experts)
+    to_slopes = slopes_in_margins(len(is_expert), n_experts)
 
     def penalised(steps: Array) -> tuple[float, Array]:
         change = steps * units
         weights = default.like(start + change)
-        falls = np.minimum(weights.labels @ to_slopes, 0)
+        falls = np.minimum(weights.labels @ to_slopes - _LEAST_SLOPE, 0)
         loss = penalties @ change**2 + _FALL_PENALTY * (falls**2).sum()
         gradient = 2 * penalties * change
         gradient[: weights.labels.size] += 2 * _FALL_PENALTY * (falls @ to_slopes.T).ravel()

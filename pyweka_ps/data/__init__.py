@@ -57,6 +57,8 @@ from .formats import (
     value_text as value_text,
 )
 from .loading import (
+    DRAWN as DRAWN,
+    MEASURED as MEASURED,
     PartlyTagged as PartlyTagged,
     Source as Source,
     Targets as Targets,

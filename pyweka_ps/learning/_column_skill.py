@@ -40,8 +40,9 @@ def said_of_deciding_columns(data: Dataset) -> str:
     if not (found := is_searched and _deciding_columns(table, np.asarray(data.Y))):
         return ""
     tags = [data.label_names[n] for n in sorted({n for each in found.values() for n in each})]
+    subject = "The column" if len(found) == 1 else "Each of"
     return (
-        f"The column {listed(found)} alone decides {listed(tags)}. If it is filled in from the "
+        f"{subject} {listed(found)} alone decides {listed(tags)}. If it is filled in from the "
         "tags, or after them, new rows will not have it, and no figure holds. Then leave it out "
         "with --ignore."
     )

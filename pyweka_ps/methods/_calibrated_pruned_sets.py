@@ -105,7 +105,7 @@ class CalibratedPrunedSets(Method):
             held_out = cps.held_out(training, opinions, merged, jobs)
         experts = tuple(each.expert for each in fitted)
         rule = cps.fit_rule(training, held_out, self.objective)
-        familiarity = cps.fit_familiarity(data, examples.Y, groups, copies)
+        familiarity = cps.fit_familiarity(data, training, held_out, rule, copies)
         parts = data.encoders, experts, mixture, rule
         return Model(data.columns, *parts, self._recipe(), familiarity), held_out
 

@@ -29,7 +29,7 @@ class Familiarity(Part, tag="familiarity"):
 
     leans_on: tuple[int, ...]  # The columns that say much of the labels, and were mostly filled.
     texts: tuple[int, ...] = ()  # The columns of free text.
-    takes_empty: bool = True  # Whether enough training rows had no text to learn from.
+    takes_empty: bool = True  # Whether the model has learned what to say of a row with no words.
     boundary: float = 0
     cut: float = 0
     power: float = 0.3

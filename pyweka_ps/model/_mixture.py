@@ -29,11 +29,15 @@ def label_features(opinions: Sequence[Opinion], base_margins: Array) -> list[Arr
     return [*margins, *(np.broadcast_to(each, mean.shape) for each in context), *bends]
 
 
-def slopes_after_bends(n_features: int, n_experts: int) -> Array:
-    """Weights times this give a logit's slope in the experts' mean margin, after each bend."""
-    features = np.c_[:n_features]
-    bends = features - (n_features - len(_BENDS))
-    return (features < n_experts) | ((bends >= 0) & (bends <= np.arange(len(_BENDS))))
+def slopes_in_margins(n_features: int, n_experts: int) -> Array:
+    """Weights times this give a logit's slopes in each expert's margin.
+
+    There is one for each stretch between the bends, for a row's top label and for the others.
+    """
+    features, first_bend = np.eye(n_features), n_features - len(_BENDS)
+    passed = np.vstack([np.zeros(n_features), features[first_bend:].cumsum(axis=0)])
+    through_mean = np.vstack([passed, passed + features[first_bend - 1]]) / n_experts
+    return (features[:n_experts, np.newaxis] + through_mean).reshape(-1, n_features).T
 
 
 def set_features(opinions: Sequence[Opinion], counts: Array) -> list[Array]:

@@ -40,8 +40,8 @@ def edits_for(
     if filling.precision is not None or targets.has_suggestions:
         pairs = zip(rows, suggestions, filling.suggested, strict=True)
         edits[added.suggested] = empty | {row: text for row, text, labels in pairs if labels.any()}
-    if (is_drawn := filling.sample.is_drawn).any():
-        edits[added.sample] = empty | dict.fromkeys(np.flatnonzero(is_drawn).tolist(), "x")
+    if marks := {row: mark for row, mark in enumerate(filling.sample.marks) if mark}:
+        edits[added.sample] = empty | marks
         edits[added.checked] = {}  # It is the person's, so it is only added.
     return edits
 

@@ -11,6 +11,7 @@ from ._answers import Guesses
 _CLEAR_DROP = 0.02  # The held-out answers come from other fits, so a smaller one means nothing.
 _ERRORS_OF_A_DROP, _ERRORS_OF_A_SHIFT = 2.5, 1.3
 _AT_ONE_END = 0.25  # The share of pairs of rows that are in the other order.
+_FEWEST_DISTINCT = 20
 _CHANGES_PER_SET = 1.5
 _DEALS, _RISK = 1000, 0.015
 
@@ -18,6 +19,8 @@ _DEALS, _RISK = 1000, 0.015
 def is_less_sure(guesses: tuple[Guesses, Guesses]) -> bool:
     """As it is if people tagged the easy rows."""
     old, new = (each.confidence for each in guesses)
+    if len(np.unique(new)) < _FEWEST_DISTINCT:  # Then only the fits differ, and not the rows.
+        return False
     drop = old.mean() - new.mean()
     return bool(drop > max(_CLEAR_DROP, _ERRORS_OF_A_DROP * _standard_error(old, new)))
 

@@ -8,7 +8,7 @@ import numpy as np
 from .._errors import InputError
 from .._settings import Count, generator, thread_count
 from .._table import Array, Table
-from ..data import Dataset, features_of, has_any_label
+from ..data import MEASURED, Dataset, features_of, has_any_label
 from ..learning import Copies
 from ..methods import CalibratedPrunedSets, fit_holding_out
 from ..model import EMPTY, FAMILIAR, FOREIGN, Model, check_precision, lowest_cut, warn_of_no_cut
@@ -68,11 +68,14 @@ def fill(
         np.any(is_open, axis=1),
     )
     _check_tagged(Y[is_tagged], data.name)
-    in_sample = np.zeros_like(to_fill) if in_sample is None else in_sample
-    sample, tagged_rows = Sample(in_sample, is_tagged & ~to_fill), np.flatnonzero(is_tagged)
+    marks = np.full(len(Y), "", dtype=object) if in_sample is None else in_sample
+    is_checked, tagged_rows = is_tagged & ~to_fill, np.flatnonzero(is_tagged)
+    sample = Sample(marks).settled(is_checked)
+    is_sampled = (sample.marks == MEASURED) & is_checked
+    n_sampled = int(is_sampled.sum())
     usable = usable_columns(data, is_tagged)
     data, tagged = usable.to_learn, usable.to_learn.take(tagged_rows)
-    held_out = fit_holding_out(method, tagged, np.flatnonzero(in_sample[tagged_rows]).tolist())
+    held_out = fit_holding_out(method, tagged, np.flatnonzero(is_sampled[tagged_rows]).tolist())
     model, copies = method.model_, Copies(features_of(data))
     repeats = Repeats(copies.repeats, Y)
 
@@ -81,9 +84,7 @@ def fill(
     trial = held_out_trial(model, held_out, tagged_rows, np.isnan(Y[rows]))
     if not repeats.beat_the_model(trial.guesses.labels, trial.rows):
         repeats = replace(repeats, are_copied=False)
-    is_measured = sample.is_drawn & sample.is_checked if sample.is_done else is_tagged
-    if not is_measured[trial.rows].any():  # A sample of rows that were since given a ?.
-        is_measured = is_tagged
+    is_measured = is_sampled if n_sampled else is_tagged
     trials, is_repeat = Trials.of(trial, repeats, is_measured, rows), repeats.is_repeat[rows]
     own = guesses_for(model, data.take(rows), method.n_jobs)
     measured = trials.new.weighed(1.0 * ~to_fill[trials.new.rows])
@@ -98,20 +99,14 @@ def fill(
         guesses=own.take(~is_repeat),
         n_foreign=int((verdicts == FOREIGN).sum()),
     )
-    doubt = comparison.doubt(sample.is_done, thread_count(method.n_jobs))
+    doubt = comparison.doubt(n_sampled > 0, thread_count(method.n_jobs))
 
     guesses = repeats.copied(own, rows)
     cut, cut_of_repeats = _cuts(trials, precision, doubt)
     is_sure = (own.chances >= cut) | (np.c_[is_repeat] & (guesses.chances >= cut_of_repeats))
     labels = guesses.labels & is_open[rows]
-    n_sampled = int(is_measured.sum()) if sample.is_done else 0
     if n_to_draw:
-        kept = (
-            sample._replace(is_drawn=in_sample & ~sample.is_checked)
-            if doubt and n_sampled
-            else sample
-        )
-        sample = kept.with_more(n_to_draw, rows, generator(method.random_state))
+        sample = sample.with_more(n_to_draw, rows, bool(doubt), generator(method.random_state))
     return Filling(
         rows=rows,
         is_open=is_open[rows],

@@ -7,6 +7,7 @@ import numpy as np
 
 from .._errors import listed
 from .._table import Array, Table
+from ..data import DRAWN, MEASURED
 from ..learning import Copies
 from ..model import Model
 from ._answers import Guesses
@@ -24,23 +25,26 @@ _MOST_FOREIGN, _FEWEST_FOREIGN = 0.1, 10
 class Sample(NamedTuple):
     """The rows that were drawn at random for a person to check."""
 
-    is_drawn: Array
-    is_checked: Array  # For every row: whether a person has given all that it lacked.
-
-    @property
-    def is_done(self) -> bool:
-        """A part of it would be the rows that were easy to check, or those that were wrong."""
-        return bool(self.is_drawn.any() and self.is_checked[self.is_drawn].mean() >= _NEARLY_ALL)
+    marks: Array  # For each row DRAWN, MEASURED or nothing.
 
     @property
     def n_waiting(self) -> int:
-        return int((self.is_drawn & ~self.is_checked).sum())
+        return int((self.marks == DRAWN).sum())
 
-    def with_more(self, count: int, rows: Array, random: np.random.RandomState) -> "Sample":
+    def settled(self, is_checked: Array) -> "Sample":
+        """A draw counts once it is checked. A part of it might be the easy rows, or the wrong."""
+        is_drawn, marks = self.marks == DRAWN, self.marks.copy()
+        if is_drawn.any() and is_checked[is_drawn].mean() >= _NEARLY_ALL:
+            marks[is_drawn & is_checked] = MEASURED
+        return Sample(marks)
+
+    def with_more(
+        self, count: int, rows: Array, is_outdated: bool, random: np.random.RandomState
+    ) -> "Sample":
         """So that ``count`` of these rows wait to be checked."""
-        is_drawn = self.is_drawn.copy()
-        is_drawn[random.permutation(rows[~is_drawn[rows]])[: max(count - self.n_waiting, 0)]] = True
-        return self._replace(is_drawn=is_drawn)
+        marks = np.where(is_outdated & (self.marks == MEASURED), "", self.marks)
+        marks[random.permutation(rows[marks[rows] == ""])[: max(count - self.n_waiting, 0)]] = DRAWN
+        return Sample(marks)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,7 @@ def summary_lines(filling: Filling, targets: Targets) -> list[str]:
     if filling.doubt:
         lines.append(no_promise(filling))
     elif found := figures(filling):
-        lines.append(f"Expect, going by {measured_rows(filling)} that were held out:")
+        lines.append(f"Expect, going by {measured_rows(filling)}, held out from learning:")
         lines += [f"  {percent(share):>4} {text} ({span(share)})" for share, text in found]
     if rare := rare_tags(filling):
         lines.append(f"Too rare to learn, with under {FEWEST_EXAMPLES} rows: {listed(rare, 8)}.")
@@ -36,7 +36,7 @@ def notes_on_rows(filling: Filling, targets: Targets) -> list[str]:
         notes.append(f"Gave {_rows(n_copied)} the tags of a tagged copy.")
     has_text = any(column.kind == "string" for column in filling.method.model_.columns.features)
     reasons = {
-        EMPTY: "the text is empty" if has_text else "those columns are empty",
+        EMPTY: "the text has no words" if has_text else "those columns are empty",
         FOREIGN: "the text is unlike any tagged row's, as in another language",
     }
     for verdict, reason in reasons.items():
@@ -51,7 +51,9 @@ def notes_on_rows(filling: Filling, targets: Targets) -> list[str]:
 
 
 def measured_rows(filling: Filling) -> str:
-    return f"the {filling.n_sampled:,} checked rows" if filling.n_sampled else "tagged rows"
+    return (
+        f"the checked sample of {_rows(filling.n_sampled)}" if filling.n_sampled else "tagged rows"
+    )
 
 
 def no_promise(filling: Filling) -> str:
@@ -61,7 +63,7 @@ def no_promise(filling: Filling) -> str:
     )
     if filling.precision is not None:
         said += " So every tag is only a suggestion."
-    if not filling.sample.n_waiting:
+    if len(filling.rows) and not filling.sample.n_waiting:
         said += (
             f" To measure them, run again with --sample {_USUAL_SAMPLE} (in Python, "
             f"sample={_USUAL_SAMPLE}), and check the rows that it marks."
@@ -89,13 +91,16 @@ def _rows(count: int) -> str:
 def what_was_done(filling: Filling) -> str:
     learned = f"Learned from {len(filling.tagged_rows):,} tagged rows"
     if not (len(filling.rows) or filling.verdicts.any()):
-        return f"{learned}. No row is blank, so none was filled; [] counts as a row with no tags."
+        return (
+            f"{learned}. No row is blank, so none was filled or drawn for a sample. A row with [], "
+            "or with every label off, has no tags; empty its cells to have it filled."
+        )
     if filling.precision is None:
         return f"{learned}, and filled {len(filling.rows):,}."
     return (
         f"{learned}. Of the {len(filling.rows):,} to fill, {filling.written.any(axis=1).sum():,} "
         f"got tags at a precision of {filling.precision:g}, and "
-        f"{filling.suggested.any(axis=1).sum():,} have suggestions for a person."
+        f"{filling.suggested.any(axis=1).sum():,} got suggestions for a person."
     )
 
 

@@ -17,11 +17,12 @@ def words(random, n_rows):
 FEATURES = {
     "words": words,
     "no shared word": lambda _, n: [f"{chr(0x4E00 + i) * 3} {chr(0x6E00 + i)}" for i in range(n)],
+    "all the same": lambda _, n: np.ones((n, 1)),
     "numbers": lambda random, n: random.randn(n, 3),
     "a category": lambda random, n: pd.DataFrame({"a": random.choice(list("abc"), n)}),
 }
 # Sets, the rows of each, and the labels in each.
-DESIGNS = [(25, 6, 1), (30, 2, 1), (5, 4, 1), (3, 5, 1), (12, 3, 2), (40, 1, 1)]
+DESIGNS = [(25, 6, 1), (30, 2, 1), (5, 4, 1), (2, 15, 1), (12, 3, 2), (40, 1, 1)]
 
 
 def dealt(random, n_sets, n_each, size):

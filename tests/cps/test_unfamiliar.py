@@ -57,9 +57,11 @@ def test_no_text_is_something_to_go_by_only_if_training_rows_had_none():
     silent = pd.DataFrame({"text": [None], "site": ["north"]})
     X, tags = train[["text", "site"]].copy(), train["tags"].tolist()
     assert CalibratedPrunedSets().fit(X, tags).unfamiliar(silent).all()
-    X.iloc[:20, 0], tags[:20] = None, [[]] * 20
-    model = CalibratedPrunedSets().fit(X, tags)
-    assert not model.unfamiliar(silent).any() and model.predict_tags(silent) == [[]]
+    for n_silent in (6, 40):
+        X.iloc[:n_silent, 0], tags[:n_silent] = None, [[]] * n_silent
+        model = CalibratedPrunedSets().fit(X, tags)
+        assert model.unfamiliar(silent).all() or model.predict_tags(silent) == [[]]
+    assert not model.unfamiliar(silent).any()
 
 
 def test_a_row_of_numbers_is_unfamiliar_only_if_it_is_empty(sample):

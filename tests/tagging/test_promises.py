@@ -106,11 +106,31 @@ def test_a_checked_sample_is_measured_on():
     waiting = tag(half, "--sample", 10)
     assert not promised(waiting) and waiting.sheet["tags_sample"].equals(half["tags_sample"])
     second = tag(checked.sample(frac=1, random_state=0))
-    assert "going by the 80 checked rows" in second.printed and "from 380 tagged" in second.printed
+    assert "the checked sample of 80 rows" in second.printed and "from 380 tagged" in second.printed
     assert promised(second) and comes_true(outcome(second))
-    kept = second.sheet[second.sheet["tags_sample"] == "x"]
+    kept = second.sheet[second.sheet["tags_sample"] == "done"]
     assert kept["tags"].equals(kept["true"]) and not kept["tags_filled_by_model"].any()
     assert (kept["tags"] == "").any() and (kept["tags_checked"] == "x").all()
+    more = tag(second.sheet, "--sample", 20).sheet
+    assert more["tags_sample"].value_counts()[["done", "x"]].tolist() == [80, 20]
+    assert promised(tag(more)) == promised(second)
+
+
+@pytest.mark.parametrize("ending", ["parquet", "jsonl", "xlsx"])
+def test_a_checked_row_that_is_null_has_no_tags_and_one_with_a_doubt_is_not_filled(
+    ending, tmp_path
+):
+    sheet = pd.DataFrame([row[1:] for row in tickets(30, 3)], columns=["text", "tags"])
+    sheet["tags"] = [*(";".join(tags) or "[]" for tags in sheet["tags"][:30]), None, "?", None]
+    sheet["tags_checked"] = [None] * 30 + ["x", "x", None]
+    source, output = tmp_path / f"in.{ending}", tmp_path / "out.csv"
+    if ending == "jsonl":
+        sheet.to_json(source, orient="records", lines=True)
+    else:
+        (sheet.to_parquet if ending == "parquet" else sheet.to_excel)(source, index=False)
+    said = cli("tag", source, "--tags", "tags", "-o", output).stdout
+    assert "Learned from 31 tagged rows, and filled 1." in said
+    assert pd.read_csv(output, keep_default_na=False)["tags"][30:32].tolist() == ["", "?"]
 
 
 def test_a_sample_is_held_out_among_very_many_rows_and_does_not_speak_for_later_ones(monkeypatch):

@@ -7,6 +7,7 @@ from ._groups import (
     open_grouped as open_grouped,
     without_group as without_group,
 )
+from ._guesses import DRAWN as DRAWN, MEASURED as MEASURED
 from ._opening import (
     load_csv as load_csv,
     load_file as load_file,

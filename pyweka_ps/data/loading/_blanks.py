@@ -53,8 +53,9 @@ def unticked_rows(Y: Array, is_checked: Array, lines: Sequence[int], blank: str 
         raise InputError(f"every label is off in {_first_block(in_blocks, lines)}. {_WHICH}")
     if str(blank).lower() != "unknown":
         return np.zeros(len(Y), dtype=bool)
-    is_the_only_way = 2 * is_off.sum() > len(Y) and not np.isnan(Y).any()
-    return is_off if is_the_only_way and not in_blocks.any() else in_blocks
+    if in_blocks.any() or np.isnan(Y).any():
+        return in_blocks
+    return is_off & (2 * is_off.sum() > len(Y))
 
 
 def _in_blocks(is_empty: Array) -> Array:

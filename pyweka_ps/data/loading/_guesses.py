@@ -22,6 +22,7 @@ from ..formats import Sheet
 from ._label_columns import ticks_of
 
 OF_LABELS = "labels"
+DRAWN, MEASURED = "x", "done"  # A sampled row, before and after a run has measured on it.
 _RECORD, _CHECKED = "_filled_by_model", "_checked"
 _AROUND_TAGS = r"""[;,|\n\[\]"'<>]"""
 
@@ -53,12 +54,22 @@ def checked_rows(sheet: Sheet, target: str) -> Array:
     return marked_rows(sheet, target + _CHECKED)
 
 
-def marked_rows(sheet: Sheet, name: str) -> Array:
-    """The rows with a yes in this column, if the sheet has it."""
+def sample_marks(sheet: Sheet, name: str) -> Array:
+    """For each row DRAWN, MEASURED or nothing."""
+    place, marks = place_of(name, sheet.names), np.full(len(sheet.lines), "", dtype=object)
+    if place is not None:
+        marks[marked_rows(sheet, name, besides=MEASURED)] = DRAWN
+        marks[[cell.lower() == MEASURED for cell in sheet.columns[place]]] = MEASURED
+    return marks
+
+
+def marked_rows(sheet: Sheet, name: str, besides: str = "") -> Array:
+    """The rows with a yes in this column, if the sheet has it. ``besides`` may stand there too."""
     if (place := place_of(name, sheet.names)) is None:
         return np.zeros(len(sheet.lines), dtype=bool)
     cells = list(sheet.columns[place])
-    values = {c: 0 if c.lower() in NOT_AVAILABLE else label_value(c) for c in dict.fromkeys(cells)}
+    unmarked = NOT_AVAILABLE | {besides}
+    values = {c: 0 if c.lower() in unmarked else label_value(c) for c in dict.fromkeys(cells)}
     if unclear := [cell for cell, value in values.items() if value is None]:
         raise InputError(
             f"{sheet.column(place).place(unclear[0])} is neither yes nor no. Write x, or leave the "

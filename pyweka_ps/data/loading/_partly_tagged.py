@@ -10,7 +10,15 @@ from ..._table import UNKNOWN, Array, Header
 from .._options import ReadOptions
 from ..columns import RawColumn, label_value, read_valued_tags
 from ..formats import Grid, read_bytes, read_grid
-from ._guesses import OF_LABELS, AddedColumns, filled_labels, guessed_cells, marked_rows, place_of
+from ._guesses import (
+    OF_LABELS,
+    AddedColumns,
+    filled_labels,
+    guessed_cells,
+    marked_rows,
+    place_of,
+    sample_marks,
+)
 from ._opening import source_of_bytes
 from ._sheets import SheetSource
 
@@ -28,7 +36,7 @@ class Targets:
     records: dict[int, dict[str, int]]  # By row, what a model has written in other label columns.
     added: AddedColumns
     has_suggestions: bool  # Whether the sheet has that column already.
-    in_sample: Array  # For each row, whether an earlier run drew it for a person to check.
+    in_sample: Array  # For each row, its mark if an earlier run drew it for a person to check.
     lines: Sequence[int]
 
 
@@ -43,14 +51,17 @@ class PartlyTagged(SheetSource):
             Y, header = self._labels(()) if self.lists_tags else self._read_labels(chosen)
             guessed = guessed_cells(sheet, chosen, self.lists_tags, self.options.tag_separator)
             added, names = self._added_columns(chosen), {sheet.names[place] for place in chosen}
-            in_sample = marked_rows(sheet, added.sample)
+            in_sample, is_checked = (
+                sample_marks(sheet, added.sample),
+                marked_rows(sheet, added.checked),
+            )
             others = {
                 row: {name: value for name, value in filled.items() if name not in names}
                 for row, filled in filled_labels(sheet).items()
             }
         if guessed is None:
             guessed = np.zeros((len(Y), len(chosen)), dtype=bool)
-        is_open = np.isnan(Y)
+        is_open = np.isnan(Y) & ~np.c_[is_checked]  # A guess there would pass for the person's.
         is_open[-1] &= not sheet.ends_in_totals
         if self.lists_tags:  # "card;?" is unknown too, but holds a person's tag.
             is_blank = [not cell or cell.lower() in UNKNOWN for cell in sheet.columns[chosen[0]]]

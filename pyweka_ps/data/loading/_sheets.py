@@ -180,7 +180,8 @@ class SheetSource(Source):
             return self._read_labels(label_places(known, self.sheet.names))[0], known
         columns, options = self._tag_columns(), self.options
         sheet, blank = self._without_guesses(columns)
-        sheet = _with_checked_blanks_listed(sheet, columns[0])
+        is_checked = checked_rows(sheet, sheet.names[columns[0]])
+        sheet = _with_checked_blanks(sheet, columns[:1], is_checked, "[]")
         is_filled = self.is_to_be_filled or sheet is not self._rows
         trained = {label.name for label in known}
         Y, header = read_tag_columns(
@@ -192,7 +193,9 @@ class SheetSource(Source):
 
     def _read_labels(self, columns: Sequence[int]) -> tuple[Array, Header]:
         sheet, blank = self._without_guesses(columns)
-        (Y, header), is_checked = read_label_columns(sheet, columns), checked_rows(sheet, OF_LABELS)
+        is_checked = checked_rows(sheet, OF_LABELS)
+        sheet = _with_checked_blanks(sheet, columns, is_checked, "")
+        Y, header = read_label_columns(sheet, columns)
         is_unticked = unticked_rows(Y, is_checked, sheet.lines, self.options.blank)
         Y = with_blanks_read(Y, sheet, columns, blank, is_checked)
         Y[is_unticked] = np.nan
@@ -217,11 +220,14 @@ class SheetSource(Source):
         return {self.sheet.names[place]: self.sheet.typed[place] for place in places}
 
 
-def _with_checked_blanks_listed(sheet: Sheet, column: int) -> Sheet:
-    """An empty cell of a checked row becomes [], since that row has no tags."""
-    if not (is_checked := checked_rows(sheet, sheet.names[column])).any():
+def _with_checked_blanks(
+    sheet: Sheet, places: Sequence[int], is_checked: Array, text: str
+) -> Sheet:
+    """With this text in the checked rows' empty cells. A null is empty as typed, and a ? is not."""
+    if not is_checked.any():
         return sheet
     columns = list(sheet.columns)
-    pairs = zip(columns[column], is_checked, strict=True)
-    columns[column] = [cell or ("[]" if is_own else "") for cell, is_own in pairs]
+    for place in places:
+        cells = zip(columns[place], sheet.typed[place], is_checked, strict=True)
+        columns[place] = [text if is_own and not typed.strip() else c for c, typed, is_own in cells]
     return replace(sheet, columns=columns)
