@@ -4,11 +4,13 @@ To record a release, run this file with that release's Python: `python released.
 It records only what the manual promises, so not the text that commands print for people.
 """
 
+import csv
 import hashlib
 import inspect
 import io
 import json
 import pickle
+import shlex
 import sys
 import tempfile
 from importlib import import_module
@@ -31,6 +33,7 @@ from pyweka_ps.study import run_study
 
 PACKAGES = "", ".data", ".model", ".methods", ".evaluation", ".evaluation.plots", ".study", ".meka"
 CLEAN = Path(__file__).parent / "inputs" / "clean.arff"
+SHEETS = CLEAN.with_name("sheets")
 SEEDED = {
     "cm": ps.LabelPowerset(),
     "cm, J48": ps.LabelPowerset(learner="J48"),
@@ -191,6 +194,30 @@ def commands(folder):
     return seen
 
 
+def readings(folder, cases=None):
+    """For each sheet that can be read, the ARFF files that hold its every value and label."""
+    if cases is None:
+        with (SHEETS / "expected.tsv").open(encoding="utf-8") as file:
+            rows = [row for row in csv.DictReader(file, delimiter="\t")]
+        cases = [f"{r['file']} {r['options']}" for r in rows if "error" not in r["outcome"]]
+    seen = {}
+    for number, case in enumerate(cases):
+        name, *options = shlex.split(case)
+        words = [
+            "transform",
+            SHEETS / name,
+            *options,
+            "--method",
+            "bm",
+            "-o",
+            folder / f"{number}_",
+        ]
+        result = CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False)
+        written = [path.read_text("utf-8") for path in sorted(folder.glob(f"{number}_*"))]
+        seen[case] = [result.exit_code, len(written), digest(*written)]
+    return seen
+
+
 def study(folder):
     (folder / "study.toml").write_text(STUDY)
     rows = run_study(folder / "study.toml", folder).rows
@@ -342,6 +369,7 @@ def record(folder):
             "seeded": {form: seeded(form, names) for form, names in forms.items()},
             "pickles": {name: answers_of_pickle(name, each) for name, each in estimators.items()},
             "commands": commands(Path(one)),
+            "readings": readings(Path(one)),
             "study": study(Path(other)),
             "cps": record_cps(folder),
         }

@@ -57,8 +57,8 @@ def test_flags_keep_their_forms_and_defaults(release):
 @pytest.mark.filterwarnings("ignore::pyweka_ps.PywekaWarning")
 @pytest.mark.parametrize(("release", "form"), each_recorded("seeded"))
 def test_a_seed_gives_the_same_bits(release, form, monkeypatch):
-    # Releases kept the terms of single rows, and so leaked them. Nothing else may have changed.
-    monkeypatch.setattr(_encoding, "_kept_terms", lambda terms, *_: list(range(len(terms))))
+    if release.name == "release-c8de089":  # It leaked the terms of single rows by keeping them.
+        monkeypatch.setattr(_encoding, "_kept_terms", lambda terms, *_: list(range(len(terms))))
     if form in ("flags", "medical"):
         data_file(f"{form}.arff")
     before = recorded(release, "seeded")[form]
@@ -82,6 +82,13 @@ def test_stored_models_of_cps_answer_the_same(release, form):
 @every_release
 def test_commands_print_and_write_the_same(release, tmp_path):
     assert released.commands(tmp_path) == recorded(release, "commands")
+
+
+@pytest.mark.filterwarnings("ignore::pyweka_ps.PywekaWarning")
+@pytest.mark.parametrize("release", [each for each in RELEASES if [*each.glob("readings.json")]])
+def test_sheets_are_read_as_the_same_values(release, tmp_path):
+    before = recorded(release, "readings")
+    assert released.readings(tmp_path, before) == before
 
 
 @every_release
