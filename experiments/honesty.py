@@ -43,7 +43,7 @@ class Run(NamedTuple):
 def tag(sheet: pd.DataFrame, *options: object) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "in.csv"), Path(folder, "out.csv")
-        sheet.to_csv(source, index=False)
+        sheet.to_csv(source, index=False, lineterminator="\r\n")  # So a lone \r gets quotes.
         words = "tag", source, "--tags", "tags", "--ignore", "true", "-o", output, *options
         done = CliRunner().invoke(main, [*map(str, words), "--jobs", "1"], catch_exceptions=False)
         if done.exit_code:
