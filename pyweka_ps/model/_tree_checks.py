@@ -1,11 +1,12 @@
-"""scikit-learn follows a tree's indices unchecked, so those from a file are checked here."""
+"""scikit-learn follows the indices of trees and sparse rows unchecked, so a file's are checked."""
 
 from collections.abc import Callable, Iterable, Mapping
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._table import Array
+from .._table import Array, Csr
 
 if TYPE_CHECKING:
     from sklearn.ensemble._hist_gradient_boosting.predictor import TreePredictor
@@ -58,7 +59,14 @@ def _is_sound_index(tree: "KDTree | BallTree", n_features: int) -> bool:
     )
 
 
+def _is_sound_matrix(matrix: Csr, n_features: int) -> bool:
+    matrix.check_format()  # It raises ValueError.
+    return True
+
+
 CHECKED_TYPES: Mapping[str, Callable[..., bool]] = {
+    "scipy.sparse._csr.csr_matrix": _is_sound_matrix,
+    "scipy.sparse._csr.csr_array": _is_sound_matrix,
     "sklearn.tree._tree.Tree": _is_sound_tree,
     "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor": _is_sound_boosted_tree,
     "sklearn.neighbors._kd_tree.KDTree": _is_sound_index,
@@ -93,4 +101,4 @@ def _inside(part: object) -> Iterable[object]:
         return part
     if isinstance(part, np.ndarray):
         return part.ravel() if part.dtype == object else ()
-    return () if isinstance(part, type) else getattr(part, "__dict__", {}).values()
+    return () if isinstance(part, type | ModuleType) else getattr(part, "__dict__", {}).values()

@@ -46,7 +46,7 @@ class LimitedRunner:
             return {"error": f"time_limit needs a method that can be pickled: {fault}"}
         process = self._process or self._start()
         assert process.stdin
-        with suppress(BrokenPipeError):
+        with suppress(OSError):  # It has died, as its reply will show. Windows says EINVAL.
             _send(request, process.stdin)
         try:
             # The first reply says that it is ready, and starts the fold's time.
@@ -92,7 +92,7 @@ class LimitedRunner:
             self._family.clear()
             process.wait()
             assert process.stdin
-            with suppress(BrokenPipeError):
+            with suppress(OSError):
                 process.stdin.close()
 
 
@@ -103,7 +103,7 @@ def _send(message: bytes, stream: IO[bytes]) -> None:
 
 def _receive(stream: IO[bytes], messages: "queue.SimpleQueue[bytes | None]") -> None:
     """None follows the last message."""
-    with stream, suppress(EOFError, pickle.UnpicklingError):
+    with stream, suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             messages.put(pickle.load(stream))
     messages.put(None)

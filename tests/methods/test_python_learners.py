@@ -4,11 +4,13 @@ import io
 import json
 import pickle
 import zipfile
+from types import ModuleType
 
 import numpy as np
 import pytest
 from helpers import METHODS, cli, halves, python, real
 from samples import bags, messages
+from scipy import sparse
 from sklearn import multioutput
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
@@ -26,12 +28,13 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 import pyweka_ps as ps
 from pyweka_ps.evaluation import accuracy, evaluate_fold
 from pyweka_ps.methods import make_method
+from pyweka_ps.model._tree_checks import check_trees
 from pyweka_ps.study import run_study
 
 LEARNERS = [
@@ -314,3 +317,30 @@ def test_imputers_and_voters_load_by_default(sample, tmp_path):
     np.testing.assert_array_equal(
         ps.load_model(tmp_path / "m").predict(sample.X), model.predict(sample.X)
     )
+
+
+@pytest.mark.parametrize("learner", [SVC(), KNeighborsClassifier()], ids=["SVC", "neighbours"])
+def test_a_learner_that_keeps_sparse_rows_loads_and_is_checked(learner, tmp_path):
+    def change(name, data):
+        if not name.endswith(".npz"):
+            return data
+        matrix = sparse.load_npz(io.BytesIO(data))
+        matrix.indices[:] = 10**8
+        sparse.save_npz(file := io.BytesIO(), matrix)
+        return file.getvalue()
+
+    X, Y = messages(60)
+    model = ps.BinaryRelevance(learner=learner).fit(X, Y)
+    model.save(tmp_path / "m")
+    np.testing.assert_array_equal(ps.load_model(tmp_path / "m").predict(X), model.predict(X))
+    with pytest.raises(ps.PywekaError, match="damaged"):
+        ps.load_model(rewritten(tmp_path / "m", change))
+
+
+def test_the_check_of_trees_stays_out_of_modules():
+    """A spline of SciPy 1.18 holds NumPy's module, which leads to every other."""
+    module = ModuleType("holds_a_bad_matrix")
+    module.matrix = sparse.csr_matrix(([1.0], [7], [0, 1]), (1, 1))
+    check_trees([module])
+    with pytest.raises(ValueError, match="indices"):
+        check_trees([module.matrix])
