@@ -14,6 +14,7 @@ from pyweka_ps._table import Array
 from pyweka_ps.cps import (
     TrainingSet,
     _kernels,
+    _mixture,
     fit_experts,
     fit_mixture,
     fit_rule,
@@ -23,7 +24,7 @@ from pyweka_ps.cps import (
 from pyweka_ps.data import read_examples, read_for_prediction
 from pyweka_ps.evaluation import accuracy
 from pyweka_ps.learning import Copies
-from pyweka_ps.model import Opinion, _mixture
+from pyweka_ps.model import Opinion
 
 WHOLE = "Nothing"
 ROWS_AT_ONCE = 500
@@ -82,7 +83,7 @@ def variants(train: Dataset, test: Dataset) -> Iterator[tuple[str, Answers]]:
     yield "Free labels", predictions(*given, free_share=1e-9)
     likely = whole.probabilities > 0.5
     yield "Expected score (cut at 0.5)", Answers(likely, likely, whole.probabilities)
-    with patch.object(_mixture, "_BENDS", ()):
+    with patch.object(_mixture, "_BENDS", np.empty(0)):
         yield "Bends", predictions(*given)
     if "Label SVMs" in given[1]:
         with patch.object(_kernels, "_RELEVANCE_POWER", 0):

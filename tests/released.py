@@ -198,7 +198,7 @@ def readings(folder, cases=None):
     """For each sheet that can be read, the ARFF files that hold its every value and label."""
     if cases is None:
         with (SHEETS / "expected.tsv").open(encoding="utf-8") as file:
-            rows = [row for row in csv.DictReader(file, delimiter="\t")]
+            rows = list(csv.DictReader(file, delimiter="\t"))
         cases = [f"{r['file']} {r['options']}" for r in rows if "error" not in r["outcome"]]
     seen = {}
     for number, case in enumerate(cases):

@@ -15,12 +15,12 @@ from ..model import (
     Opinion,
     label_features,
     set_features,
-    slopes_in_margins,
 )
 from ._label_sets import agreeing_sets
 from ._likelihood import Likelihood, Weights
 from ._training_set import TrainingSet
 
+_BENDS, _UNVOTED_SHARE = np.array([-1, -0.5, 0, 0.5]), 0.001
 _WEIGHT_PENALTY, _VOTE_PENALTY, _BIAS_PENALTY = 0.4, 3.6, 2.0  # On squares, from the defaults.
 _LEAST_SLOPE, _FALL_PENALTY = 0.02, 200
 _MOST_STEPS = 60
@@ -39,11 +39,11 @@ def fit_mixture(
     sets = sparse.csr_matrix(training.sets, dtype=np.float32)
 
     def likelihood_of(some: Array) -> Likelihood:
-        own_opinions = [opinion.take(some) for opinion in opinions]
+        own = [opinion.take(some) for opinion in opinions]
         Y, known, counts = training.Y[some], training.known[some], training.set_counts_without(some)
         return Likelihood(
-            label_features=np.array(label_features(own_opinions, base_margins), dtype=np.float32),
-            set_features=np.array(set_features(own_opinions, counts), dtype=np.float32),
+            label_features=np.array(label_features(own, base_margins, _BENDS), dtype=np.float32),
+            set_features=np.array(set_features(own, counts, _UNVOTED_SHARE), dtype=np.float32),
             sets=sets,
             Y=Y,
             is_known=known,
@@ -56,7 +56,8 @@ def fit_mixture(
     parts = [*in_threads(likelihood_of, np.array_split(rows, n_parts), jobs)]
     best = _maximise(parts, len(opinions), min(jobs, n_parts))
     fitted = best.labels, best.biases, best.sets, float(expit(best.free_log_odds))
-    return Mixture(Matrix.of(sets), training.set_counts.clip(1), base_margins, *fitted)
+    counts = training.set_counts.clip(1)
+    return Mixture(Matrix.of(sets), counts, base_margins, *fitted, _BENDS, _UNVOTED_SHARE)
 
 
 def _maximise(parts: list[Likelihood], n_experts: int, jobs: int) -> Weights:
@@ -86,7 +87,7 @@ def _maximise(parts: list[Likelihood], n_experts: int, jobs: int) -> Weights:
         n_rows / 10, by_label, np.where(is_vote, 9, 1) * n_rows / 10, n_rows / 10
     )
     units = 1 / np.sqrt(curvature + 2 * penalties)
-    to_slopes = slopes_in_margins(len(is_expert), n_experts)
+    to_slopes = _slopes_in_margins(len(is_expert), n_experts)
 
     def penalised(steps: Array) -> tuple[float, Array]:
         change = steps * units
@@ -110,3 +111,14 @@ def _maximise(parts: list[Likelihood], n_experts: int, jobs: int) -> Weights:
         options={"maxiter": _MOST_STEPS, "maxcor": 30, "ftol": 1e-6},
     )
     return default.like(start + found.x * units)
+
+
+def _slopes_in_margins(n_features: int, n_experts: int) -> Array:
+    """Weights times this give a logit's slopes in each expert's margin.
+
+    There is one for each stretch between the bends, for a row's top label and for the others.
+    """
+    features, first_bend = np.eye(n_features), n_features - len(_BENDS)
+    passed = np.vstack([np.zeros(n_features), features[first_bend:].cumsum(axis=0)])
+    through_mean = np.vstack([passed, passed + features[first_bend - 1]]) / n_experts
+    return (features[:n_experts, np.newaxis] + through_mean).reshape(-1, n_features).T

@@ -13,7 +13,6 @@ from sklearn.utils.validation import check_is_fitted
 from .. import bridge
 from .._errors import InputError
 from .._files import PathLike
-from .._migrations import register_moved_classes, upgrade_unpickled
 from .._settings import (
     COMMON,
     LEARNED_THRESHOLDS,
@@ -41,6 +40,7 @@ from ..model import (
     threshold_rule,
 )
 from ._classifier import MultiLabelClassifier
+from ._migrations import register_moved_classes, upgrade_unpickled
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -168,6 +168,10 @@ class Method(MultiLabelClassifier):
             and not self.keeps_top_label
             and sorted(each.labels.tolist() for each in members) == [[j] for j in range(n_labels)]
         )
+
+    def _versions(self, has_text: bool) -> dict[str, str]:
+        """Of what else decides its results, by name. A study stores them with each fold."""
+        return {}
 
     def _recipe(self) -> Recipe:
         # A subclass with no short name of its own is saved as the method that it extends.

@@ -15,6 +15,7 @@ from .._progress import progress_bar
 from .._settings import EMBEDDINGS, OBJECTIVE, Count, Seed, generator, thread_count
 from .._table import Array
 from ..data import Dataset, Rows
+from ..embeddings import encoder_for_training
 from ..learning import Copies, Problem, Trainer
 from ..model import FAMILIAR, BestExpected, Model, Recipe, SetScores, cut_for, with_embeddings
 from ._base import Method, check_settings, trainer_for
@@ -112,6 +113,12 @@ class CalibratedPrunedSets(Method):
     def _embeddings(self) -> str:
         EMBEDDINGS.check(self.embeddings)
         return str(EMBEDDINGS.parse(os.fspath(self.embeddings or "none")))
+
+    def _versions(self, has_text: bool) -> dict[str, str]:
+        if not has_text:
+            return {}
+        encoder = encoder_for_training(self._embeddings())  # "auto" depends on the machine.
+        return {"encoder": encoder.checksum[:12] if encoder else "none"}
 
     def _recipe(self) -> Recipe:
         recipe = super()._recipe()

@@ -65,7 +65,6 @@ from ._mixture import (
     Mixture as Mixture,
     label_features as label_features,
     set_features as set_features,
-    slopes_in_margins as slopes_in_margins,
 )
 from ._model import Model, Recipe as Recipe
 from ._objective import BestExpected as BestExpected

@@ -14,7 +14,7 @@ from ._matrix import Matrix, product
 from ._parts import Member
 
 LOGITS_PER_MARGIN = 3  # About; it puts every expert on the scale of an SVM.
-_SMOOTHING = 0.005
+SMOOTHING = 0.005  # It keeps the logit of a share of 0 or 1 finite.
 
 
 class Opinion(NamedTuple):
@@ -25,10 +25,15 @@ class Opinion(NamedTuple):
         return Opinion(self.margins[rows], None if self.votes is None else self.votes[rows])
 
     @staticmethod
-    def of_shares(shares: Array, n_labels: int) -> "Opinion":
+    def of_shares(
+        shares: Array,
+        n_labels: int,
+        smoothing: float = SMOOTHING,
+        logits_per_margin: float = LOGITS_PER_MARGIN,
+    ) -> "Opinion":
         """``shares`` has a column for each known set, and then one for each label."""
-        smooth = (shares[:, -n_labels:] + _SMOOTHING) / (1 + 2 * _SMOOTHING)
-        return Opinion(logit(smooth) / LOGITS_PER_MARGIN, shares[:, :-n_labels])
+        smooth = (shares[:, -n_labels:] + smoothing) / (1 + 2 * smoothing)
+        return Opinion(logit(smooth) / logits_per_margin, shares[:, :-n_labels])
 
 
 class Expert(Member):
@@ -81,6 +86,8 @@ class Trees(Expert, tag="trees"):
     roots: Array
     features: Array
     votes: bool  # Whether the sums are shares of the known sets and the labels, or else margins.
+    smoothing: float = SMOOTHING
+    logits_per_margin: float = LOGITS_PER_MARGIN
 
     @property
     def cells_per_row(self) -> int:
@@ -105,4 +112,6 @@ class Trees(Expert, tag="trees"):
         entries = np.ones(len(nodes)), nodes, np.arange(len(cells) + 1) * n_trees
         leaves = sparse.csr_matrix(entries, (len(cells), len(self.lower)))
         sums = product(leaves, self.values.rows)
-        return [Opinion.of_shares(sums, n_labels) if self.votes else Opinion(sums)]
+        if not self.votes:
+            return [Opinion(sums)]
+        return [Opinion.of_shares(sums, n_labels, self.smoothing, self.logits_per_margin)]

@@ -12,12 +12,12 @@ import numpy as np
 
 from .. import bridge
 from .._errors import InputError
-from .._migrations import Json, upgraded_manifest
 from .._table import Array, Column, Header
 from .._version import __version__
 from ..data import Columns
 from ._estimator_file import estimator_bytes, read_estimator
 from ._familiarity import Familiarity
+from ._migrations import Json, upgraded_manifest
 from ._parts import Combiner, Encoder, Member, Part, Rule
 
 FORMAT = "pyweka-ps model"

@@ -17,7 +17,7 @@ from ._outside import OwnAnswers
 from ._parts import Part
 from ._python_members import EachLabel
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 
 def java_bytes(model: Model, labels: Header, pickle: bytes | None = None) -> bytes:

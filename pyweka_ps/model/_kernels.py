@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from .._table import Array, Csr, Values
-from ._experts import Expert, Linear, Opinion
+from ._experts import LOGITS_PER_MARGIN, SMOOTHING, Expert, Linear, Opinion
 from ._matrix import Matrix, product, squared_lengths, unit_rows, with_values
 
-_SHARPNESS = 4
 _MOST_LOG_ODDS = 50
 _ROWS_PER_ENTRY = 16
 
@@ -31,6 +30,9 @@ class Pairs(Expert, tag="pairs"):
 
     machines: Linear  # In favour of the first of (0, 1), (0, 2) ... (1, 2) ...
     shares: Matrix  # Of the known sets and the labels, among the rows that made each class.
+    sharpness: float = 4  # The log odds that a margin of 1 stands for.
+    smoothing: float = SMOOTHING
+    logits_per_margin: float = LOGITS_PER_MARGIN
 
     @property
     def cells_per_row(self) -> int:
@@ -43,7 +45,7 @@ class Pairs(Expert, tag="pairs"):
 
     def opinions(self, inputs: Values, n_labels: int) -> list[Opinion]:
         odds = np.exp(
-            (_SHARPNESS * self.machines.sums(inputs)).clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)
+            (self.sharpness * self.machines.sums(inputs)).clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)
         )
         n_classes = self.shares.shape[0]
         first, second = np.triu_indices(n_classes, 1)
@@ -51,7 +53,8 @@ class Pairs(Expert, tag="pairs"):
         against[:, first, second], against[:, second, first] = 1 / odds, odds
         chances = 1 / against.sum(axis=2)
         chances /= chances.sum(axis=1, keepdims=True)
-        return [Opinion.of_shares(product(chances, self.shares.rows), n_labels)]
+        shares = product(chances, self.shares.rows)
+        return [Opinion.of_shares(shares, n_labels, self.smoothing, self.logits_per_margin)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,40 +10,28 @@ from .._table import Array, Table
 from ._experts import Expert, Opinion
 from ._matrix import Matrix, product
 from ._meaning import Meaning
+from ._objective import NODES
 from ._parts import Combiner
-from ._set_scores import NODES, SetScores
+from ._set_scores import SetScores
 
 MOST_LOG_ODDS = 30
 BARRED = -1e6  # The logit of a set that a row cannot have.
-_BENDS = (-1, -0.5, 0, 0.5)
-_UNVOTED_SHARE = 0.001
 _CANDIDATES_TIMES_SETS = 2500  # About so many scores are summed to decide a row.
 
 
-def label_features(opinions: Sequence[Opinion], base_margins: Array) -> list[Array]:
+def label_features(opinions: Sequence[Opinion], base_margins: Array, bends: Array) -> list[Array]:
     """Each is of shape (n_rows, n_labels). The experts' margins come first."""
     margins = [opinion.margins for opinion in opinions]
     mean = np.add.reduce(margins) / len(margins)
     context = 1.0, base_margins, mean.max(axis=1, keepdims=True)
-    bends = (np.maximum(mean - bend, 0) for bend in _BENDS)
-    return [*margins, *(np.broadcast_to(each, mean.shape) for each in context), *bends]
+    beyond = (np.maximum(mean - bend, 0) for bend in bends.tolist())
+    return [*margins, *(np.broadcast_to(each, mean.shape) for each in context), *beyond]
 
 
-def slopes_in_margins(n_features: int, n_experts: int) -> Array:
-    """Weights times this give a logit's slopes in each expert's margin.
-
-    There is one for each stretch between the bends, for a row's top label and for the others.
-    """
-    features, first_bend = np.eye(n_features), n_features - len(_BENDS)
-    passed = np.vstack([np.zeros(n_features), features[first_bend:].cumsum(axis=0)])
-    through_mean = np.vstack([passed, passed + features[first_bend - 1]]) / n_experts
-    return (features[:n_experts, np.newaxis] + through_mean).reshape(-1, n_features).T
-
-
-def set_features(opinions: Sequence[Opinion], counts: Array) -> list[Array]:
+def set_features(opinions: Sequence[Opinion], counts: Array, unvoted_share: float) -> list[Array]:
     """Each is of shape (n_rows, n_sets). The sets' counts come last; each row may have its own."""
     counts = counts.clip(1)
-    floor = _UNVOTED_SHARE * counts / counts.sum(axis=-1, keepdims=True)
+    floor = unvoted_share * counts / counts.sum(axis=-1, keepdims=True)
     votes = [np.log(each.votes + floor) for each in opinions if each.votes is not None]
     shape = len(opinions[0].margins), counts.shape[-1]
     return [*votes, np.broadcast_to(np.log(counts), shape)]
@@ -60,6 +48,8 @@ class Mixture(Combiner, tag="mixture"):
     biases: Array  # The same rows; a column a label.
     set_weights: Array
     free_share: float
+    bends: Array  # The mean margins at which a logit may change its slope.
+    unvoted_share: float  # What the sets get, by their counts, besides an expert's votes.
 
     def combine(
         self, members: Sequence[Expert], table: Table, n_labels: int, jobs: int
@@ -69,13 +59,13 @@ class Mixture(Combiner, tag="mixture"):
     def weigh(self, opinions: Sequence[Opinion], counts: Array | None = None) -> SetScores:
         """``counts`` gives each row its own counts of the known sets. A 0 bars a set."""
         counts = self.counts if counts is None else counts
-        features = label_features(opinions, self.base_margins)
+        features = label_features(opinions, self.base_margins, self.bends)
         known, free = (
             _weighed(weights, features) + biases
             for weights, biases in zip(self.label_weights, self.biases, strict=True)
         )
         logits = product(known, self.sets.rows.T)
-        logits += _weighed(self.set_weights, set_features(opinions, counts))
+        logits += _weighed(self.set_weights, set_features(opinions, counts, self.unvoted_share))
         logits += BARRED * (counts == 0)
         chances = expit(free.clip(-MOST_LOG_ODDS, MOST_LOG_ODDS))
         known = softmax(logits, axis=1) * (1 - self.free_share)

@@ -6,12 +6,13 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from .._table import Array
+from .._table import Array, Csr
 from ._parts import Rule, Scores
 from ._rules import best_first
-from ._set_scores import NODES, WEIGHTS, SetScores
+from ._set_scores import SetScores
 
-_KNOWN_CANDIDATES = 10
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
+NODES, WEIGHTS = (_NODES + 1) / 2, _WEIGHTS / 2  # For integrals from 0 to 1.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +25,13 @@ class BestExpected(Rule, tag="best_expected"):
     most_labels: int  # No larger set is tried.
     micro_threshold: float
     macro_thresholds: Array
-    # The integration rule, for Java.
     nodes: Array = field(default_factory=lambda: NODES)
     weights: Array = field(default_factory=lambda: WEIGHTS)
     # For each cut on a label's probability, the precision that it is sure of. Old models have none.
     cuts: Array = field(default_factory=lambda: np.empty(0))
     precisions: Array = field(default_factory=lambda: np.empty(0))
+    known_candidates: int = 10
+    sets_summed: int = 100
 
     def decide(self, scores: Scores) -> Array:
         assert isinstance(scores, SetScores)
@@ -49,7 +51,11 @@ class BestExpected(Rule, tag="best_expected"):
         chosen = self.decide(scores)
         if self.objective == "hamming_loss":
             return np.where(chosen, scores.labels, 1 - scores.labels).mean(axis=1)
-        return scores.expected(sparse.csr_matrix(chosen), f1=True)[:, 0]
+        return self._expected(scores, sparse.csr_matrix(chosen))[:, 0]
+
+    def _expected(self, scores: SetScores, candidates: Csr) -> Array:
+        f1 = self.objective != "accuracy"
+        return scores.expected(candidates, f1, self.sets_summed, self.nodes, self.weights)
 
     def _best_candidate(self, scores: SetScores) -> tuple[Array, Array]:
         """Tries the k likeliest labels for every k, and then the likeliest known sets."""
@@ -61,9 +67,9 @@ class BestExpected(Rule, tag="best_expected"):
             (np.ones(labels.size), (rows.ravel(), labels.ravel())),
             (n_rows * (self.most_labels + 1), n_labels),
         )
-        known = best_first(scores.known)[:, :_KNOWN_CANDIDATES]
+        known = best_first(scores.known)[:, : self.known_candidates]
         picks = np.hstack([np.arange(tops.shape[0]).reshape(n_rows, -1), tops.shape[0] + known])
         every = sparse.vstack([tops, scores.sets], format="csr")
-        expected = scores.expected(every[picks.ravel()], f1=self.objective == "f1_example")
+        expected = self._expected(scores, every[picks.ravel()])
         best = np.arange(n_rows), expected.argmax(axis=1)
         return every[picks[best]].toarray() > 0, np.minimum(expected[best], 1)

@@ -17,7 +17,6 @@ AMOUNT = 2  # One of many that are mostly 0, like a word's count. Together they 
 TERM = 3  # Weighed already, by the text encoder.
 
 _HUGE = 1e100
-_MOST_DEVIATIONS = 4
 
 
 def damped(values: Array, centres: Array | float, spreads: Array | float) -> Array:
@@ -37,6 +36,7 @@ class Scaling(Encoder, tag="scaling"):
     means: Array  # Of a number, once it is damped. For an amount, 0.
     gains: Array  # One over a number's deviation, or an amount's rarity.
     factors: Array  # Its weight among the columns.
+    most_deviations: float = 4  # A number is clipped there.
 
     def header(self, given: Header) -> Header:
         arrays = self.roles, self.starts[1:], self.centres, self.spreads, self.means, self.gains
@@ -61,7 +61,8 @@ class Scaling(Encoder, tag="scaling"):
         cells = table.select(columns.tolist()).dense()
         missing, cells = np.isnan(cells), np.nan_to_num(cells)
         if role == NUMBER:
-            values = self._standardised(cells, columns).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+            values = self._standardised(cells, columns)
+            values = values.clip(-self.most_deviations, self.most_deviations)
             values, places = np.where(missing, 1, values), missing
         else:
             values, places = ~missing, cells.astype(int)

@@ -10,10 +10,6 @@ from ._matrix import product
 from ._parts import Scores
 from ._rules import best_first
 
-_SETS_SUMMED = 100
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
-NODES, WEIGHTS = (_NODES + 1) / 2, _WEIGHTS / 2  # For integrals from 0 to 1.
-
 
 @dataclass(frozen=True, eq=False)
 class SetScores(Scores):
@@ -60,19 +56,22 @@ class SetScores(Scores):
         rows, order = np.arange(n_rows)[:, np.newaxis], best_first(chances)[:, :count]
         return np.hstack([known_sets, free_sets])[rows, order], chances[rows, order]
 
-    def expected(self, candidates: Csr, f1: bool) -> Array:
+    def expected(
+        self, candidates: Csr, f1: bool, sets_summed: int, nodes: Array, weights: Array
+    ) -> Array:
         """The expected Jaccard index, or F1, of each row's candidates, as (n_rows, n_candidates).
 
         ``candidates`` is a CSR matrix with as many sets for each row, one row's after another's.
+        Only the likeliest known sets are summed. The nodes and weights integrate from 0 to 1.
         """
         n_rows = len(self.free)
         sizes = np.diff(candidates.indptr).reshape(n_rows, -1)
         apart = _by_block(candidates, n_rows)
-        free = self._expected_free(apart, sizes, f1)
-        return self._expected_known(apart, sizes, f1) + self.free_share * free
+        free = self._expected_free(apart, sizes, f1, nodes, weights)
+        return self._expected_known(apart, sizes, f1, sets_summed) + self.free_share * free
 
-    def _expected_known(self, apart: Csr, sizes: Array, f1: bool) -> Array:
-        best = best_first(self.known)[:, :_SETS_SUMMED]
+    def _expected_known(self, apart: Csr, sizes: Array, f1: bool, sets_summed: int) -> Array:
+        best = best_first(self.known)[:, :sets_summed]
         chances = np.take_along_axis(self.known, best, axis=1)
         chances *= (1 - self.free_share) / chances.sum(axis=1, keepdims=True)
         truths = self.sets[best.ravel()]
@@ -84,22 +83,24 @@ class SetScores(Scores):
         empty = (chances * (true_sizes.reshape(best.shape) == 0)).sum(axis=1, keepdims=True)
         return np.where(sizes == 0, empty, sums.reshape(sizes.shape))
 
-    def _expected_free(self, apart: Csr, sizes: Array, f1: bool) -> Array:
+    def _expected_free(
+        self, apart: Csr, sizes: Array, f1: bool, nodes: Array, weights: Array
+    ) -> Array:
         """1/n is the integral of t**(n-1), and E[t**n] is a product over independent labels."""
         free = self.free[:, :, np.newaxis]
-        factors = 1 - free * (1 - NODES)
+        factors = 1 - free * (1 - nodes)
         logs = np.log(factors)
 
         def inside(values: Array) -> Array:
             return (apart @ values.reshape(self.free.size, -1)).reshape(*sizes.shape, -1)
 
-        whole = logs.sum(axis=1, keepdims=True) + sizes[:, :, np.newaxis] * np.log(NODES)
+        whole = logs.sum(axis=1, keepdims=True) + sizes[:, :, np.newaxis] * np.log(nodes)
         if f1:
             integrand = 2 * np.exp(whole) * inside(free / factors)
         else:
-            integrand = np.exp(whole - inside(logs)) / NODES * inside(free)
+            integrand = np.exp(whole - inside(logs)) / nodes * inside(free)
         empty = np.exp(np.log1p(-self.free).sum(axis=1, keepdims=True))
-        return np.where(sizes == 0, empty, (integrand * WEIGHTS).sum(axis=2))
+        return np.where(sizes == 0, empty, (integrand * weights).sum(axis=2))
 
 
 def _by_block(sets: Csr, n_rows: int) -> Csr:

@@ -11,13 +11,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from .._migrations import correction_marks
 from .._version import __version__
 from ..data import Dataset
 from ..evaluation import TITLES, Estimator, Folds, Outcome, SharingTunedCV
 from ..methods import Method
 from ._fingerprint import Fingerprint, Json
 from ._method_specs import MethodSpec
+from ._migrations import correction_marks
 from ._predictions import predictions_file
 from ._repeats import with_next_seeds
 from ._spec import Study

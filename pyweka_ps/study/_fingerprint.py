@@ -18,10 +18,9 @@ import numpy as np
 
 from .. import bridge
 from .._importing import LIBRARY_FOLDERS
-from ..embeddings import encoder_for_training
 from ..learning import is_python_learner
 from ..meka import MekaClassifier
-from ..methods import CalibratedPrunedSets, Method
+from ..methods import Method
 
 if TYPE_CHECKING:
     from scipy.stats.distributions import rv_frozen
@@ -89,10 +88,7 @@ class Fingerprint:
         if not is_python_learner(method.learner):
             self.versions["weka"] = bridge.weka_version()
         self.versions[name] = method.version
-        if self._has_text and isinstance(method, CalibratedPrunedSets):
-            # What "auto" means depends on the machine and on its network.
-            encoder = encoder_for_training(method._embeddings())
-            self.versions["encoder"] = encoder.checksum[:12] if encoder else "none"
+        self.versions |= method._versions(self._has_text)
         described = {key: self.of(value) for key, value in given.items()}
         settings = {key: value for key, value in described.items() if value != defaults[key]}
         identity: dict[str, Json] = {"method": name, "settings": settings}

@@ -13,10 +13,10 @@ from pydantic import BaseModel, ValidationError
 
 from .._errors import InputError, warn
 from .._files import atomic_write, write_text
-from .._migrations import upgraded_cell
 from ..bridge import heap_megabytes
 from ..evaluation import USUAL_MEASURES
 from ._cells import Cell, Record, digest
+from ._migrations import upgraded_cell
 from ._predictions import measured
 
 FORMAT_VERSION = 3

@@ -47,10 +47,10 @@ def test_stored_meka_models_keep_their_output():
     """Format 2 gave the decisions by default. Format 3 ranks, and may predict through Python."""
     old = meka_scores("", ROWS, *(FOLDER / f"{name}.model" for name in ANSWERS))
     assert [each.tolist() for each in old] == [each["predicted"] for each in ANSWERS.values()]
-    folder = TESTS / "stored" / "format-3"
-    expected = json.loads((folder / "meka.json").read_text())
-    found = meka_scores("", ROWS, *(folder / name for name in expected))
-    np.testing.assert_allclose(found, list(expected.values()), atol=1e-9)
+    for folder in (TESTS / "stored" / f"format-{version}" for version in (3, 4)):
+        expected = json.loads((folder / "meka.json").read_text())
+        found = meka_scores("", ROWS, *(folder / name for name in expected))
+        np.testing.assert_allclose(found, list(expected.values()), atol=1e-9)
 
 
 def test_format_3_holds_scikit_learns_classifiers():

@@ -88,6 +88,34 @@ def test_every_tag_gives_the_same_answers_in_python_in_a_file_and_in_java(tag):
         np.testing.assert_allclose(java_scores, scores, rtol=0, atol=1e-9 * bool(model.encoders))
 
 
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("most_deviations", 0.5),
+        ("smoothing", 0.2),
+        ("logits_per_margin", 1),
+        ("sharpness", 1),
+        ("bends", np.array([-3.0, -2, -1, 0])),
+        ("unvoted_share", 0.5),
+        ("sets_summed", 1),
+    ],
+)
+def test_a_constant_is_taken_from_the_file_in_both_languages(name, value):
+    def changed(part):
+        if isinstance(part, tuple):
+            return tuple(map(changed, part))
+        if hasattr(part, "heads"):
+            return replace(part, heads=changed(part.heads))
+        return replace(part, **{name: value}) if hasattr(part, name) else part
+
+    model, X = models()["accuracy"]
+    parts = {n: changed(getattr(model, n)) for n in ("encoders", "members", "combiner", "rule")}
+    other = Model.from_bytes(replace(model, **parts).to_bytes())
+    chosen, scores, _ = other.answers(X)
+    assert not np.allclose((chosen, scores), model.answers(X)[:2], atol=1e-6)
+    np.testing.assert_allclose(twin_answers(other, X), (chosen, scores), rtol=0, atol=1e-9)
+
+
 def test_the_twins_cover_every_engine():
     engines = {member.engine for model, _ in models().values() for member in model.members}
     assert engines >= {"fast", "stock", "constant"}

@@ -7,8 +7,6 @@ import weka.core.Utils;
 
 /** The label set with the best expected score. */
 final class BestExpected implements Rule {
-  private static final int KNOWN_CANDIDATES = 10;
-
   private final Fields part;
 
   BestExpected(Fields part) {
@@ -46,10 +44,11 @@ final class BestExpected implements Rule {
     Stream<int[]> tops =
         IntStream.rangeClosed(0, part.count("most_labels")).mapToObj(k -> Arrays.copyOf(order, k));
     Stream<int[]> known =
-        Arrays.stream(scores.ranking).limit(KNOWN_CANDIDATES).mapToObj(set -> scores.sets[set]);
+        Arrays.stream(scores.ranking)
+            .limit(part.count("known_candidates"))
+            .mapToObj(set -> scores.sets[set]);
     int[][] candidates = Stream.concat(tops, known).toArray(int[][]::new);
-    double[] expected =
-        scores.expected(candidates, f1, part.doubles("nodes"), part.doubles("weights"));
+    double[] expected = scores.expected(candidates, f1, part);
     return candidates[Utils.maxIndex(expected)];
   }
 }

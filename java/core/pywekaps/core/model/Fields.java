@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import pywekaps.core.learn.Members;
 import pywekaps.core.member.Member;
 import pywekaps.core.runtime.JavaObjects;
@@ -55,6 +56,14 @@ final class Fields {
 
   Fields part(String name) {
     return get(name, Fields.class);
+  }
+
+  /** The parts among its values, and in its lists. */
+  Stream<Fields> parts() {
+    return values.values().stream()
+        .flatMap(v -> v instanceof Object[] ? Arrays.stream((Object[]) v) : Stream.of(v))
+        .filter(Fields.class::isInstance)
+        .map(Fields.class::cast);
   }
 
   /** A list, as an array of the given type. A matrix is the list of its rows. */

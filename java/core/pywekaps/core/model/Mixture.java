@@ -9,8 +9,6 @@ import pywekaps.core.table.Table;
 /** A softmax over the known sets, mixed with a model in which labels are independent. */
 final class Mixture implements Combiner {
   private static final double MOST_LOG_ODDS = 30;
-  private static final double[] BENDS = {-1, -0.5, 0, 0.5};
-  private static final double UNVOTED_SHARE = 0.001;
 
   private final Fields part;
   private final Expert[] experts;
@@ -56,7 +54,7 @@ final class Mixture implements Combiner {
     features.add(Arrays.stream(mean).map(each -> 1).toArray());
     features.add(part.doubles("base_margins"));
     features.add(Arrays.stream(mean).map(each -> top).toArray());
-    for (double bend : BENDS) {
+    for (double bend : part.doubles("bends")) {
       features.add(Arrays.stream(mean).map(each -> Math.max(each - bend, 0)).toArray());
     }
     return features;
@@ -64,7 +62,7 @@ final class Mixture implements Combiner {
 
   private List<double[]> setFeatures(List<Opinion> opinions) {
     double[] counts = part.doubles("counts");
-    double floor = UNVOTED_SHARE / Arrays.stream(counts).sum();
+    double floor = part.number("unvoted_share") / Arrays.stream(counts).sum();
     List<double[]> features = new ArrayList<>();
     for (Opinion opinion : opinions) {
       if (opinion.votes != null) {

@@ -17,7 +17,7 @@ import weka.core.Instances;
 
 /** The twin of Python's Model: it gives the same answers, one row at a time. */
 public final class Model {
-  private static final int FORMAT_VERSION = 3;
+  private static final int FORMAT_VERSION = 4;
   private static final Header NO_COLUMNS = new Header(new int[0], new int[0], new String[0]);
 
   final Fields stored;
@@ -140,6 +140,33 @@ public final class Model {
     }
     // The MEKA model around these bytes is read with no allow-list, so one here would add nothing.
     JavaObjects objects = new JavaObjects("*");
-    return new Model(version == 1 ? FirstFormat.read(in, objects) : Fields.read(in, objects));
+    Fields stored = version == 1 ? FirstFormat.read(in, objects) : Fields.read(in, objects);
+    if (version < 4) {
+      addConstants(stored);
+    }
+    return new Model(stored);
+  }
+
+  /** Before format 4 these stood in the code. */
+  private static void addConstants(Fields part) {
+    switch (part.tag) {
+      case "scaling":
+        part.with("most_deviations", 4.0);
+        break;
+      case "trees":
+        part.with("smoothing", 0.005).with("logits_per_margin", 3.0);
+        break;
+      case "pairs":
+        part.with("sharpness", 4.0).with("smoothing", 0.005).with("logits_per_margin", 3.0);
+        break;
+      case "mixture":
+        part.with("bends", new double[] {-1, -0.5, 0, 0.5}).with("unvoted_share", 0.001);
+        break;
+      case "best_expected":
+        part.with("known_candidates", 10.0).with("sets_summed", 100.0);
+        break;
+      default:
+        part.parts().forEach(Model::addConstants);
+    }
   }
 }

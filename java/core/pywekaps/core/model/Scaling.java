@@ -8,7 +8,6 @@ final class Scaling implements Encoder {
   private static final int CATEGORY = 1;
   private static final int AMOUNT = 2;
   private static final double HUGE = 1e100;
-  private static final double MOST_DEVIATIONS = 4;
 
   private final int[] roles;
   private final int[] starts;
@@ -17,8 +16,10 @@ final class Scaling implements Encoder {
   private final double[] means;
   private final double[] gains;
   private final double[] factors;
+  private final double mostDeviations;
 
   Scaling(Fields part) {
+    mostDeviations = part.number("most_deviations");
     roles = part.ints("roles");
     starts = part.ints("starts");
     centres = part.doubles("centres");
@@ -46,7 +47,7 @@ final class Scaling implements Encoder {
       int place = starts[column];
       if (roles[column] == NUMBER) {
         place += Double.isNaN(value) ? 1 : 0;
-        value = Double.isNaN(value) ? 1 : clipped(standardised(value, column), MOST_DEVIATIONS);
+        value = Double.isNaN(value) ? 1 : clipped(standardised(value, column), mostDeviations);
       } else if (roles[column] == CATEGORY) {
         place += Double.isNaN(value) ? 0 : (int) value;
         value = Double.isNaN(value) ? 0 : 1;

@@ -6,8 +6,6 @@ import weka.core.Utils;
 
 /** A probability for every label set: a known set's own, plus a share for independent labels. */
 final class SetScores extends Scores {
-  private static final int SETS_SUMMED = 100;
-
   /** Each known set's labels. */
   final int[][] sets;
 
@@ -47,10 +45,12 @@ final class SetScores extends Scores {
     return freeShare * Math.exp(logOfEmpty + odds);
   }
 
-  /** Each candidate's expected Jaccard index, or F1. The last two arguments integrate over 0..1. */
-  double[] expected(int[][] candidates, boolean f1, double[] nodes, double[] weights) {
+  /** Each candidate's expected Jaccard index, or F1. The rule's nodes integrate over 0..1. */
+  double[] expected(int[][] candidates, boolean f1, Fields rule) {
+    double[] nodes = rule.doubles("nodes");
+    double[] weights = rule.doubles("weights");
     double[] expected = new double[candidates.length];
-    Arrays.setAll(expected, c -> expectedKnown(candidates[c], f1));
+    Arrays.setAll(expected, c -> expectedKnown(candidates[c], f1, rule.count("sets_summed")));
     double empty = Arrays.stream(free).reduce(1, (product, chance) -> product * (1 - chance));
     for (int n = 0; n < nodes.length; n++) {
       double t = nodes[n];
@@ -70,12 +70,12 @@ final class SetScores extends Scores {
     return expected;
   }
 
-  private double expectedKnown(int[] candidate, boolean f1) {
+  private double expectedKnown(int[] candidate, boolean f1, int setsSummed) {
     boolean[] inside = new boolean[free.length];
     Arrays.stream(candidate).forEach(label -> inside[label] = true);
     double sum = 0;
     double mass = 0;
-    for (int set : Arrays.copyOf(ranking, Math.min(ranking.length, SETS_SUMMED))) {
+    for (int set : Arrays.copyOf(ranking, Math.min(ranking.length, setsSummed))) {
       double shared = 0;
       for (int label : sets[set]) {
         shared += inside[label] ? 1 : 0;

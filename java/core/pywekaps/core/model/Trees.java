@@ -28,6 +28,6 @@ final class Trees implements Expert {
       values.addRow(node, 1, sums);
     }
     return List.of(
-        part.flag("votes") ? Opinion.ofShares(sums, labelCount) : new Opinion(sums, null));
+        part.flag("votes") ? Opinion.ofShares(sums, labelCount, part) : new Opinion(sums, null));
   }
 }
