@@ -22,8 +22,8 @@ from pyweka_ps.cps import (
     scaled,
 )
 from pyweka_ps.data import read_examples, read_for_prediction
+from pyweka_ps.encoding import Copies
 from pyweka_ps.evaluation import accuracy
-from pyweka_ps.learning import Copies
 from pyweka_ps.model import Opinion
 
 WHOLE = "Nothing"

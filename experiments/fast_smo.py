@@ -10,7 +10,8 @@ from statistics import geometric_mean, median
 from measure import PROCESS_RUNS, print_table, whole_process
 
 from pyweka_ps import Dataset, fast_smo_jar
-from pyweka_ps.data import features_of, labels_first, write_arff
+from pyweka_ps.data import features_of, labels_first
+from pyweka_ps.io import write_arff
 from pyweka_ps.meka import meka_library
 
 METHODS = ("LC", "PS -P 1 -N 2", "RAkEL", "BR", "CC")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pyweka_ps._files import write_text
-from pyweka_ps.data import csv_text
+from pyweka_ps.io import csv_text
 
 HERE = Path(__file__).parent
 RESULTS = HERE / "results"

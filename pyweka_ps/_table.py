@@ -90,3 +90,7 @@ def numbered(keys: Iterable[Hashable]) -> Array:
     """A number for each key, counted from 0 by first appearance."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=int)
+
+
+def binary_column(name: str, position: int = -1) -> Column:
+    return Column(name, "nominal", ("0", "1"), position=position)

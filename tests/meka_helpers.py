@@ -5,7 +5,8 @@ import numpy as np
 from helpers import COMMAND, TESTS, process, require
 
 from pyweka_ps import PywekaError
-from pyweka_ps.data import features_of, labels_first, write_arff
+from pyweka_ps.data import features_of, labels_first
+from pyweka_ps.io import write_arff
 from pyweka_ps.meka import meka_library
 
 PACKAGE = "meka.classifiers.multilabel."

@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 from .._errors import InputError, listed, warn
+from .._read_options import ReadOptions
 from .._settings import EMBEDDINGS
 from .._table import Array, Header, Values
-from ..data import Layout, ReadOptions, Source, open_in_parts, open_source, with_header
+from ..data import Layout, Source, open_in_parts, open_source, with_header
 from ..model import Model, with_embeddings
 from ._options import together
 

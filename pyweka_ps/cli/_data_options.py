@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from .._errors import InputError
-from ..data import ReadOptions
+from .._read_options import ReadOptions
 from ._options import together
 
 data_options = together(

@@ -12,20 +12,12 @@ from scipy.special import expit
 
 from .._errors import InputError, warn
 from .._progress import progress_bar
+from .._read_options import ReadOptions
 from .._table import Array, Header
-from ..data import (
-    Answers,
-    Layout,
-    ReadOptions,
-    Source,
-    check_table_output,
-    is_model_file,
-    open_grouped,
-    open_source,
-    tag_cells,
-    with_test_set,
-)
+from ..data import Answers, Layout, Source, open_grouped, open_source, with_test_set
 from ..evaluation import Folds, Outcome, Protocol, TunedCV, outcome_of_fitted
+from ..io import check_table_output, is_model_file
+from ..labels import tag_cells
 from ..methods import Method, load_model
 from ..model import Model
 from ._answers import Kept, check_confidence, features_in, layout_options, picked, take_layout

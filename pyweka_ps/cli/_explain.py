@@ -8,7 +8,7 @@ import click
 
 from .._errors import naming, one_line
 from .._progress import progress_bar
-from ..data import Output, check_table_output, verbatim_if_harmless
+from ..io import Output, check_table_output, verbatim_if_harmless
 from ..model import Explanation, explanations, what_is_shown
 from ._answers import Kept, encoder_option, keep_option, model_in, open_for, rows_to_predict
 from ._data_options import data_options, take_read_options

@@ -9,7 +9,8 @@ from .._errors import InputError, listed, one_line
 from .._files import atomic_write, check_output
 from .._settings import PRUNING
 from .._table import Column
-from ..data import Dataset, is_model_file, labelled, open_source
+from ..data import Dataset, labelled, open_source
+from ..io import is_model_file
 from ._data_options import data_options, take_read_options
 from ._options import allow_option, json_option, setting_option, together
 from ._output import print_json, print_table

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from .._errors import naming, printable
-from ..data import Output, check_table_output, write_outputs
+from ..io import Output, check_table_output, write_outputs
 from ..model import cut_for
 from ._answers import (
     check_confidence,

@@ -6,8 +6,10 @@ import click
 import numpy as np
 
 from .._table import Array
-from ..data import Dataset, Output, Source, tag_cells
+from ..data import Dataset, Source
 from ..evaluation import doubts
+from ..io import Output
+from ..labels import tag_cells
 from ._answers import Kept, picked
 
 review_option = click.option(

@@ -9,9 +9,9 @@ import numpy as np
 from .._errors import InputError, one_line
 from .._files import check_output
 from .._settings import EMBEDDINGS, OBJECTIVE, SEED
-from ..data import check_grid_output, check_table_output, open_to_fill, write_grid
+from ..io import check_grid_output, check_table_output, write_grid
 from ..methods import CalibratedPrunedSets, make_method
-from ..tagging import edits_for, fill, summary_lines, write_report
+from ..tagging import edits_for, fill, open_to_fill, summary_lines, write_report
 from ._answers import precision_option
 from ._data_options import data_options, take_read_options
 from ._options import jobs_option, setting_option

@@ -7,8 +7,7 @@ from ._held_out import HeldOut, held_out
 from ._meaning import fit_meaning
 from ._mixture import fit_mixture
 from ._rule import fit_rule
-from ._scaling import scaled
-from ._training_set import TrainingSet
+from ._training_set import TrainingSet, scaled
 
 __all__ = [
     "HeldOut",

@@ -7,7 +7,7 @@ import numpy as np
 from .._errors import warn
 from .._table import Array, numbered
 from ..data import Examples
-from ..learning import Copies
+from ..encoding import Copies
 from ._training_set import FOLDS
 
 

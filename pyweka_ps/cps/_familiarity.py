@@ -6,10 +6,17 @@ import numpy as np
 from scipy.special import bdtr
 
 from .._table import Array
-from ..learning import FEWEST_SOURCES, Copies, column_skills, count_label_sets
-from ..model import Familiarity, Rule, Vocabulary, known_shares, vocabularies_of
+from ..encoding import (
+    FEWEST_SOURCES,
+    Copies,
+    Encoded,
+    Vocabulary,
+    free_text_columns,
+    vocabularies_of,
+)
+from ..learning import column_skills, count_label_sets
+from ..model import Familiarity, Rule, known_shares
 from ._held_out import HeldOut
-from ._scaling import Scaled
 from ._training_set import TrainingSet
 
 _MOST_CAUGHT, _RISK = 0.025, 0.11  # Of ordinary rows, and that the cut catches more.
@@ -22,11 +29,13 @@ _LEAST_SKILL = 0.1
 
 
 def fit_familiarity(
-    data: Scaled, training: TrainingSet, held_out: HeldOut, rule: Rule, copies: Copies
+    data: Encoded, training: TrainingSet, held_out: HeldOut, rule: Rule, copies: Copies
 ) -> Familiarity:
     """``copies`` are of the rows as they were given."""
     names = {copies.table.names[place] for place in copies.free_texts}
-    texts = tuple(place for place in data.text_columns if data.rows.names[place] in names)
+    texts = tuple(
+        place for place in free_text_columns(data.encoders) if data.rows.names[place] in names
+    )
     firsts = np.unique(training.groups, return_index=True)[1]
     rows = data.rows.take(training.order[firsts])
     skills = column_skills(rows, training.Y[firsts]).max(axis=1)
@@ -35,7 +44,7 @@ def fit_familiarity(
     if not texts:
         return Familiarity(filled)
     tried = firsts[firsts < training.n_validation][:_MOST_TEXTS]
-    known = _terms_of_other_groups(data, training.order[firsts])
+    known = _terms_of_other_groups(data, training, firsts)
     sample = rows.take(slice(len(tried)))
     shares, n_runs = known_shares(sample, texts, data.encoders, known.__getitem__)
     is_empty = n_runs == 0
@@ -54,9 +63,11 @@ def _are_learned(rows: Array, held_out: HeldOut, rule: Rule) -> bool:
     return bool(accuracy >= count_label_sets(Y).counts.max() / len(rows) - _TOLERANCE)
 
 
-def _terms_of_other_groups(data: Scaled, firsts: Array) -> dict[Vocabulary, set[str]]:
+def _terms_of_other_groups(
+    data: Encoded, training: TrainingSet, firsts: Array
+) -> dict[Vocabulary, set[str]]:
     """The terms that a vocabulary would have without any one of the rows that have them."""
-    n_groups = iter(data.features[firsts].getnnz(axis=0)[data.terms].tolist())
+    n_groups = iter(training.features[firsts].getnnz(axis=0)[training.terms].tolist())
     return {
         each: {term for term in each.terms if next(n_groups) > FEWEST_SOURCES}
         for each in vocabularies_of(data.encoders)

@@ -12,18 +12,10 @@ import numpy as np
 from scipy import sparse
 
 from .. import bridge
+from .._sparse import squared_lengths
 from .._table import Array, Csr
 from ..learning import count_label_sets, pruned_sets
-from ..model import (
-    Kernel,
-    Linear,
-    Matrix,
-    Opinion,
-    Pairs,
-    common_columns,
-    emphasised,
-    squared_lengths,
-)
+from ..model import Kernel, Linear, Matrix, Opinion, Pairs, common_columns, emphasised
 from ._fitting import FittedExpert, Plan, joined
 from ._ridge import held_out_errors, inverse_factor
 from ._solver import SQUARED_HINGE, solve

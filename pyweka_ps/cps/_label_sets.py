@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from .._sparse import with_values
 from .._table import Array, Csr
 from ..learning import count_label_sets
-from ..model import with_values
 
 LEAST_COUNT = 0.3  # A set that fewer rows are expected to have is not known.
 _MOST_SETS = 1000

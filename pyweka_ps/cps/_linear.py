@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from .._sparse import with_values
 from .._table import Array, Csr
-from ..model import Linear, Matrix, Opinion, with_values
+from ..model import Linear, Matrix, Opinion
 from ._fitting import FittedExpert, Plan
 from ._solver import LOGISTIC, SQUARED_HINGE, Loss, solve
 from ._training_set import TrainingSet

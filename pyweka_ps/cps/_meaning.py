@@ -14,12 +14,11 @@ from scipy import sparse
 
 from .._table import Array, Csr
 from ..embeddings import SentenceEncoder, encoder_for_training
-from ..learning import FEWEST_SOURCES
+from ..encoding import FEWEST_SOURCES, Encoded, free_text_columns
 from ..model import LOGITS_PER_MARGIN, Linear, Matrix, Meaning, Opinion, joined_texts
 from ._fitting import FittedExpert
 from ._label_sets import counts_by_group
 from ._ridge import held_out_errors, inverse_factor
-from ._scaling import Scaled
 from ._training_set import TrainingSet
 
 _JOINT_PENALTY, _VECTOR_PENALTY = 0.5, 2
@@ -46,14 +45,17 @@ class _Inputs(NamedTuple):
         return Linear(Matrix.of(weights), biases - own @ self.means)
 
 
-def fit_meaning(data: Scaled, training: TrainingSet, setting: str, jobs: int) -> list[FittedExpert]:
+def fit_meaning(
+    data: Encoded, training: TrainingSet, setting: str, jobs: int
+) -> list[FittedExpert]:
     """The expert, unless there is no text or no encoder. It learns from the validation rows."""
-    if not data.text_columns or (encoder := encoder_for_training(setting)) is None:
+    texts = free_text_columns(data.encoders)
+    if not texts or (encoder := encoder_for_training(setting)) is None:
         return []
     training = training.validation()
     rows = data.rows.take(training.order[: training.n_validation])
     # The shortest first, so that a long body does not push a title past the encoder's length.
-    columns = sorted(data.text_columns, key=lambda place: sum(map(len, rows.texts(place))))
+    columns = sorted(texts, key=lambda place: sum(map(len, rows.texts(place))))
     names = [_as_words(label.name) for label in data.columns.labels]
     inputs = _inputs(training, encoder, encoder.features(joined_texts(rows, columns), names, jobs))
     with_words = training.features.shape[1] * len(names) <= _MOST_WORD_WEIGHTS

@@ -1,7 +1,7 @@
 """The rows that every expert learns from, and their folds."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
@@ -9,8 +9,18 @@ from scipy.special import logit
 
 from .._table import Array, Csr
 from ..data import Examples
+from ..encoding import (
+    DateEncoder,
+    Encoded,
+    Scaling,
+    TextEncoder,
+    counted_features,
+    encoded,
+    sources_with_stock_answers,
+    with_rare_categories_withheld,
+    without_row_numbers,
+)
 from ._label_sets import LEAST_COUNT, counts_by_group, label_sets
-from ._scaling import Scaled
 
 FOLDS = 5
 _MANY_ROWS, _FOLDS_OF_MANY_ROWS = 2000, 3
@@ -19,6 +29,15 @@ _FEWEST_VALIDATION_ROWS = 500
 _MOST_VALIDATION_CELLS = 5_000_000
 _MOST_DENSE_CELLS, _MOST_DENSE_FEATURES = 50_000_000, 5000
 _LEAST_WEIGHT = 1e-30  # In single precision, a smaller one would soon underflow to 0.
+_MOST_TERMS = {"phrases": 200_000, "letters": 200_000}
+
+
+def scaled(examples: Examples) -> Encoded:
+    examples = with_rare_categories_withheld(without_row_numbers(examples))
+    text = partial(
+        TextEncoder.fit, most_terms=_MOST_TERMS, count_sources=sources_with_stock_answers
+    )
+    return encoded(examples, text, DateEncoder.fit, Scaling.fit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +64,7 @@ class TrainingSet:
 
     @staticmethod
     def of(
-        data: Scaled,
+        data: Encoded,
         examples: Examples,
         groups: Array,
         random: np.random.RandomState,
@@ -66,10 +85,11 @@ class TrainingSet:
         weights = np.ones(n_rows) if examples.weights is None else examples.weights[order]
         weights = (weights / weights.max()).clip(_LEAST_WEIGHT)
         found = label_sets(Y, known, groups)
+        counted, terms = counted_features(data)
         return TrainingSet(
-            features=data.features[order],
-            counted=data.counted,
-            terms=data.terms,
+            features=data.table.values[order],
+            counted=counted,
+            terms=terms,
             Y=Y,
             known=known,
             groups=groups,

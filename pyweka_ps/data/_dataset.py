@@ -8,12 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from .._table import Array, Header, Table
+from ..labels import MOST_WIDE_LABEL_CELLS, label_type, read_tag_lists
 from ._arrays import as_array, column_names, plain, with_header
 from ._features import read_features
 from ._frames import as_frame, is_pandas_frame, make_frame
 from ._in_memory import numbered_names, table_of_cells, table_with_columns
-from ._label_matrix import MOST_WIDE_LABEL_CELLS, label_type
-from ._tag_lists import read_tag_lists
 from ._unknown_labels import has_all_labels, labelled_rows
 
 if TYPE_CHECKING:

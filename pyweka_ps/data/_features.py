@@ -8,12 +8,11 @@ from scipy import sparse
 
 from .._errors import InputError, warn
 from .._table import Column, Header, Table, Values
+from ..columns import places_of, recode
 from ._arrays import HeadedArray, HeadedMatrix, column_names, plain
 from ._frames import sparse_table
 from ._in_memory import numbered_names, table_of_cells, table_with_columns
-from ._names import places_of
 from ._types import MatrixLike
-from .columns import recode
 
 
 def read_features(X: MatrixLike) -> tuple[Table, bool]:

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from .._errors import InputError, SetupError, listed
 from .._table import Array, Column, Table
-from .columns import RawColumn, column_of_array, column_of_categories, is_missing
+from ..columns import RawColumn, column_of_array, column_of_categories, is_missing
 
 if TYPE_CHECKING:
     import narwhals as nw

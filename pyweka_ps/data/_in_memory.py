@@ -10,10 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from .._errors import InputError
+from .._read_options import ReadOptions
 from .._table import Array, Header, Table
-from ._frames import array_of, as_frame, column_of_series
-from ._options import ReadOptions
-from .columns import (
+from ..columns import (
     RawColumn,
     are_yes_and_no,
     column_of_array,
@@ -24,6 +23,7 @@ from .columns import (
     read_for_training,
     under_header,
 )
+from ._frames import array_of, as_frame, column_of_series
 
 
 @dataclass(frozen=True)

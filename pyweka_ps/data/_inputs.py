@@ -1,29 +1,28 @@
 """What users pass as X, Y and sample_weight, checked and brought to one form."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from .. import bridge
 from .._errors import InputError, listed, warn
-from .._table import Array, Header, Table
+from .._table import Array, Header, Table, binary_column
+from ..columns import IF_A_FRACTION, are_iso_dates, is_fraction, label_order, recode
+from ..labels import read_tag_lists
 from ._arrays import as_array, column_names, header_of
 from ._dataset import Dataset, make_dataset
 from ._features import features_as_trained, read_features
 from ._in_memory import table_with_columns
 from ._instances import from_instances, relation_hint
-from ._label_matrix import binary_column
-from ._labels import IF_A_FRACTION
-from ._names import label_order
-from ._tag_lists import read_tag_lists
-from ._types import MatrixLike, Rows
+from ._types import MatrixLike
 from ._unknown_labels import has_all_labels, labelled_rows, whole_rows
-from .columns import are_iso_dates, is_fraction, recode
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
     from weka.core.dataset import Instances
+
+Rows: TypeAlias = "MatrixLike | Dataset | Instances"
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 from .. import bridge
 from .._errors import InputError, naming, warn
+from .._read_options import LabelChoice
 from ._dataset import Dataset
-from ._labels import HOW_TO_NAME_LABELS, split_table
-from ._options import Labels
+from ._splitting import HOW_TO_NAME_LABELS, split_table
 
 if TYPE_CHECKING:
     from weka.core.dataset import Instances
 
 
 def from_instances(
-    instances: "Instances", labels: Labels | None = None, *, ignore: str | Sequence[str] = ()
+    instances: "Instances", labels: LabelChoice | None = None, *, ignore: str | Sequence[str] = ()
 ) -> Dataset:
     """Convert python-weka-wrapper3's ``Instances``. The other arguments are ``load_arff``'s."""
     table, weights, relation = bridge.read_instances(instances.jobject)

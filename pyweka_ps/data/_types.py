@@ -7,10 +7,6 @@ if TYPE_CHECKING:
     from narwhals.typing import IntoDataFrame
     from numpy.typing import ArrayLike
     from scipy.sparse import sparray, spmatrix
-    from weka.core.dataset import Instances
-
-    from ._dataset import Dataset
 
 Records: TypeAlias = Sequence[Mapping[str, object]]
 MatrixLike: TypeAlias = "ArrayLike | sparray | spmatrix | IntoDataFrame | Records"
-Rows: TypeAlias = "MatrixLike | Dataset | Instances"

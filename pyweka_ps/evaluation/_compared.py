@@ -6,7 +6,9 @@ import numpy as np
 
 from .._errors import InputError
 from .._table import Array
-from ..data import MatrixLike, as_array, column_names, label_order, labelled_rows, read_tag_lists
+from ..columns import label_order
+from ..data import MatrixLike, as_array, column_names, labelled_rows
+from ..labels import read_tag_lists
 
 
 class Compared(NamedTuple):

@@ -5,8 +5,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._errors import InputError
 from .._estimator import Estimator
-from .._table import Array, Column, Header, Table
-from ..data import Columns, Dataset, as_array, binary_column, read_examples
+from .._table import Array, Column, Header, Table, binary_column
+from ..data import Columns, Dataset, as_array, read_examples
+from ..encoding import encoded
 from ..learning import encoded_for
 from ..methods import MultiLabelClassifier, whole_model
 from ..model import Form, Model, OutsideMember, as_input, blaming
@@ -25,17 +26,17 @@ def model_of_fitted(estimator: Estimator, data: Dataset | None) -> Model:
     if data is None:
         return _without_data(estimator, form)
     examples = read_examples(data, None, None)
-    encoded, encoders = encoded_for(estimator, form, examples)
+    prepared = encoded_for(estimator, form, examples)
     # It may have been given data.X as it is, and not by evaluate_fold.
     if (
         getattr(estimator, "n_features_in_", None)
         == len(examples.table.header)
-        != len(encoded.table.header)
+        != len(prepared.table.header)
     ):
-        encoded, encoders = examples, ()
+        prepared = encoded(examples)
     ever_on = np.asarray(examples.Y.any(axis=0))
     varies = ever_on & ~examples.Y.all(axis=0)
-    n_columns = _label_count(estimator, form, encoded.table.take(slice(1)))
+    n_columns = _label_count(estimator, form, prepared.table.take(slice(1)))
     labels = np.arange(len(varies)) if n_columns == len(varies) else np.flatnonzero(varies)
     if n_columns != max(len(labels), 2):
         raise InputError(
@@ -43,7 +44,7 @@ def model_of_fitted(estimator: Estimator, data: Dataset | None) -> Model:
             f"{len(varies)}. Give the data that it was trained on."
         )
     member = OutsideMember(estimator, form, np.resize(labels, n_columns), ever_on, varies)
-    return outside_model(encoded.columns, encoders, member)
+    return outside_model(prepared.columns, prepared.encoders, member)
 
 
 def _without_data(estimator: Estimator, form: Form) -> Model:

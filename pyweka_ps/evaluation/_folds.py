@@ -20,7 +20,7 @@ from ..data import (
     read_for_prediction,
     whole_rows,
 )
-from ..learning import Copies
+from ..encoding import Copies
 from ..methods import Method, MultiLabelClassifier
 from ._facts import Facts
 from ._foreign import Foreign

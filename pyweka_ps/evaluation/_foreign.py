@@ -10,10 +10,10 @@ from .._errors import InputError, warn
 from .._estimator import Estimator
 from .._table import Array, Values
 from ..data import Answers, Columns, Dataset, Examples, read_examples
+from ..encoding import Encoder
 from ..learning import encoded_for, fit_with_any_seed, form_for, parts_of, weight_parameter
 from ..methods import Method, MultiLabelClassifier, own_predictions, whole_model
 from ..model import (
-    Encoder,
     Form,
     Input,
     Model,
@@ -44,7 +44,8 @@ class Foreign:
 
     def fit(self, data: Dataset, groups: Array | None = None) -> "Foreign":
         form = outside_form(self.estimator)
-        examples, encoders = encoded_for(self.estimator, form, read_examples(data, None, None))
+        prepared = encoded_for(self.estimator, form, read_examples(data, None, None))
+        examples = prepared.examples
         ever_on = np.asarray(examples.Y.any(axis=0))
         varies = ever_on & ~examples.Y.all(axis=0)
         with blaming(self.estimator):
@@ -52,7 +53,7 @@ class Foreign:
                 self.estimator, self.wrapper = wrapped, type(wrapped).__name__
             labels = self._fit_labels(as_input(examples.table, form), examples, varies, groups)
         self.member = OutsideMember(self.estimator, form, labels, ever_on, varies)
-        self.model_ = outside_model(examples.columns, encoders, self.member)
+        self.model_ = outside_model(prepared.columns, prepared.encoders, self.member)
         self.label_names_, self.engine_ = self.model_.label_names, self.member.engine
         return self
 

@@ -10,7 +10,7 @@ from .._errors import InputError
 from .._settings import Seed
 from .._table import Array, numbered
 from ..data import Dataset, features_of, is_catalogue_set
-from ..learning import Copies
+from ..encoding import Copies
 from ._splits import Split, cross_validation, holdout
 
 

@@ -4,8 +4,6 @@ from ._column_skill import (
     column_skills as column_skills,
     said_of_deciding_columns as said_of_deciding_columns,
 )
-from ._copies import Copies as Copies
-from ._encoding import MOST_WORDS, encoded
 from ._estimators import (
     encoded_for as encoded_for,
     fit_with_any_seed as fit_with_any_seed,
@@ -13,12 +11,6 @@ from ._estimators import (
     parts_of as parts_of,
     set_unset_seeds as set_unset_seeds,
     weight_parameter as weight_parameter,
-)
-from ._identifiers import without_row_numbers as without_row_numbers
-from ._privacy import (
-    FEWEST_SOURCES as FEWEST_SOURCES,
-    sources_with_stock_answers as sources_with_stock_answers,
-    with_rare_categories_withheld as with_rare_categories_withheld,
 )
 from ._problem import Problem, chain, count_label_sets, draw_sample, one_label
 from ._problem_files import write_problems
@@ -29,16 +21,15 @@ from ._python_learner import (
 )
 from ._thresholds import decide, jaccard, learn_threshold
 from ._trainer import Trainer
+from ._weka_learner import encoded_for_weka as encoded_for_weka
 
 __all__ = [
-    "MOST_WORDS",
     "Problem",
     "Trainer",
     "chain",
     "count_label_sets",
     "decide",
     "draw_sample",
-    "encoded",
     "jaccard",
     "learn_threshold",
     "one_label",

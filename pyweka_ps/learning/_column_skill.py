@@ -11,8 +11,7 @@ from scipy import sparse
 from .._errors import listed
 from .._table import Array, Csr, Table
 from ..data import Dataset, features_of
-from ..model import count_terms, texts_of
-from ._copies import Copies
+from ..encoding import Copies, count_terms, texts_of
 
 _MOST_COLUMNS, _MOST_ROWS = 500, 3000
 _BINS = 20

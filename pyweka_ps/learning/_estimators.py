@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 
 from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
@@ -11,8 +11,8 @@ from sklearn.utils.validation import has_fit_parameter
 from .._errors import InputError
 from .._table import Array
 from ..data import Examples
-from ..model import Encoder, Form, Indicators, Input
-from ._encoding import MOST_WORDS, encoded
+from ..encoding import DateEncoder, Encoded, Indicators, TextEncoder, encoded
+from ..model import Form, Input
 
 _LARGEST_SEED = 2**31 - 1
 
@@ -46,8 +46,8 @@ def input_tag(estimator: object, name: str, default: bool) -> bool:
 
 def encoded_for(
     estimator: object, form: Form, examples: Examples, fills_numbers: bool = False
-) -> tuple[Examples, tuple[Encoder, ...]]:
-    """The examples as ``as_input`` needs them for this form, and the encoders that make them so."""
+) -> Encoded:
+    """The examples as ``as_input`` needs them for this form."""
     header = examples.table.header
     if form == "texts" and [column.kind for column in header] != ["string"]:
         raise InputError(
@@ -55,14 +55,12 @@ def encoded_for(
             f"{len(header)} column(s), from '{header[0].name}'. Ignore all but the text, or start "
             "with a ColumnTransformer."
         )
-    return as_numbers(examples, fills_numbers) if form in ("dense", "sparse") else (examples, ())
+    return as_numbers(examples, fills_numbers) if form in ("dense", "sparse") else encoded(examples)
 
 
-def as_numbers(examples: Examples, fills_numbers: bool) -> tuple[Examples, tuple[Encoder, ...]]:
-    examples, encoders = encoded(examples, ("string", "date"), MOST_WORDS)
-    dates = {column.name for column in examples.columns.features if column.kind == "date"}
-    indicators = Indicators.fit(examples.table, fills_numbers, dates)
-    return replace(examples, table=indicators.encode(examples.table)), (*encoders, indicators)
+def as_numbers(examples: Examples, fills_numbers: bool) -> Encoded:
+    indicators = partial(Indicators.fit, fills_numbers=fills_numbers)
+    return encoded(examples, TextEncoder.fit, DateEncoder.fit, indicators)
 
 
 def weight_parameter(estimator: object) -> str | None:

@@ -6,7 +6,8 @@ import numpy as np
 
 from .._files import check_output
 from .._table import Column, Table
-from ..data import Examples, write_arff
+from ..data import Examples
+from ..io import write_arff
 from ..model import class_names
 from ._problem import Problem
 

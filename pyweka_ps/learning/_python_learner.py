@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, clone, is_regressor
 from .._errors import InputError
 from .._settings import Seed
 from ..data import Examples
+from ..encoding import with_rare_categories_withheld
 from ..model import ProblemMember, PythonMember, PythonRows, blaming
 from ._estimators import (
     encoded_for,
@@ -19,7 +20,6 @@ from ._estimators import (
     set_unset_seeds,
     weight_parameter,
 )
-from ._privacy import with_rare_categories_withheld
 from ._problem import Problem
 
 
@@ -56,7 +56,7 @@ class PythonLearner:
         takes_gaps = any(input_tag(part, "allow_nan", False) for part in parts_of(learner))
         examples = with_rare_categories_withheld(examples)
         self.encoding = encoded_for(learner, self._form, examples, fills_numbers=not takes_gaps)
-        self.rows = PythonRows(self.encoding[0].table, self._form)
+        self.rows = PythonRows(self.encoding.table, self._form)
 
     def train(self, problems: Sequence[Problem]) -> list[ProblemMember]:
         if self._form == "texts" and problems[0].parents is not None:

@@ -11,7 +11,8 @@ from .._errors import InputError, UnusableSettingError
 from .._settings import LearnerLike, Seed, generator, thread_count
 from .._table import Array, Table
 from ..data import Examples
-from ..model import Encoder, MemberRows, ProblemMember, Vote
+from ..encoding import Encoded
+from ..model import MemberRows, ProblemMember, Vote
 from ._estimators import as_numbers
 from ._problem import Problem
 from ._python_learner import PythonLearner, is_python_learner
@@ -24,8 +25,8 @@ class Learner(Protocol):
     """A learner with its training rows."""
 
     @property
-    def encoding(self) -> tuple[Examples, tuple[Encoder, ...]]:
-        """The examples as the learner gets them, and the encoders of what it does not take."""
+    def encoding(self) -> Encoded:
+        """The examples as the learner gets them."""
 
     @property
     def rows(self) -> MemberRows: ...
@@ -67,13 +68,13 @@ class Trainer:
         return WekaLearner(self.examples, command, self._engine, self._jobs)
 
     @property
-    def encoding(self) -> tuple[Examples, tuple[Encoder, ...]]:
+    def encoding(self) -> Encoded:
         return self._learner.encoding
 
     @cached_property
     def numbers(self) -> Table:
         """The features for ``make_problems``, whatever the learner."""
-        return as_numbers(self.examples, fills_numbers=True)[0].table
+        return as_numbers(self.examples, fills_numbers=True).table
 
     def learn(self, problems: Sequence[Problem]) -> list[ProblemMember]:
         if not problems:

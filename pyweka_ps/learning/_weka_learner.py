@@ -1,16 +1,22 @@
 """A Weka classifier as a method's learner. The rows cross the bridge once, for all problems."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from .. import bridge
 from .._errors import InputError
 from ..data import Examples
+from ..encoding import DateEncoder, Encoded, TextEncoder, encoded, with_rare_categories_withheld
 from ..model import Link, ProblemMember, WekaMember, WekaRows
-from ._encoding import MOST_WORDS, encoded
-from ._privacy import with_rare_categories_withheld
 from ._problem import Problem
+
+
+def encoded_for_weka(examples: Examples, untaken: Collection[str]) -> Encoded:
+    """``untaken`` are the kinds of column that the classifier cannot read by itself."""
+    fits = {"string": TextEncoder.fit, "date": DateEncoder.fit}
+    examples = with_rare_categories_withheld(examples)
+    return encoded(examples, *(fit for kind, fit in fits.items() if kind in untaken))
 
 
 class WekaLearner:
@@ -28,11 +34,11 @@ class WekaLearner:
         # A text column may turn out to hold dates.
         kinds = ("string", "date") if self._has_text else present & {"date"}
         untaken = [kind for kind in kinds if not self._learner.takes(kind)]
-        self.encoding = encoded(with_rare_categories_withheld(examples), untaken, MOST_WORDS)
-        self.rows = WekaRows(bridge.JavaTable(self.encoding[0].table, weights))
+        self.encoding = encoded_for_weka(examples, untaken)
+        self.rows = WekaRows(bridge.JavaTable(self.encoding.table, weights))
 
     def train(self, problems: Sequence[Problem]) -> list[ProblemMember]:
-        examples, encoders = self.encoding
+        examples, encoders = self.encoding.examples, self.encoding.encoders
         features = examples.table.header if encoders else examples.columns.features
         plain = [(problem.rows, problem.classes, len(problem.table)) for problem in problems]
         work = self.rows.table, plain, self._fast, self._jobs

@@ -18,7 +18,7 @@ from ..data import (
     read_examples,
     read_for_prediction,
 )
-from ..learning import MOST_WORDS, encoded, with_rare_categories_withheld
+from ..learning import encoded_for_weka
 from ..methods import MultiLabelClassifier
 from ..model import encoding_bytes, read_encoding
 from ._runner import Description, TrainedInMeka, describe
@@ -83,10 +83,9 @@ class MekaClassifier(MultiLabelClassifier):
     ) -> "MekaClassifier":
         """Train. The arguments are those of the methods' ``fit``."""
         described = self._described()
-        kinds = {"string", "date"} - described.takes
-        examples = with_rare_categories_withheld(read_examples(X, y, sample_weight))
-        examples, encoders = encoded(examples, kinds, MOST_WORDS)
-        columns = examples.columns
+        untaken = {"string", "date"} - described.takes
+        data = encoded_for_weka(read_examples(X, y, sample_weight), untaken)
+        examples, columns = data.examples, data.columns
         try:
             self._train(examples, {})
         except InputError:
@@ -95,7 +94,7 @@ class MekaClassifier(MultiLabelClassifier):
             if not 0 < len(constants) < len(columns.labels):
                 raise
             self._train(examples, constants)
-        self._encoding = columns, encoders
+        self._encoding = columns, data.encoders
         self.command_, self.engine_ = described.command, "MEKA"
         self._remember(columns)
         return self

@@ -10,7 +10,8 @@ from .._estimator import Estimator
 from .._importing import importing_from
 from .._table import Table
 from ..bridge import wire
-from ..data import Dataset, label_value, split_table, with_header
+from ..columns import label_value
+from ..data import Dataset, split_table, with_header
 from ..evaluation import TunedCV, build_estimator, parameters_of, trained_model
 from ..methods import Method, make_method
 from ..model import Model, java_bytes

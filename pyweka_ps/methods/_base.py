@@ -150,10 +150,10 @@ class Method(MultiLabelClassifier):
             threshold = learn_threshold(
                 str(threshold), scores, trainer.Y[rows], cardinality, self.keeps_top_label
             )
-        examples, encoders = trainer.encoding
+        data = trainer.encoding
         rule = threshold_rule(threshold, self.keeps_top_label)
         model = Model(
-            examples.columns, encoders, tuple(members), self.combiner, rule, self._recipe()
+            data.columns, data.encoders, tuple(members), self.combiner, rule, self._recipe()
         )
         if self._leaves_labels_to_learner(members, trainer.Y.shape[1]):
             return replace(model, combiner=EachLabel(), rule=WinningClass())

@@ -16,7 +16,8 @@ from .._settings import EMBEDDINGS, OBJECTIVE, Count, Seed, generator, thread_co
 from .._table import Array
 from ..data import Dataset, Rows
 from ..embeddings import encoder_for_training
-from ..learning import Copies, Problem, Trainer
+from ..encoding import Copies
+from ..learning import Problem, Trainer
 from ..model import FAMILIAR, BestExpected, Model, Recipe, SetScores, cut_for, with_embeddings
 from ._base import Method, check_settings, trainer_for
 

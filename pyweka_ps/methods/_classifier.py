@@ -10,15 +10,8 @@ from sklearn.utils.validation import check_is_fitted
 from .. import bridge
 from .._progress import progress_bar
 from .._settings import Count
-from ..data import (
-    Columns,
-    MatrixLike,
-    Rows,
-    as_array,
-    in_label_order,
-    labelled_rows,
-    read_tag_lists,
-)
+from ..data import Columns, MatrixLike, Rows, as_array, in_label_order, labelled_rows
+from ..labels import read_tag_lists
 from ..model import Explanation, explanations
 
 if TYPE_CHECKING:

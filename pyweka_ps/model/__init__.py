@@ -5,7 +5,6 @@ from ._class_distribution import (
     ClassDistribution as ClassDistribution,
     WinningClass as WinningClass,
 )
-from ._dates import DateEncoder as DateEncoder
 from ._description import (
     describe as describe,
     engine_of as engine_of,
@@ -31,10 +30,8 @@ from ._familiarity import (
     FOREIGN as FOREIGN,
     Familiarity as Familiarity,
     known_shares as known_shares,
-    vocabularies_of as vocabularies_of,
 )
 from ._file import encoding_bytes as encoding_bytes, read_encoding as read_encoding
-from ._indicators import Indicators as Indicators
 from ._java_form import java_bytes as java_bytes
 from ._kernels import (
     Kernel as Kernel,
@@ -42,11 +39,7 @@ from ._kernels import (
     common_columns as common_columns,
     emphasised as emphasised,
 )
-from ._matrix import (
-    Matrix as Matrix,
-    squared_lengths as squared_lengths,
-    with_values as with_values,
-)
+from ._matrix import Matrix as Matrix
 from ._meaning import (
     Meaning as Meaning,
     joined_texts as joined_texts,
@@ -69,14 +62,7 @@ from ._mixture import (
 from ._model import Model, Recipe as Recipe
 from ._objective import BestExpected as BestExpected
 from ._outside import OutsideMember as OutsideMember, OwnAnswers as OwnAnswers
-from ._parts import (
-    Combiner as Combiner,
-    Encoder as Encoder,
-    Member as Member,
-    Part as Part,
-    Rule as Rule,
-    Scores as Scores,
-)
+from ._parts import Rule as Rule, Scores as Scores
 from ._precision import (
     CUTS as CUTS,
     check_precision as check_precision,
@@ -91,29 +77,8 @@ from ._python_members import (
     PythonMember as PythonMember,
     PythonRows as PythonRows,
 )
-from ._rules import (
-    Threshold as Threshold,
-    TopLabels as TopLabels,
-    best_first as best_first,
-    threshold_rule as threshold_rule,
-)
-from ._scaling import (
-    AMOUNT as AMOUNT,
-    CATEGORY as CATEGORY,
-    NUMBER as NUMBER,
-    TERM as TERM,
-    Scaling as Scaling,
-    damped as damped,
-)
+from ._rules import best_first as best_first, threshold_rule as threshold_rule
 from ._set_scores import SetScores as SetScores
-from ._text import (
-    TextEncoder as TextEncoder,
-    Vocabulary as Vocabulary,
-    count_terms as count_terms,
-    folded as folded,
-    has_unspaced_sentences as has_unspaced_sentences,
-    texts_of as texts_of,
-)
 from ._votes import SoftVote, Vote, VoteShare
 
 __all__ = ["Explanation", "Model", "Reason", "SoftVote", "Vote", "VoteShare"]

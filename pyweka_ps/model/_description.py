@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..encoding import TERM, Scaling, TextEncoder
 from ._class_distribution import ClassDistribution
 from ._kernels import Kernel
 from ._meaning import Meaning
@@ -11,8 +12,6 @@ from ._model import Model
 from ._outside import OutsideMember
 from ._parts import Member
 from ._rules import Threshold, TopLabels
-from ._scaling import TERM, Scaling
-from ._text import TextEncoder
 
 
 def engine_of(model: Model) -> str:

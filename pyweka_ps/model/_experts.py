@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logit
 
+from .._sparse import product
 from .._table import Array, Csr, Table, Values
-from ._matrix import Matrix, product
+from ._matrix import Matrix
 from ._parts import Member
 
 LOGITS_PER_MARGIN = 3  # About; it puts every expert on the scale of an SVM.

@@ -14,10 +14,10 @@ import numpy as np
 from .._progress import Show
 from .._table import Array, Table
 from ..data import Rows
+from ..encoding import TextEncoder
 from ._mixture import Mixture
 from ._model import Model
 from ._row_parts import RowParts
-from ._text import TextEncoder
 
 # How many times a row is scored. A vote changes in jumps, and so needs more than a probability.
 _TRIES_FOR_PROBABILITIES = 200

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .._part import Part
 from .._table import Array, Table
-from ._parts import Encoder, Part
-from ._text import TextEncoder, Vocabulary, count_terms, texts_of
+from ..encoding import Encoder, Vocabulary, count_terms, texts_of, vocabularies_of
 
 FAMILIAR, EMPTY, FOREIGN = range(3)
 _SHORTEST_RUN = 3
@@ -60,10 +60,6 @@ def known_shares(
             counts[each.unit] += found @ _flags(terms, unit, known(each))
     shares = [each[:, 0] / each[:, 1].clip(1) for each in counts.values()]
     return np.mean(shares, axis=0), counts["letters"][:, 1]
-
-
-def vocabularies_of(encoders: Sequence[Encoder]) -> list[Vocabulary]:
-    return [v for each in encoders if isinstance(each, TextEncoder) for v in each.vocabularies]
 
 
 def _flags(terms: Iterable[str], unit: str, known: Collection[str]) -> Array:

@@ -12,13 +12,15 @@ import numpy as np
 
 from .. import bridge
 from .._errors import InputError
+from .._part import Part
 from .._table import Array, Column, Header
 from .._version import __version__
 from ..data import Columns
+from ..encoding import Encoder
 from ._estimator_file import estimator_bytes, read_estimator
 from ._familiarity import Familiarity
 from ._migrations import Json, upgraded_manifest
-from ._parts import Combiner, Encoder, Member, Part, Rule
+from ._parts import Combiner, Member, Rule
 
 FORMAT = "pyweka-ps model"
 FORMAT_VERSION = 4

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .. import bridge
+from .._part import Part
 from .._table import Header
 from ..bridge.wire import doubles, flat_header, ints, text
 from ..data import on_value
@@ -14,7 +15,6 @@ from ._mixture import Mixture
 from ._model import Model
 from ._notes import label_sets_text, member_notes
 from ._outside import OwnAnswers
-from ._parts import Part
 from ._python_members import EachLabel
 
 FORMAT_VERSION = 4

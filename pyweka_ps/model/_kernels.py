@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from .._sparse import product, squared_lengths, unit_rows, with_values
 from .._table import Array, Csr, Values
 from ._experts import LOGITS_PER_MARGIN, SMOOTHING, Expert, Linear, Opinion
-from ._matrix import Matrix, product, squared_lengths, unit_rows, with_values
+from ._matrix import Matrix
 
 _MOST_LOG_ODDS = 50
 _ROWS_PER_ENTRY = 16

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, softmax
 
+from .._sparse import product
 from .._table import Array, Table
 from ._experts import Expert, Opinion
-from ._matrix import Matrix, product
+from ._matrix import Matrix
 from ._meaning import Meaning
 from ._objective import NODES
 from ._parts import Combiner

@@ -16,9 +16,10 @@ from .._settings import thread_count
 from .._table import Array, Table
 from .._threads import in_threads
 from ..data import Answers, Columns, Rows, read_for_prediction
+from ..encoding import Encoder
 from ._familiarity import EMPTY, FAMILIAR, Familiarity
 from ._file import read_model, write_model
-from ._parts import Combiner, Encoder, Features, Member, Rule, Scores
+from ._parts import Combiner, Features, Member, Rule, Scores
 
 _CELLS_PER_BATCH = 2_000_000
 _FEWEST_ROWS_OF_A_THREAD = 200

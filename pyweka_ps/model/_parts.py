@@ -1,54 +1,11 @@
-"""The four kinds of part that a model is made of."""
+"""The kinds of part that follow a model's encoders."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import numpy as np
-
-from .._errors import InputError
+from .._part import Part
 from .._table import Array, Header, Table
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """A subclass is a frozen dataclass, stored as its tag and its fields.
-
-    A field holds a number, a text, an array, a trained classifier, a part or a tuple of these.
-    ``has_twin`` says whether Java has a class that gives its answers.
-    """
-
-    by_tag: ClassVar[dict[str, type["Part"]]] = {}
-    tag: ClassVar[str] = ""
-    has_twin: ClassVar[bool] = True
-
-    def __init_subclass__(cls, tag: str = "") -> None:
-        cls.tag = tag
-        if not cls.__module__.startswith("pyweka_ps."):
-            cls.has_twin = False
-        if tag:
-            Part.by_tag[tag] = cls
-
-    def __post_init__(self) -> None:
-        for field in fields(self):
-            if isinstance(value := getattr(self, field.name), np.ndarray):
-                frozen = value.view()
-                frozen.flags.writeable = False
-                object.__setattr__(self, field.name, frozen)
-
-    def stored(self) -> dict[str, object]:
-        if not self.tag:
-            raise InputError(
-                f"{type(self).__name__} is not a part that pyweka_ps.model has, so no file can "
-                "hold it. Use one of those."
-            )
-        kept = (field.name for field in fields(self) if field.metadata.get("stored", True))
-        return {name.lstrip("_"): getattr(self, name) for name in kept}
-
-    @classmethod
-    def from_stored(cls, values: dict[str, object]) -> "Part":
-        names = {field.name.lstrip("_"): field.name for field in fields(cls)}
-        return cls(**{names[name]: value for name, value in values.items()})
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,16 +20,6 @@ class Features(Table):
     """What the encoders make of some rows, with those rows themselves."""
 
     rows: Table
-
-
-class Encoder(Part):
-    """Turns rows into the features that come next."""
-
-    def header(self, given: Header) -> Header:
-        raise NotImplementedError
-
-    def encode(self, table: Table) -> Table:
-        raise NotImplementedError
 
 
 class Member(Part):

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from .._table import Array, Header, Table
-from ..data import cell_text
-from ._text import WORD_AS_READ, folded
+from ..columns import cell_text
+from ..encoding import WORD_AS_READ, folded
 
 _Pieces = list[tuple[str, int]]  # A text, cut up. Each piece has its part, or -1 if it stays.
 

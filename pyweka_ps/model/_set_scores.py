@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from .._sparse import product
 from .._table import Array, Csr
-from ._matrix import product
 from ._parts import Scores
 from ._rules import best_first
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .._errors import warn
 from .._files import atomic_write, check_output
-from ..data import csv_text
+from ..io import csv_text
 from ._formats import Report, render
 from ._spec import Study
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from .. import bridge
 from .._errors import InputError, did_you_mean, listed, warn
+from .._estimator import Estimator
 from ..evaluation import (
     TITLES,
     Candidate,
-    Estimator,
     Grid,
     TunedCV,
     build_estimator,

@@ -7,7 +7,7 @@ from numbers import Integral
 import numpy as np
 from sklearn.base import clone
 
-from ..evaluation import Estimator
+from .._estimator import Estimator
 from ..learning import parts_of
 from ..meka import MekaClassifier
 from ._method_specs import MethodSpec

@@ -8,8 +8,8 @@ from pathlib import Path
 from .._files import PathLike, check_output, guarding_inputs, write_text
 from .._importing import workers_importing_from
 from .._settings import thread_count
-from ..data import csv_text
 from ..evaluation import PRINTED_MEASURES, TITLES, USUAL_MEASURES
+from ..io import csv_text
 from ..meka import MekaClassifier
 from ._cells import Cell, Record, cells_of
 from ._cluster import run_on_cluster

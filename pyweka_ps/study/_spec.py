@@ -11,19 +11,19 @@ import numpy as np
 from .._errors import InputError, listed, naming
 from .._files import PathLike
 from .._importing import importing_from
+from .._read_options import ReadOptions
 from .._table import Array
 from ..data import (
     Dataset,
-    ReadOptions,
     group_numbers,
     open_grouped,
     open_source,
-    read_text,
     with_columns,
     with_test_set,
     without_group,
 )
 from ..evaluation import TITLES, USUAL_MEASURES, Folds, Protocol, depths_of, sentences_of
+from ..io import read_text
 from ..methods import Method
 from ._method_specs import MethodSpec, method_specs_of
 from ._schema import DataKeys, StudyKeys, check_names, checked, parse_toml

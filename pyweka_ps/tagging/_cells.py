@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from .._table import Array
-from ..data import Edits, Targets, tag_cells, tag_spelling, value_text
+from ..io import Edits, value_text
+from ..labels import tag_cells, tag_spelling
 from ._filling import Filling
+from ._partly_tagged import Targets
 
 _Column = dict[int, object]
 _LISTS = list, tuple, set, frozenset, np.ndarray

@@ -8,7 +8,7 @@ from scipy.stats import hypergeom
 from .._errors import InputError, listed, warn
 from .._table import Array, Column
 from ..data import Dataset, features_of, with_header
-from ..learning import Copies
+from ..encoding import Copies
 
 _NEARLY_ALL = 0.9
 _FAR_MORE = 5

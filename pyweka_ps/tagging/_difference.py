@@ -18,7 +18,8 @@ from sklearn.preprocessing import normalize
 
 from .._errors import listed
 from .._table import Array, Table, Values
-from ..model import Meaning, Model, count_terms, texts_of
+from ..encoding import count_terms, texts_of
+from ..model import Meaning, Model
 
 _MOST_ROWS = 1500  # Of each kind.
 _DEALS = 2000

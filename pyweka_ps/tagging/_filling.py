@@ -8,8 +8,9 @@ import numpy as np
 from .._errors import InputError
 from .._settings import Count, generator, thread_count
 from .._table import Array, Table
-from ..data import MEASURED, Dataset, features_of, has_any_label
-from ..learning import Copies
+from ..data import Dataset, features_of, has_any_label
+from ..encoding import Copies
+from ..labels import MEASURED
 from ..methods import CalibratedPrunedSets, fit_holding_out
 from ..model import EMPTY, FAMILIAR, FOREIGN, Model, check_precision, lowest_cut, warn_of_no_cut
 from ._answers import guesses_for

@@ -8,24 +8,15 @@ import numpy as np
 
 from .._errors import InputError
 from .._files import PathLike, check_output
+from .._read_options import ReadOptions
 from .._settings import Seed
-from ..data import (
-    Dataset,
-    Edits,
-    PartlyTagged,
-    ReadOptions,
-    Sheet,
-    as_frame,
-    is_missing,
-    is_pandas_frame,
-    tidy,
-    value_text,
-    with_columns,
-    with_header,
-)
+from ..columns import is_missing, tidy
+from ..data import Dataset, as_frame, is_pandas_frame, with_columns, with_header
+from ..io import Edits, Sheet, value_text
 from ..methods import CalibratedPrunedSets
 from ._cells import edits_for
 from ._filling import fill
+from ._partly_tagged import PartlyTagged
 from ._report import write_report
 from ._summary import summary_lines
 

@@ -11,7 +11,7 @@ from .._progress import progress_bar
 from .._settings import generator
 from .._table import Array
 from ..data import features_of
-from ..learning import Copies
+from ..encoding import Copies
 from ._filling import Filling
 
 _FITS = {8: 4, 4: 4, 2: 2}  # For each number of parts, how many of those parts are learned from.

@@ -7,8 +7,8 @@ import numpy as np
 
 from .._errors import listed
 from .._table import Array, Table
-from ..data import DRAWN, MEASURED
-from ..learning import Copies
+from ..encoding import Copies
+from ..labels import DRAWN, MEASURED
 from ..model import Model
 from ._answers import Guesses
 from ._difference import difference

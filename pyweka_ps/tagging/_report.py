@@ -3,9 +3,9 @@
 import math
 
 from .._files import PathLike, write_text
-from ..data import Targets
 from ._filling import Filling
 from ._learning_curve import Point, gain_of_doubling, learning_curve
+from ._partly_tagged import Targets
 from ._summary import (
     FEWEST_EXAMPLES,
     figures,

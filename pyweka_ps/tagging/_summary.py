@@ -4,10 +4,10 @@ import numpy as np
 
 from .._errors import listed
 from .._table import Array
-from ..data import Targets
 from ..learning import said_of_deciding_columns
 from ..model import EMPTY, FOREIGN
 from ._filling import Filling
+from ._partly_tagged import Targets
 from ._quality import Share
 
 FEWEST_EXAMPLES = 5  # A tag with fewer is too rare to learn.

@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeRegressor
 from pyweka_ps import cps
 from pyweka_ps.cps import _boosting, _linear, _solver
 from pyweka_ps.data import read_examples
-from pyweka_ps.learning import Copies
+from pyweka_ps.encoding import Copies
 
 
 def rows(n_rows=300):

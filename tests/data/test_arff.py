@@ -12,9 +12,11 @@ from scipy import sparse
 from tables import cells, tables
 
 from pyweka_ps import PrunedSets, PywekaError, PywekaWarning, load_arff
-from pyweka_ps.data import ReadOptions, open_source, write_arff
+from pyweka_ps._read_options import ReadOptions
+from pyweka_ps.data import open_source
 from pyweka_ps.data._dataset import features_of
-from pyweka_ps.data.formats import _decoding
+from pyweka_ps.io import write_arff
+from pyweka_ps.io.formats import _decoding
 
 CLEAN = (INPUTS / "clean.arff").read_text(encoding="utf-8")
 OUTCOMES = [line.split("\t") for line in (INPUTS / "expected.tsv").read_text().splitlines()[1:]]

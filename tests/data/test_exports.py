@@ -11,7 +11,8 @@ import xlsxwriter
 from helpers import INPUTS, cli, data_file
 
 from pyweka_ps import BinaryRelevance, PywekaError, PywekaWarning, load_file, load_model
-from pyweka_ps.data import csv_text, features_of
+from pyweka_ps.data import features_of
+from pyweka_ps.io import csv_text
 from pyweka_ps.study import run_study
 
 SHEETS = INPUTS / "sheets"

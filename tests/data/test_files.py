@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from pyweka_ps import PywekaError, PywekaWarning, load_arff, load_csv, load_model
-from pyweka_ps.data import read_text
+from pyweka_ps.io import read_text
 from pyweka_ps.study import run_study
 
 WESTERN = ["café", "Straße", "€5", "niño", "ÅÄÖ", "œuf", "—", "“q”", "½ ±3", "µm °C", "1", "2.5"]

@@ -8,9 +8,9 @@ from helpers import cli, python
 from hypothesis import given, settings, strategies as st
 
 from pyweka_ps import PywekaError, load_csv
-from pyweka_ps.data.columns import _parsed_cells
-from pyweka_ps.data.formats import _bulk_csv, _csv
+from pyweka_ps.columns import _parsed_cells
 from pyweka_ps.data.loading import _streaming
+from pyweka_ps.io.formats import _bulk_csv, _csv
 
 N_ROWS = 1300
 COLUMNS = {

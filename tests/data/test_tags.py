@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from pyweka_ps import PywekaError, PywekaWarning, load_csv
-from pyweka_ps.data import tag_cells
+from pyweka_ps.labels import tag_cells
 
 ROWS = [["bird"], ["bird", "rain"], [], ["rain", "wind"]]
 NUMBERS = [[0], [0, 1], [], [1, 12]]

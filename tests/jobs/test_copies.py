@@ -12,8 +12,8 @@ from scipy import sparse
 from pyweka_ps import CalibratedPrunedSets, Dataset, PywekaWarning
 from pyweka_ps.cps._ridge import held_out_errors
 from pyweka_ps.data import read_examples
+from pyweka_ps.encoding import Copies, _near_copies
 from pyweka_ps.evaluation import accuracy
-from pyweka_ps.learning import Copies, _near_copies
 from pyweka_ps.study import run_study
 
 

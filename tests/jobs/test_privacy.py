@@ -14,9 +14,9 @@ from meka_helpers import PACKAGE, library, meka
 from samples import messages
 
 from pyweka_ps import CalibratedPrunedSets, MekaClassifier, PrunedSets, PywekaWarning
+from pyweka_ps.encoding import TERM
 from pyweka_ps.meka import export_model
 from pyweka_ps.methods import make_method
-from pyweka_ps.model import TERM
 
 SENTENCE = "I am Zyxwen Quorvath of Pflumhoek Lane and my card is 4929771386"
 NAME = "Ozymandra Vrijk"

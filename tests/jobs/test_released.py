@@ -9,7 +9,7 @@ import released
 from helpers import TESTS, data_file
 
 from pyweka_ps import RAkEL, load_arff, load_model
-from pyweka_ps.learning import _encoding
+from pyweka_ps.encoding import _text
 
 RELEASES = sorted((TESTS / "stored").glob("release-*"))
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
@@ -58,7 +58,7 @@ def test_flags_keep_their_forms_and_defaults(release):
 @pytest.mark.parametrize(("release", "form"), each_recorded("seeded"))
 def test_a_seed_gives_the_same_bits(release, form, monkeypatch):
     if release.name == "release-c8de089":  # It leaked the terms of single rows by keeping them.
-        monkeypatch.setattr(_encoding, "_kept_terms", lambda terms, *_: list(range(len(terms))))
+        monkeypatch.setattr(_text, "_kept_terms", lambda terms, *_: list(range(len(terms))))
     if form in ("flags", "medical"):
         data_file(f"{form}.arff")
     before = recorded(release, "seeded")[form]

@@ -18,10 +18,9 @@ from pyweka_ps import (
     load_csv,
 )
 from pyweka_ps.data import read_examples
+from pyweka_ps.encoding import DateEncoder, TextEncoder, encoded
 from pyweka_ps.evaluation import accuracy
-from pyweka_ps.learning import encoded
 from pyweka_ps.methods import make_method
-from pyweka_ps.model import DateEncoder
 
 TEXTS = ["budget meeting today", "dinner with my family", "the family budget", "notes of a meeting"]
 TAGS = [[1, 0], [0, 1], [1, 1], [1, 0]]
@@ -50,7 +49,8 @@ def test_the_fast_engine_gives_stock_wekas_answers_on_encoded_columns():
 )
 def test_weights_are_scikit_learns_sublinear_tf_idf(unit, options):
     texts = ["Budget, budget, BUDGET!", "the family budget!", "dinner with the family"]
-    examples, (encoder,) = encoded(read_examples(texts, TAGS[:3], None), ["string"], {unit: 999})
+    data = TextEncoder.fit(encoded(read_examples(texts, TAGS[:3], None)), {unit: 999})
+    examples, (encoder,) = data.examples, data.encoders
     theirs = TfidfVectorizer(sublinear_tf=True, **options).fit(texts)
     order = [encoder.vocabularies[0].terms.index(term) for term in theirs.get_feature_names_out()]
     np.testing.assert_allclose(examples.table.dense()[:, order], theirs.transform(texts).toarray())

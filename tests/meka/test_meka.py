@@ -28,8 +28,9 @@ from pyweka_ps import (
     load_model,
 )
 from pyweka_ps._table import Column, Table
-from pyweka_ps.data import read_examples, write_arff
+from pyweka_ps.data import read_examples
 from pyweka_ps.evaluation import accuracy
+from pyweka_ps.io import write_arff
 from pyweka_ps.meka import export_model
 from pyweka_ps.meka._plugin import plugin_classes
 from pyweka_ps.methods import make_method

@@ -10,7 +10,8 @@ from samples import messages
 
 from pyweka_ps import ClassifierChain, PrunedSets, PywekaError, TunedCV, load_model
 from pyweka_ps.evaluation import accuracy, evaluate_fold
-from pyweka_ps.methods import Method, Problem
+from pyweka_ps.learning import Problem
+from pyweka_ps.methods import Method
 from pyweka_ps.model import Chains, SoftVote, Vote
 from pyweka_ps.study import run_study
 

@@ -15,9 +15,10 @@ from sklearn.svm import LinearSVC
 from twins import twin_answers
 
 import pyweka_ps as ps
+from pyweka_ps._part import Part
 from pyweka_ps._settings import OBJECTIVE
 from pyweka_ps.evaluation import trained_model
-from pyweka_ps.model import Model, Part, SoftVote
+from pyweka_ps.model import Model, SoftVote
 
 
 class SoftPowerset(ps.LabelPowerset):

@@ -7,17 +7,13 @@ from ._groups import (
     open_grouped as open_grouped,
     without_group as without_group,
 )
-from ._guesses import DRAWN as DRAWN, MEASURED as MEASURED
 from ._opening import (
     load_csv as load_csv,
     load_file as load_file,
     open_source as open_source,
+    source_of_bytes as source_of_bytes,
     with_test_set as with_test_set,
 )
-from ._partly_tagged import (
-    PartlyTagged as PartlyTagged,
-    Targets as Targets,
-    open_to_fill as open_to_fill,
-)
+from ._sheets import SheetSource as SheetSource
 from ._source import Source as Source
 from ._streaming import open_in_parts as open_in_parts

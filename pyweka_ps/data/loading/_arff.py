@@ -7,18 +7,18 @@ from scipy import sparse
 
 from ..._errors import naming
 from ..._files import PathLike
+from ..._read_options import LabelChoice, ReadOptions
+from ...columns import MOST_CHARACTERS, RawColumn
+from ...io import declared_as_strings, parse_arff, read_text
 from .._dataset import Dataset
 from .._instances import labels_of_relation, relation_hint
-from .._labels import split_table
-from .._options import Labels, ReadOptions
-from ..columns import MOST_CHARACTERS, RawColumn
-from ..formats import declared_as_strings, parse_arff, read_text
+from .._splitting import split_table
 from ._source import TableSource, kept_places, typed_columns, xml_beside
 
 
 def load_arff(
     path: PathLike,
-    labels: Labels | None = None,
+    labels: LabelChoice | None = None,
     *,
     ignore: str | Sequence[str] = (),
     encoding: str | None = None,

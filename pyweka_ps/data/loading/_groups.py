@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..._errors import InputError, naming
+from ..._read_options import ReadOptions
 from ..._table import Array, numbered
+from ...columns import cell_texts, find_columns
 from .._arrays import with_header
 from .._dataset import Dataset, features_of
-from .._labels import feature_columns
-from .._names import find_columns
-from .._options import ReadOptions
-from ..columns import cell_texts
+from .._splitting import feature_columns
 from ._opening import open_source
 from ._source import Source
 

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from ..._errors import InputError, listed, warn
+from ..._read_options import ReadOptions
 from ..._table import Array, Column, Header, Table
+from ...columns import match_by_name
+from ...io import SIZES, check_width, parse_libsvm
+from ...labels import tag_matrix
 from .._dataset import Dataset, make_dataset
-from .._label_matrix import tag_matrix
-from .._labels import feature_columns
-from .._options import ReadOptions
-from ..columns import match_by_name
-from ..formats import SIZES, check_width, parse_libsvm
+from .._splitting import feature_columns
 from ._source import Source, typed_columns
 
 _FEATURE = re.compile(r"f\d+")

@@ -8,10 +8,9 @@ from typing import Any
 
 from ..._errors import InputError, did_you_mean, naming, warn
 from ..._files import PathLike
+from ..._read_options import LabelChoice, ReadOptions, option
 from ..._table import Header
-from .._dataset import Dataset
-from .._options import Labels, ReadOptions, option
-from ..formats import (
+from ...io import (
     as_text,
     bare_name,
     is_parquet,
@@ -26,6 +25,7 @@ from ..formats import (
     refuse_other_formats,
     text_format,
 )
+from .._dataset import Dataset
 from ._arff import ArffSource
 from ._catalogue import NAMES, load_dataset
 from ._libsvm import LibsvmSource
@@ -43,7 +43,7 @@ _ENDINGS = {
 
 def load_file(
     path: PathLike,
-    labels: Labels | None = None,
+    labels: LabelChoice | None = None,
     *,
     tags: str | Sequence[str] | None = None,
     tag_separator: str | None = None,
@@ -98,7 +98,7 @@ def load_file(
 
 def load_csv(
     path: PathLike,
-    labels: Labels | None = None,
+    labels: LabelChoice | None = None,
     *,
     tags: str | Sequence[str] | None = None,
     tag_separator: str | None = None,

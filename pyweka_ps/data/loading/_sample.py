@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ..._table import Column, Table
+from ..._table import Column, Table, binary_column
 from .._dataset import Dataset, make_dataset
-from .._label_matrix import binary_column
 
 _LABELS = ("work", "home", "travel", "money", "health", "urgent")
 _THEMES = ((0,), (1,), (0, 5), (0, 2), (0, 2, 3), (1, 3), (1, 4), (2,))

@@ -8,31 +8,35 @@ from pathlib import Path
 import numpy as np
 
 from ..._errors import InputError, listed, warn
+from ..._read_options import ReadOptions
 from ..._table import Array, Header, Kind, Table
-from .._dataset import Dataset, make_dataset
-from .._labels import (
-    HOW_TO_NAME_LABELS,
-    feature_columns,
-    label_columns,
-)
-from .._names import find_columns, places_of, split_names
-from .._options import ReadOptions
-from ..columns import (
+from ...columns import (
+    find_columns,
+    places_of,
     read_as_trained,
     read_for_training,
+    split_names,
     under_header,
 )
-from ..formats import IF_NO_HEADER, Sheet, check_first_line, looks_like_a_row, numbered
-from ._blanks import unticked_rows, with_blanks_read
-from ._guesses import OF_LABELS, added_places, checked_rows, columns_with_guesses, guessed_cells
-from ._label_columns import HOW_TO_NAME_TAGS, read_label_columns
-from ._source import Source, kept_places, label_places, xml_beside
-from ._tag_columns import (
+from ...io import IF_NO_HEADER, Sheet, check_first_line, column_numbers, looks_like_a_row
+from ...labels import (
+    HOW_TO_NAME_TAGS,
+    OF_LABELS,
+    added_places,
+    checked_rows,
+    columns_with_guesses,
+    guessed_cells,
+    read_label_columns,
     read_tag_columns,
     records_by,
+    unticked_rows,
     warn_of_a_row_for_each_tag,
     warn_of_more_tag_columns,
+    with_blanks_read,
 )
+from .._dataset import Dataset, make_dataset
+from .._splitting import HOW_TO_NAME_LABELS, feature_columns, label_columns
+from ._source import Source, kept_places, label_places, xml_beside
 
 _KINDS: dict[str, Kind] = {
     "numeric": "numeric",
@@ -164,7 +168,7 @@ class SheetSource(Source):
 
     def _read_as_trained(self, header: Header) -> Table:
         sheet, names = self.sheet, [column.name for column in header]
-        if not sheet.header_line and sheet.names == numbered(len(names)):
+        if not sheet.header_line and sheet.names == column_numbers(len(names)):
             places = list(range(len(names)))  # Just the model's columns, in its order.
         else:
             try:

@@ -8,16 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from ..._errors import InputError, listed, naming, warn
+from ..._read_options import ReadOptions, option
 from ..._table import Array, Header, Table
+from ...columns import cell_texts, find_columns, match_by_name, same_names, split_names
+from ...io import bare_name
+from ...labels import label_type
 from .._arrays import with_header
 from .._dataset import Dataset, features_of, make_dataset
-from .._label_matrix import label_type
-from .._labels import feature_columns, split_table
-from .._names import find_columns, same_names, split_names
-from .._options import ReadOptions, option
+from .._splitting import feature_columns, split_table
 from .._unknown_labels import has_all_labels
-from ..columns import cell_texts, match_by_name
-from ..formats import bare_name
 
 
 class Source:

@@ -11,9 +11,9 @@ from typing import TextIO
 
 from ..._errors import InputError, PywekaWarning, naming
 from ..._files import note_input
+from ..._read_options import ReadOptions
 from ..._table import Header
-from .._options import ReadOptions
-from ..formats import dialect_of, read_csv, text_format
+from ...io import dialect_of, read_csv, text_format
 from ._arff import ArffSource
 from ._opening import expected_format, open_source, options_for
 from ._sheets import SheetSource

@@ -1,0 +1,171 @@
+"""The cells that a model has filled in a sheet, which must never pass for a person's.
+
+The column NAME_filled_by_model repeats what was written, so that a person's correction shows. NAME
+is the column of tags, or "labels". For label columns, the record is a JSON object of the filled
+cells. A person who agrees with a guess says so in NAME_checked, and NAME_sample marks the rows that
+were drawn at random for them to check.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from .._errors import InputError
+from .._read_options import spelled_out
+from .._table import Array
+from ..columns import NOT_AVAILABLE, label_value, shortened
+from ..io import Sheet
+from ._label_columns import ticks_of
+
+OF_LABELS = "labels"
+DRAWN, MEASURED = "x", "done"  # A sampled row, before and after a run has measured on it.
+_RECORD, _CHECKED = "_filled_by_model", "_checked"
+_AROUND_TAGS = r"""[;,|\n\[\]"'<>]"""
+
+
+class AddedColumns(NamedTuple):
+    record: str
+    confidence: str
+    suggested: str
+    sample: str
+    checked: str
+
+    @staticmethod
+    def beside(target: str) -> "AddedColumns":
+        endings = _RECORD, "_confidence", "_suggested", "_sample", _CHECKED
+        return AddedColumns(*(target + ending for ending in endings))
+
+
+def added_places(names: Sequence[str], tags: Sequence[str] = ()) -> list[int]:
+    """Where the columns stand that a model has added, for any target.
+
+    A person may add the one for checked rows, beside label columns or these columns of tags.
+    """
+    added = {each for target in _targets(names) for each in AddedColumns.beside(target)}
+    added |= {target.lower() + _CHECKED for target in (OF_LABELS, *tags)}
+    return [place for place, name in enumerate(names) if name.lower() in added]
+
+
+def checked_rows(sheet: Sheet, target: str) -> Array:
+    return marked_rows(sheet, target + _CHECKED)
+
+
+def sample_marks(sheet: Sheet, name: str) -> Array:
+    """For each row DRAWN, MEASURED or nothing."""
+    place, marks = place_of(name, sheet.names), np.full(len(sheet.lines), "", dtype=object)
+    if place is not None:
+        marks[marked_rows(sheet, name, besides=MEASURED)] = DRAWN
+        marks[[cell.lower() == MEASURED for cell in sheet.columns[place]]] = MEASURED
+    return marks
+
+
+def marked_rows(sheet: Sheet, name: str, besides: str = "") -> Array:
+    """The rows with a yes in this column, if the sheet has it. ``besides`` may stand there too."""
+    if (place := place_of(name, sheet.names)) is None:
+        return np.zeros(len(sheet.lines), dtype=bool)
+    cells = list(sheet.columns[place])
+    unmarked = NOT_AVAILABLE | {besides}
+    values = {c: 0 if c.lower() in unmarked else label_value(c) for c in dict.fromkeys(cells)}
+    if unclear := [cell for cell, value in values.items() if value is None]:
+        raise InputError(
+            f"{sheet.column(place).place(unclear[0])} is neither yes nor no. Write x, or leave the "
+            "cell empty. If the column is your own, rename it."
+        )
+    return np.array([values[cell] == 1 for cell in cells], dtype=bool)
+
+
+def place_of(name: str, names: Sequence[str]) -> int | None:
+    return next((place for place, own in enumerate(names) if own.lower() == name.lower()), None)
+
+
+def guessed_cells(
+    sheet: Sheet, columns: Sequence[int], lists_tags: bool, separator: str | None
+) -> Array | None:
+    """Which cells of these columns are still a model's. None if no model has filled them."""
+    for target in _targets(sheet.names):
+        if target != OF_LABELS and place_of(target, sheet.names) is None:
+            raise InputError(
+                f"column '{target}{_RECORD}' says what a model wrote in '{target}', and there is "
+                "no such column. If you renamed that, rename this one alike."
+            )
+    if not lists_tags:
+        return _guessed_labels(sheet, columns)
+    each = [_guessed_tags(sheet, column, separator) for column in columns]
+    if all(cells is None for cells in each):
+        return None
+    none = np.zeros(len(sheet.lines), dtype=bool)
+    return np.column_stack([none if cells is None else cells for cells in each])
+
+
+def _guessed_tags(sheet: Sheet, column: int, separator: str | None) -> Array | None:
+    if (place := place_of(sheet.names[column] + _RECORD, sheet.names)) is None:
+        return None
+    guessed = [
+        record not in ("", "?") and _tags_in(record, separator) == _tags_in(cell, separator)
+        for record, cell in zip(sheet.columns[place], sheet.columns[column], strict=True)
+    ]
+    return np.array(guessed, dtype=bool) & ~checked_rows(sheet, sheet.names[column])
+
+
+def _guessed_labels(sheet: Sheet, columns: Sequence[int]) -> Array | None:
+    if place_of(OF_LABELS + _RECORD, sheet.names) is None:
+        return None
+    guessed = np.zeros((len(sheet.lines), len(columns)), dtype=bool)
+    cells = {sheet.names[column]: list(sheet.columns[column]) for column in columns}
+    ticks = {sheet.names[column]: word for column, word in ticks_of(sheet, columns).items()}
+    for row, filled in filled_labels(sheet).items():
+        written = {name: value for name, value in filled.items() if name in cells}
+        own = {n: "1" if cells[n][row].lower() == ticks.get(n) else cells[n][row] for n in written}
+        if _is_unchanged(written, own):
+            guessed[row] = [name in written for name in cells]
+    return guessed & ~np.c_[checked_rows(sheet, OF_LABELS)]
+
+
+def filled_labels(sheet: Sheet) -> dict[int, dict[str, int]]:
+    """By row, what a model wrote in label columns."""
+    place, names, by_row = place_of(OF_LABELS + _RECORD, sheet.names), set(sheet.names), {}
+    for row, record in enumerate(() if place is None else sheet.columns[place]):
+        if record in ("", "?"):
+            continue
+        with suppress(ValueError, RecursionError):
+            by_row[row] = json.loads(record)
+        if not (isinstance(by_row.get(row), dict) and by_row[row].keys() <= names):
+            raise InputError(
+                f"line {sheet.lines[row]}: '{shortened(record)}' in column '{OF_LABELS}{_RECORD}' "
+                "does not fit the sheet's columns. If you renamed a label, rename it there too."
+            )
+    return by_row
+
+
+def columns_with_guesses(sheet: Sheet) -> set[str]:
+    targets = set(_targets(sheet.names))
+    of_labels = {name for filled in filled_labels(sheet).values() for name in filled}
+    return of_labels | {name for name in sheet.names if name.lower() in targets}
+
+
+def _targets(names: Sequence[str]) -> list[str]:
+    return [name.lower().removesuffix(_RECORD) for name in names if name.lower().endswith(_RECORD)]
+
+
+def _tags_in(cell: str, separator: str | None) -> set[str]:
+    """Sorting a cell's tags or spelling their list anew is no correction."""
+    text = cell.replace(spelled_out(separator), ";") if separator else cell
+    # pandas makes 3.0 of the tag 3 in a column with gaps.
+    return {re.sub(r"^(\d+)\.0$", r"\1", tag.strip()) for tag in re.split(_AROUND_TAGS, text)} - {
+        ""
+    }
+
+
+def _is_unchanged(written: dict[str, int], cells: dict[str, str]) -> bool:
+    """Emptying a cell asks for a new guess. Among ticks, where off is empty, it is a correction."""
+    values = {name: label_value(cell) for name, cell in cells.items()}
+    is_ticked = 0 not in values.values()
+    return all(
+        values[name] == value
+        or (cell.lower() in NOT_AVAILABLE and not (is_ticked and value and 0 in written.values()))
+        for (name, value), cell in zip(written.items(), cells.values(), strict=True)
+    )
