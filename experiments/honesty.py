@@ -26,7 +26,7 @@ from ways_of_tagging import AT_RANDOM, FILES, OTHERWISE, shuffled
 from pyweka_ps.cli import main
 
 WAYS = AT_RANDOM | OTHERWISE
-FIRST_SEED, N_SEEDS = 10, 5  # The product's thresholds were settled on the seeds below 10.
+FIRST_SEED, N_SEEDS = 15, 5  # The product was developed on the seeds below these.
 PRECISIONS = {"banking": 0.9, "english": 0.7, "patients": 0.7}  # Each can be had, but not freely.
 SAMPLE = 100
 FIGURES = {"precision": "written tags", "recall": "true tags", "right rows": "rows"}

@@ -4,8 +4,13 @@ A text is the set of its runs of four characters, and a run weighs its squared i
 frequency. So a greeting or a footer that many texts have counts for little. Two texts are near
 copies if the runs that they share have enough of the weight of all their runs: the weighted Jaccard
 index. Only pairs that MinHash proposes are compared (Broder 1997).
+
+One typo spoils most runs of a short text. So short texts are near copies too if they are equal but
+for a letter in each, and for a start or an end that many texts have.
 """
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,6 +28,9 @@ _HARDLY_ANY, _OWN_SHARE = 0.01, 0.2
 _LARGE_SHARE, _MOST_OF_FEW = 0.05, 4  # A group past both is a common phrase.
 _ROUNDS = 24
 _PAIRS_AT_ONCE = 20_000
+_SHORT_TEXTS, _LENGTHS_OF_AN_END = range(6, 41), range(3, 21)
+_SHARE_WITH_AN_END, _FEWEST_WITH_AN_END, _NEARLY_ALL = 0.1, 10, 0.9
+_LETTER = re.compile(r"[^\d\u2e00-\U0010ffff]")  # A digit, a Chinese sign or an emoji is no slip.
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -35,15 +43,57 @@ def near_copy_groups(texts: Sequence[str]) -> Array:
     )
     weights[n_texts == 1] *= _SHARE_OF_A_SLIP
     pairs = _similar(_candidates(runs, weights), runs, weights)
+    groups = _linked(pairs, len(texts))
+    pairs = pairs[_have_own_runs(groups, runs, weights)[groups[pairs[:, 0]]]]
+    wider = _linked(np.r_[pairs, _a_slip_apart(texts)], len(texts))
+    return np.where(_are_small(wider)[wider], wider, len(texts) + _linked(pairs, len(texts)))
+
+
+def _linked(pairs: Array, n_texts: int) -> Array:
     if not len(pairs):
-        return np.arange(len(texts))
+        return np.arange(n_texts)
     from scipy.sparse.csgraph import connected_components  # Slow to import.
 
-    links = sparse.csr_matrix((np.ones(len(pairs)), pairs.T), (len(texts), len(texts)))
-    groups = connected_components(links)[1]
-    return np.where(
-        _have_own_runs(groups, runs, weights)[groups], groups, -1 - np.arange(len(texts))
-    )
+    links = sparse.csr_matrix((np.ones(len(pairs)), pairs.T), (n_texts, n_texts))
+    return connected_components(links)[1]
+
+
+def _are_small(groups: Array) -> Array:
+    return np.bincount(groups) <= max(_MOST_OF_FEW, _LARGE_SHARE * len(groups))
+
+
+def _a_slip_apart(texts: Sequence[str]) -> Array:
+    """Pairs of short texts. Each is listed under all that it becomes with one letter less."""
+    starts, ends = _common_starts(texts), _common_starts([text[::-1] for text in texts])
+    holders = defaultdict(list)
+    for number, text in enumerate(texts):
+        firsts = [len(start) for start in starts if text.startswith(start)]
+        lasts = [len(text) - len(end) for end in ends if text.endswith(end[::-1])]
+        for core in {text[first:last] for first in firsts for last in lasts}:
+            if len(core) in _SHORT_TEXTS:
+                holders[core].append(number)
+    first_with, pairs = dict[str, str](), list[tuple[int, int]]()
+    for core, numbers in sorted(holders.items()):
+        inner = _LETTER.finditer(core, 1, len(core) - 1)  # The outer ones may be of an end.
+        shorter = (core[: at.start()] + core[at.end() :] for at in inner)
+        # Equal cores alone show nothing: they may be common phrases between other common ones.
+        for other in {first_with.setdefault(key, core) for key in (core, *shorter)} - {core}:
+            pairs += [(numbers[0], number) for number in (*numbers, *holders[other])]
+    return np.array(pairs, dtype=int).reshape(-1, 2)
+
+
+def _common_starts(texts: Sequence[str]) -> list[str]:
+    """Such as Fwd:, each as far as its texts agree. The empty one is among them."""
+    fewest, common = max(_FEWEST_WITH_AN_END, _SHARE_WITH_AN_END * len(texts)), {"": len(texts)}
+    for size in _LENGTHS_OF_AN_END:
+        counts = Counter(text[:size] for text in texts if len(text) > size)
+        if not (longer := {start: count for start, count in counts.items() if count >= fewest}):
+            break
+        whole = {
+            start[:-1] for start, n in longer.items() if n > _NEARLY_ALL * common.get(start[:-1], 0)
+        }
+        common = {start: count for start, count in common.items() if start not in whole} | longer
+    return list(common)
 
 
 def _similar(pairs: Array, runs: Csr, weights: Array) -> Array:
@@ -63,7 +113,7 @@ def _have_own_runs(groups: Array, runs: Csr, weights: Array) -> Array:
     shared = weights[inside.col] * (2 * inside.data > sizes[inside.row])
     is_own = runs.getnnz(axis=0)[inside.col] - inside.data <= _HARDLY_ANY * len(groups)
     own, every = (np.bincount(inside.row, each, len(sizes)) for each in (shared * is_own, shared))
-    return (own > _OWN_SHARE * every) & (sizes <= max(_MOST_OF_FEW, _LARGE_SHARE * len(groups)))
+    return (own > _OWN_SHARE * every) & _are_small(groups)
 
 
 def _runs(texts: Sequence[str]) -> Csr:

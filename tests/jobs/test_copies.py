@@ -104,6 +104,16 @@ def test_near_copies_are_copies(change, file):
     assert groups_of(change(texts * 3)) == [*range(101)] * 3
 
 
+def test_short_texts_that_are_a_slip_apart_are_copies():
+    texts = pd.read_csv(data_file("feelings-english.csv"))["text"].drop_duplicates()
+    texts = texts[texts.str.fullmatch(r"[A-Za-z ]{15,30}\.")][:60].tolist()
+    slips = [f"{text[: 5 + n]}{text[6 + n :]}" for n in range(2) for text in texts]
+    ends = [("", ""), ("RE: ", " Thanks"), ("FW: ", " -- Sam")]
+    typed = [text.join(ends[n // 60]) for n, text in enumerate(texts + slips)]
+    assert groups_of(typed) == [*range(60)] * 3
+    assert groups_of(["see 12 now", "see 13 now"]) == [0, 1]
+
+
 def test_texts_of_the_same_common_phrases_are_seldom_copies():
     assert max(groups_of([text for _, text, _ in tickets(300, 0)])) > 240
 
