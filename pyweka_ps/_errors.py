@@ -6,6 +6,9 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+_collected: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 
 
 class PywekaError(Exception):
@@ -81,7 +84,20 @@ def warn(message: str) -> None:
 
 def note(message: str) -> None:
     """Say how something was taken that is probably right, and so needs no warning."""
-    print(printable(message), file=sys.stderr)
+    if (notes := _collected.get()) is None:
+        print(printable(message), file=sys.stderr)
+    elif message not in notes:
+        notes.append(message)
+
+
+@contextmanager
+def notes_collected() -> Iterator[list[str]]:
+    """Notes go into this list in place of stderr, each once."""
+    token = _collected.set(notes := list[str]())
+    try:
+        yield notes
+    finally:
+        _collected.reset(token)
 
 
 def show_warning(message: object, *_: object, **__: object) -> None:

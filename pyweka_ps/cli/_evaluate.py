@@ -21,7 +21,7 @@ from ..labels import tag_cells
 from ..methods import Method, load_model
 from ..model import Model
 from ._answers import Kept, check_confidence, features_in, layout_options, picked, take_layout
-from ._data_options import data_options, take_read_options
+from ._data_options import account_of_reading, data_options, take_read_options
 from ._evaluation_report import ORDERS, print_result, summary
 from ._method_options import learning_options, method_name
 from ._options import allow_option, given_options, json_option
@@ -167,8 +167,10 @@ def _by_training(
     estimator = chosen_estimator(options)
     method = estimator.estimator if isinstance(estimator, TunedCV) else estimator
     check_confidence(layout, name, isinstance(method, Method) and hasattr(method, "confidence"))
-    file, groups = open_grouped(source, read_options, group)
-    data, test_data = file.dataset(), None
+    with account_of_reading() as account:
+        file, groups = open_grouped(source, read_options, group)
+        data, test_data = file.dataset(), None
+        account += file.account(data)
     warn_of_deciding_columns(data)
     if test:
         file = open_source(test, read_options)

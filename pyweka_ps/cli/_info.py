@@ -11,7 +11,7 @@ from .._settings import PRUNING
 from .._table import Column
 from ..data import Dataset, labelled, open_source
 from ..io import is_model_file
-from ._data_options import data_options, take_read_options
+from ._data_options import account_of_reading, data_options, take_read_options
 from ._options import allow_option, json_option, setting_option, together
 from ._output import print_json, print_table
 
@@ -44,7 +44,9 @@ def info(
             raise InputError(f"{source} is a model, and --plot draws data. Leave it out.")
         _describe_model(source, allow, as_json)
         return
-    data = open_source(source, take_read_options(options)).dataset()
+    with account_of_reading(prints=not as_json) as account:
+        data = (opened := open_source(source, take_read_options(options))).dataset()
+        account += opened.account(data)
     if plot:  # First, since printing ends the command when its reader has gone.
         from ..evaluation.plots import overview  # Late, since it imports scikit-learn.
 
@@ -53,7 +55,9 @@ def info(
         with atomic_write(plot) as file:
             figure.savefig(file, format=Path(plot).suffix[1:].lower())
     if as_json:
-        print_json({"name": data.name} | data.statistics())
+        print_json(
+            {"name": data.name} | data.statistics() | {"reading": [*map(str.strip, account)]}
+        )
     else:
         _print_facts(data)
 

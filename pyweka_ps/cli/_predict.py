@@ -19,7 +19,7 @@ from ._answers import (
     precision_option,
     take_layout,
 )
-from ._data_options import data_options, take_read_options
+from ._data_options import account_of_reading, data_options, take_read_options
 from ._options import allow_option, jobs_option
 from ._row_warnings import Unanswerable
 
@@ -70,10 +70,11 @@ def predict(
             yield layout.output(model.label_names, answers, kept, {}, is_familiar)
         unanswerable.warn(source, has_precision=precision is not None)
 
-    if output:
-        write_outputs(parts(), output)
-        return
-    for number, part in enumerate(parts()):
-        text = part.csv(with_header=not number)
-        # Without color, Click would take escape codes out of the kept texts of a redirected file.
-        click.echo(printable(text) if sys.stdout.isatty() else text, nl=False, color=True)
+    with account_of_reading():  # The columns are read as in training, so there are only notes.
+        if output:
+            write_outputs(parts(), output)
+            return
+        for number, part in enumerate(parts()):
+            text = part.csv(with_header=not number)
+            # Without color, Click would take escape codes out of a redirected file's kept texts.
+            click.echo(printable(text) if sys.stdout.isatty() else text, nl=False, color=True)

@@ -9,11 +9,11 @@ import numpy as np
 from .._errors import InputError, one_line
 from .._files import check_output
 from .._settings import EMBEDDINGS, OBJECTIVE, SEED
-from ..io import check_grid_output, check_table_output, write_grid
+from ..io import check_sheet_output, check_table_output, is_for_spreadsheets, write_sheet
 from ..methods import CalibratedPrunedSets, make_method
 from ..tagging import edits_for, fill, open_to_fill, summary_lines, write_report
 from ._answers import precision_option
-from ._data_options import data_options, take_read_options
+from ._data_options import account_of_reading, data_options, take_read_options
 from ._options import jobs_option, setting_option
 from ._review import review_option, write_review
 
@@ -25,7 +25,7 @@ from ._review import review_option, write_review
     "--output",
     metavar="FILE",
     required=True,
-    help="The finished sheet: CSV, or by its ending .xlsx, .parquet, .jsonl, .json or .tsv.",
+    help="The finished sheet: CSV, or by its ending .xlsx, .xlsm, .parquet, .jsonl, .json or .tsv.",
 )
 @precision_option
 @click.option(
@@ -59,11 +59,14 @@ def tag(
     read_options = take_read_options(options)
     method = make_method("cps", {key: value for key, value in options.items() if value is not None})
     assert isinstance(method, CalibratedPrunedSets)
-    file, grid = open_to_fill(source, read_options)
-    targets = file.targets()
-    filling = fill(file.dataset(), targets.is_open, method, precision, targets.in_sample, sample)
-    values = [grid.cells(grid.names.index(column.name)) for column in targets.columns]
-    write_grid(grid.edited(edits_for(targets, values, filling, read_options.tag_separator)), output)
+    with account_of_reading() as account:
+        file = open_to_fill(source, read_options)
+        check_sheet_output(file.sheet, output)
+        targets, data = file.targets(), file.dataset()
+        account += file.account(data)
+    filling = fill(data, targets.is_open, method, precision, targets.in_sample, sample)
+    edits = edits_for(targets, filling, read_options.tag_separator, is_for_spreadsheets(output))
+    write_sheet(targets.sheet, edits, output)
     for line in summary_lines(filling, targets):
         click.echo(one_line(line))
     click.echo(f"Saved {output}", err=True)
@@ -79,7 +82,6 @@ def tag(
 
 def _check_outputs(output: str, report: str | None, review: str | None) -> None:
     check_output(output)
-    check_grid_output(output)
     check_output(report)
     check_table_output(review)
     paths = [Path(path).resolve() for path in (output, report, review) if path]

@@ -6,10 +6,9 @@ import click
 
 from .._files import check_output
 from .._progress import progress_bar
-from ..data import open_source
 from ..evaluation import TunedCV, trained_model, tuning_record
 from ..model import describe, rows_held
-from ._data_options import data_options, take_read_options
+from ._data_options import data_options, read_data, take_read_options
 from ._method_options import learning_options
 from ._output import tuning_lines
 from ._outside import chosen_estimator, python_options
@@ -27,7 +26,7 @@ def train(source: str, output: str, **options: Any) -> None:
     check_output(output)
     read_options = take_read_options(options)
     estimator = chosen_estimator(options)
-    data = open_source(source, read_options).dataset()
+    data = read_data(source, read_options)
     warn_of_deciding_columns(data)
     with progress_bar("Training"):
         model = trained_model(estimator, data)

@@ -7,9 +7,9 @@ import click
 
 from .._files import check_output
 from .._settings import generator
-from ..data import open_source, read_examples
+from ..data import read_examples
 from ..learning import write_problems
-from ._data_options import data_options, take_read_options
+from ._data_options import data_options, read_data, take_read_options
 from ._method_options import make_estimator, method_options
 from ._options import json_option
 from ._output import print_json
@@ -29,11 +29,11 @@ def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
     """
     check_output(output)
     read_options = take_read_options(options)
-    method, data = make_estimator(options), open_source(source, read_options).dataset()
+    method, data = make_estimator(options), read_data(source, read_options)
     examples = read_examples(data, None, None, method.needs_whole_sets)
     problems = method.make_problems(examples.Y, generator(method.random_state))
-    if examples.known is not None:
-        problems = [problem.where_known(examples.known) for problem in problems]
+    if not examples.labels.are_all_known:
+        problems = [problem.where_known(examples.labels.known) for problem in problems]
     relation = f"{data.name}-{options['method']}"
     written = write_problems(problems, examples, relation, Path(output))
     if as_json:

@@ -20,8 +20,9 @@ from ._cells import (
     tidy as tidy,
     tidy_typed as tidy_typed,
 )
-from ._date_spellings import is_date as is_date
+from ._date_spellings import is_date as is_date, resembles_a_date as resembles_a_date
 from ._dates import are_iso_dates as are_iso_dates
+from ._figures import is_number as is_number
 from ._marks import (
     IF_A_FRACTION as IF_A_FRACTION,
     check_minus_one as check_minus_one,
@@ -36,17 +37,22 @@ from ._names import (
     same_names as same_names,
     split_names as split_names,
 )
-from ._numbers import is_number as is_number
 from ._objects import (
     column_of_array as column_of_array,
     column_of_categories as column_of_categories,
     column_of_objects as column_of_objects,
     is_missing as is_missing,
 )
-from ._parsed_cells import NumberCells as NumberCells, as_numbers as as_numbers
+from ._parsed_cells import (
+    NumberCells as NumberCells,
+    as_numbers as as_numbers,
+    beside_figures as beside_figures,
+)
 from ._reader import (
+    declared_kind as declared_kind,
     read_as_trained as read_as_trained,
     read_for_training as read_for_training,
+    reading_of as reading_of,
     under_header as under_header,
 )
 from ._recoding import match_by_name as match_by_name, recode as recode

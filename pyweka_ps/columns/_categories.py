@@ -9,9 +9,11 @@ from decimal import Decimal
 import numpy as np
 
 from .._errors import listed, warn
-from .._table import UNKNOWN, Array
+from .._read_options import ReadOptions
+from .._table import UNKNOWN, Array, Column
 from ._cells import BLANKS, RawColumn, looked_up, present, tidy
-from ._parsed_cells import holds_parsed
+from ._parsed_cells import holds_parsed, typed_column
+from ._reading import Reading
 
 # YesAndNo.java has the same words. N beside F could be near and far, so there are two families.
 _YES_AND_NO = (
@@ -24,12 +26,30 @@ WITHHELD = "(withheld) "  # With a number, it stands for a value that a model mu
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,40}(?:\.[0-9]{1,40})?")
 
 
+class Categories(Reading):
+    kind, title = "nominal", "Categories"
+
+    @classmethod
+    def guess(cls, column: RawColumn, alike: Sequence[RawColumn], options: ReadOptions) -> Reading:
+        return super().guess(column, alike, options).storing(values=_values(column), declared=False)
+
+    def prepared(self, column: RawColumn) -> RawColumn:
+        """A column that is declared as numbers, and holds just 0 and 1, is of those two values."""
+        parsed = holds_parsed(column, "numeric")
+        if parsed and column.kind and np.array_equal(np.unique(parsed.values), (0, 1)):
+            return typed_column(Column(column.name, "nominal", ("0", "1")), parsed.values)
+        return column
+
+    def apply(self, column: RawColumn) -> tuple[Array, Column]:
+        return _codes(column, self.stored.values), self.stored
+
+
 def are_yes_and_no(values: Sequence[str]) -> bool:
     words = {value.lower() for value in present(values)}
     return any(words <= family.keys() for family in (*_YES_AND_NO, _ONE_AND_ZERO))
 
 
-def categories_of(column: RawColumn) -> tuple[str, ...]:
+def _values(column: RawColumn) -> tuple[str, ...]:
     """The declared values, or else the sorted ones. Yes and no each keep their first spelling."""
     if parsed := holds_parsed(column, "nominal"):
         return parsed.column.values
@@ -61,7 +81,7 @@ def warn_of_lookalikes(column: str, values: Sequence[str]) -> None:
             return
 
 
-def read_categories(column: RawColumn, values: tuple[str, ...]) -> Array:
+def _codes(column: RawColumn, values: tuple[str, ...]) -> Array:
     """Each cell's index among the values. A new value counts as missing."""
     parsed = holds_parsed(column, "nominal")
     if parsed and parsed.column.values == values:

@@ -44,6 +44,9 @@ class Origin:
     separator: str = ""
     has_typed_numbers: bool = False  # Whether a cell may be a TypedNumber.
 
+    def where(self, row: int) -> str:
+        return f"line {self.lines[row]}" if self.lines else f"row {row + 1}"
+
 
 @dataclass(frozen=True)
 class RawColumn:
@@ -57,8 +60,7 @@ class RawColumn:
 
     def place(self, cell: str, row: int | None = None) -> str:
         """Where a cell stands, by default its first, for a message."""
-        row, lines = self.cells.index(cell) if row is None else row, self.origin.lines
-        where = f"line {lines[row]}" if lines else f"row {row + 1}"
+        where = self.origin.where(self.cells.index(cell) if row is None else row)
         return f"{where}: '{shortened(cell)}' in column '{self.name}'"
 
     def check_lengths(self, most: int = MOST_CHARACTERS) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
 
 from .._errors import InputError, warn
-from .._read_options import DATE_ORDERS, option
+from .._read_options import DATE_ORDERS, ReadOptions, option
 from .._table import Array, Column
 from ._cells import ROWS_TO_SNIFF, RawColumn, looked_up, present
 from ._date_spellings import (
@@ -19,9 +19,10 @@ from ._date_spellings import (
     resembles_a_date,
 )
 from ._parsed_cells import holds_parsed
+from ._reading import Reading
 
 # As Java spells them. A model keeps the pattern, and reads new rows in its order.
-PATTERNS = {"dmy": "dd/MM/yyyy", "mdy": "MM/dd/yyyy", "ymd": "yy/MM/dd"}
+_PATTERNS = {"dmy": "dd/MM/yyyy", "mdy": "MM/dd/yyyy", "ymd": "yy/MM/dd"}
 _WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _LIKE_A_VERSION = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d")
 _DATE_NAME = re.compile(
@@ -31,19 +32,69 @@ _ISO_START = re.compile(r"\d{4}-\d\d-\d\d(?:$|[ T])")
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 
 
-def holds_dates(column: RawColumn) -> bool:
-    """Whether most cells are dates. Warns of those that only look so."""
-    distinct = present(column.cells)[:ROWS_TO_SNIFF]
-    dates = {cell for cell in distinct if is_date(cell)}
-    sure = {cell for cell in dates if not _LIKE_A_VERSION.fullmatch(cell)}
-    others = set(distinct) - dates
-    by_rows = sum((cell in dates) - (cell in others) for cell in column.cells)
-    if sure and (len(dates) > len(others) or by_rows > 0) and (sure == dates or not others):
-        return True
-    alike = [cell for cell in distinct if resembles_a_date(cell)]
-    if (dates and not others) or 2 * len(alike) > len(distinct):
-        _warn_of_unread_dates(column, [*alike, *distinct][0], "text")
-    return False
+class Dates(Reading):
+    kind, title = "date", "Dates"
+
+    @staticmethod
+    def suits(column: RawColumn) -> bool:
+        """Whether most cells are dates. Warns of those that only look so."""
+        distinct = present(column.cells)[:ROWS_TO_SNIFF]
+        dates = {cell for cell in distinct if is_date(cell)}
+        sure = {cell for cell in dates if not _LIKE_A_VERSION.fullmatch(cell)}
+        others = set(distinct) - dates
+        by_rows = sum((cell in dates) - (cell in others) for cell in column.cells)
+        if sure and (len(dates) > len(others) or by_rows > 0) and (sure == dates or not others):
+            return True
+        alike = [cell for cell in distinct if resembles_a_date(cell)]
+        if (dates and not others) or 2 * len(alike) > len(distinct):
+            _warn_of_unread_dates(column, [*alike, *distinct][0], "text")
+        return False
+
+    @classmethod
+    def guess(cls, column: RawColumn, alike: Sequence[RawColumn], options: ReadOptions) -> Reading:
+        order = options.date_order or _guessed_order(column, alike)
+        return _in_order(super().guess(column, alike, options), order)
+
+    def completed(
+        self, column: RawColumn, alike: Sequence[RawColumn], options: ReadOptions
+    ) -> Reading:
+        order = options.date_order or self.order or _guessed_order(column, alike)
+        if order and not options.date_order:
+            _refuse_another_order(column, order, is_trained=bool(self.order))
+        return _in_order(self, order)
+
+    @property
+    def order(self) -> str:
+        """That of a Java date pattern that starts with the day or the month, or of ours."""
+        pattern = self.stored.date_format
+        return {"d": "dmy", "M": "mdy"}.get(
+            pattern[:1], "ymd" if pattern == _PATTERNS["ymd"] else ""
+        )
+
+    def apply(self, column: RawColumn) -> tuple[Array, Column]:
+        """In milliseconds. A cell that is no date counts as missing."""
+        if parsed := holds_parsed(column, "date"):
+            return parsed.values, self.stored
+        order = self.order or DATE_ORDERS[0]  # With none, every order gives the same days.
+        moments = {cell: moment_of(cell, order) for cell in present(column.cells)}
+        times = {cell: milliseconds(moment) for cell, moment in moments.items() if moment}
+        if odd := [cell for cell in moments if cell not in times]:
+            how = f", {_WORDS[order]}" if in_figures(odd[0]) else " like 2024-01-31"
+            fault = f"{column.place(odd[0])} is not a date{how}"
+            as_categories = column.how_to_declare("nominal")
+            cure = f"Correct it. To train on the column as categories, {as_categories}."
+            if not times and any(map(str.isdigit, "".join(odd))):
+                raise InputError(f"{fault}. {cure}")
+            more = f", as do {len(odd) - 1} other values" if odd[1:] else ""
+            warn(f"{fault}, so it counts as missing{more}. {cure}")
+        return looked_up(column.cells, times), self.stored
+
+    def detail(self) -> str:
+        return _WORDS.get(self.order, "")
+
+
+def _in_order(reading: Reading, order: str) -> Reading:
+    return reading.storing(date_format=_PATTERNS.get(order.lower(), reading.stored.date_format))
 
 
 def are_iso_dates(texts: Sequence[str]) -> bool:
@@ -84,16 +135,7 @@ def _possible_orders(dates: dict[str, re.Match[str]]) -> list[str]:
     return usual or [max(valid, key=valid.__getitem__)]
 
 
-def order_in(pattern: str) -> str:
-    """The order of a Java date pattern that starts with the day or the month, or of ours."""
-    return {"d": "dmy", "M": "mdy"}.get(pattern[:1], "ymd" if pattern == PATTERNS["ymd"] else "")
-
-
-def with_order(column: Column, order: str) -> Column:
-    return column._replace(date_format=PATTERNS.get(order.lower(), column.date_format))
-
-
-def guess_order(column: RawColumn, date_columns: Sequence[RawColumn]) -> str:
+def _guessed_order(column: RawColumn, date_columns: Sequence[RawColumn]) -> str:
     """By the column's own dates, or else by the table's others. Empty if it makes no difference."""
     dates = _dates_in_figures(column)
     possible = _possible_orders(dates)
@@ -113,7 +155,7 @@ def guess_order(column: RawColumn, date_columns: Sequence[RawColumn]) -> str:
     return ""
 
 
-def refuse_another_order(column: RawColumn, order: str, is_trained: bool) -> None:
+def _refuse_another_order(column: RawColumn, order: str, is_trained: bool) -> None:
     """A date to predict that fits only another order puts all the others in doubt."""
     for cell, found in _dates_in_figures(column).items():
         fitting = [each for each in orders_for(cell) if day_of(found, each)]
@@ -135,23 +177,3 @@ def milliseconds(moment: datetime) -> float:
     """Since 1970. A time with no offset is in UTC."""
     moment = moment.replace(tzinfo=moment.tzinfo or timezone.utc)
     return (moment - _EPOCH) / timedelta(milliseconds=1)
-
-
-def read_dates(column: RawColumn, order: str) -> Array:
-    """In milliseconds. A cell that is no date counts as missing."""
-    if parsed := holds_parsed(column, "date"):
-        return parsed.values
-    order = order or DATE_ORDERS[0]  # With none, every order gives the same days.
-    moments = {cell: moment_of(cell, order) for cell in present(column.cells)}
-    times = {cell: milliseconds(moment) for cell, moment in moments.items() if moment}
-    if odd := [cell for cell in moments if cell not in times]:
-        how = f", {_WORDS[order]}" if in_figures(odd[0]) else " like 2024-01-31"
-        fault = f"{column.place(odd[0])} is not a date{how}"
-        cure = (
-            f"Correct it. To train on the column as categories, {column.how_to_declare('nominal')}."
-        )
-        if not times and any(map(str.isdigit, "".join(odd))):
-            raise InputError(f"{fault}. {cure}")
-        more = f", as do {len(odd) - 1} other values" if odd[1:] else ""
-        warn(f"{fault}, so it counts as missing{more}. {cure}")
-    return looked_up(column.cells, times)

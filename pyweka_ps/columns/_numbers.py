@@ -1,117 +1,109 @@
-"""Numbers in cells: decimal marks and thousands."""
+"""A column of numbers."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from .._errors import InputError, warn
-from .._read_options import option
-from .._table import Array
-from ._cells import ROWS_TO_SNIFF, RawColumn, looked_up, present
-from ._parsed_cells import ParsedCells, holds_parsed
+import numpy as np
 
+from .._errors import InputError, note, warn
+from .._read_options import ReadOptions
+from .._table import Array, Column
+from ._cells import RawColumn, looked_up, present
+from ._dates import warn_of_dates_as_numbers
+from ._figures import figure_value, is_number
+from ._parsed_cells import BOOLEANS, holds_parsed, typed_column, with_numbers_parsed
+from ._reading import Reading
+from ._units import Figures, figures_in, has_a_usual_unit, holds_measures, place_of_a_unit, unit_of
 
-def _number_pattern(decimal: str) -> re.Pattern[str]:
-    point = re.escape(decimal)
-    group = "[,' \u00a0\u202f]" if decimal == "." else "[.' \u00a0\u202f]"
-    whole = rf"(?:[1-9]\d{{0,2}}(?:{group}\d{{3}})+|\d+)"
-    return re.compile(rf"[-+\u2212]?(?:{whole}(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?")
-
-
-_NUMBER = {decimal: _number_pattern(decimal) for decimal in ".,"}
-_TRUTH_VALUES = {"true": 1.0, "false": 0.0}
+_MOST_STRAYS = 0.1  # The share of a column's cells that may be something else, such as 11-12.
 
 
-def is_number(cell: str) -> bool:
-    return bool(_NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell))
+class Numbers(Reading):
+    kind, title = "numeric", "Numbers"
+
+    @staticmethod
+    def suits(column: RawColumn) -> bool:
+        """A typo, or a unit on a few, still leaves a column numeric, so that it gets reported."""
+        if not holds_parsed(column, "numeric"):
+            cells = present(column.cells)
+            are_most = 2 * sum(map(_resembles_a_number, cells)) > len(cells) or not cells
+            if not (are_most or holds_measures(column)):
+                return False
+        warn_of_dates_as_numbers(column)
+        return True
+
+    @classmethod
+    def guess(cls, column: RawColumn, alike: Sequence[RawColumn], options: ReadOptions) -> Reading:
+        unit, parsed = unit_of(column), holds_parsed(column, "numeric")
+        if unit and column.kind is None:
+            warn(
+                f"{place_of_a_unit(column)} and those below it are read as numbers of '{unit}'. To "
+                f"silence this, {column.how_to_declare('numeric')}. For categories, "
+                f"{column.how_to_declare('nominal')}."
+            )
+        was_empty = bool(np.isnan(parsed.values).all()) if parsed else not present(column.cells)
+        return super().guess(column, alike, options).storing(unit=unit, was_empty=was_empty)
+
+    def prepared(self, column: RawColumn) -> RawColumn:
+        parsed = holds_parsed(column, "nominal")
+        if parsed and parsed.column.values == BOOLEANS:
+            return typed_column(Column(column.name), parsed.values)
+        column = with_numbers_parsed(column)
+        if self.stored.was_empty and not holds_parsed(column, "numeric"):
+            return replace(column, cells=[cell if is_number(cell) else "" for cell in column.cells])
+        return column
+
+    def completed(
+        self, column: RawColumn, alike: Sequence[RawColumn], options: ReadOptions
+    ) -> Reading:
+        if self.stored.unit or not (place := place_of_a_unit(column)):
+            return self.storing(unit=self.stored.unit or "")
+        if self.stored.unit is not None:
+            raise InputError(
+                f"{place} has a unit, but the column had none in training, so it cannot be "
+                "converted. Write bare numbers, on the scale of the training rows."
+            )
+        unit = unit_of(column)
+        if unit and column.kind is None and column.name not in options.types:
+            warn(
+                f"{place} and those below it are read as numbers of '{unit}'. This model's file is "
+                "too old to hold the unit of training, so train it again to have units checked."
+            )
+        return self.storing(unit=unit)
+
+    def figures(self, column: RawColumn) -> Figures:
+        return figures_in(column, self.stored.unit or "")
+
+    def apply(self, column: RawColumn) -> tuple[Array, Column]:
+        figures = self.figures(column)
+        return figures.converted(_values(figures.column, self.stored.decimal or ".")), self.stored
+
+    def detail(self) -> str:
+        return self.stored.unit or ""
 
 
-def _marks(cell: str) -> list[str]:
-    """The decimal marks under which the cell is a number."""
-    return [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(cell)]
+def _resembles_a_number(cell: str) -> bool:
+    # Ledgers write 2.50- for a debit. A mark such as 2- is too short to be one.
+    bare = cell.removesuffix("-") if len(cell) > 2 else cell
+    return is_number(bare.strip("%$€£¥()' \u00a0"))
 
 
-def _marks_in(cells: Sequence[str]) -> str:
-    if isinstance(cells, ParsedCells) and cells.column.kind == "numeric":
-        return cells.column.decimal
-    return "".join(filter("".join(cells).__contains__, ".,"))
-
-
-def _cells_with_marks(column: RawColumn) -> list[str]:
-    if not _marks_in(column.cells):
-        return []
-    return [cell for cell in present(column.cells) if "," in cell or "." in cell]
-
-
-def _how_to_give_the_mark(column: RawColumn) -> str:
-    if column.origin.lines:
-        return f"Give the decimal mark with {option('decimal')}."
-    return "Convert the column to numbers."
-
-
-def decimal_mark(columns: Sequence[RawColumn], usual: str = "") -> str:
-    """The mark that the table's unambiguous numbers use, or else the usual one, if any."""
-    marked = [column for column in columns if _marks_in(column.cells)]
-    used = {mark for column in marked for mark in _marks_in(column.cells)}
-    first_cells = (cell for column in marked for cell in column.cells[:ROWS_TO_SNIFF])
-    if len(used) == 1 and any({*_marks(cell)} == used for cell in first_cells):
-        return used.pop()  # No other cell can contradict it.
-    shown, doubtful = "", []
-    for column in marked:
-        cells = _cells_with_marks(column)
-        own = next((marks[0] for marks in map(_marks, cells) if len(marks) == 1), "")
-        shown = shown or own
-        if not own and cells and is_number(cells[0]):
-            doubtful.append((column, cells[0]))
-    mark = shown or usual
-    for column, cell in doubtful:
-        cure = _how_to_give_the_mark(column)
-        if not mark and not _has_a_plain_point(column, cell):
-            raise InputError(f"{column.place(cell)} could be a decimal or thousands. {cure}")
-        if mark and mark not in cell:
-            warn(f"{column.place(cell)} is read as thousands, not as a decimal. {cure}")
-    return mark
-
-
-def _has_a_plain_point(column: RawColumn, cell: str) -> bool:
-    """Whether 1.234 is a fraction when nothing else tells. Semicolons go with decimal commas."""
-    return "," not in cell and column.origin.separator != ";"
-
-
-def refuse_another_reading(columns: Sequence[RawColumn], mark: str, trained: str) -> None:
-    """Rows to predict may use another mark than training did, if no number then has two readings.
-
-    Otherwise one more row, such as 9,5, would change another, such as 1.250.
-    """
-    if mark in ("", trained or "."):
-        return
-    for column in columns:
-        for cell in _cells_with_marks(column):
-            if len(_marks(cell)) == 2 and (trained or _has_a_plain_point(column, cell)):
-                expected = "Training had" if trained else "Most files have"
-                raise InputError(
-                    f"{column.place(cell)} could be a decimal or thousands. {expected} "
-                    f"'{trained or '.'}' as the decimal mark, but other numbers here have "
-                    f"'{mark}'. {_how_to_give_the_mark(column)}"
-                )
-
-
-def read_numbers(column: RawColumn, decimal: str) -> Array:
+def _values(column: RawColumn, decimal: str) -> Array:
+    """A few stray cells are missing. A number in another form is not dropped, but refused."""
     parsed = holds_parsed(column, "numeric")
     if parsed and parsed.column.decimal in ("", decimal):
         return parsed.values
-    numbers = {}
-    for cell in present(column.cells):
-        if (number := _number(cell, decimal)) is None:
-            raise InputError(
-                f"{column.place(cell)} is not a number like 1{decimal}5. Correct it. To train on "
-                f"the column as categories, {column.how_to_declare('nominal')}."
-            )
-        numbers[cell] = number
-    return looked_up(column.cells, numbers)
-
-
-def _number(cell: str, decimal: str) -> float | None:
-    if not _NUMBER[decimal].fullmatch(cell):
-        return _TRUTH_VALUES.get(cell.lower())
-    digits = re.sub(rf"[^-+\deE{decimal}]", "", cell.replace("\u2212", "-"))
-    return float(digits.replace(",", "."))
+    found = {cell: figure_value(cell, decimal) for cell in present(column.cells)}
+    values = looked_up(column.cells, {cell: n for cell, n in found.items() if n is not None})
+    if not (strays := [cell for cell, number in found.items() if number is None]):
+        return values
+    n_strays = sum(found.get(cell, 0) is None for cell in column.cells)
+    misspelled = [cell for cell in strays if _resembles_a_number(cell) or has_a_usual_unit(cell)]
+    cure = f"To train on the column as categories, {column.how_to_declare('nominal')}."
+    if misspelled or n_strays > _MOST_STRAYS * (n_strays + np.isfinite(values).sum()):
+        place = column.place((misspelled or strays)[0])
+        raise InputError(f"{place} is not a number like 1{decimal}5. Correct it. {cure}")
+    more = f", as do {n_strays - 1} more cells" if n_strays > 1 else ""
+    say = note if column.origin.lines else warn  # Rows in memory have no account of the reading.
+    say(f"{column.place(strays[0])} is no number, so it counts as missing{more}. {cure}")
+    return values

@@ -78,21 +78,6 @@ def holds_parsed(column: RawColumn, kind: Kind) -> ParsedCells | None:
     return cells if isinstance(cells, ParsedCells) and cells.column.kind == kind else None
 
 
-def with_booleans_as_numbers(column: RawColumn) -> RawColumn:
-    parsed = holds_parsed(column, "nominal")
-    if parsed and parsed.column.values == BOOLEANS:
-        return typed_column(Column(column.name), parsed.values)
-    return column
-
-
-def with_flags_as_categories(column: RawColumn) -> RawColumn:
-    """A column that is declared as numbers and holds both 0 and 1, and nothing else."""
-    parsed = holds_parsed(column, "numeric")
-    if parsed and column.kind and np.array_equal(np.unique(parsed.values), (0, 1)):
-        return typed_column(Column(column.name, "nominal", ("0", "1")), parsed.values)
-    return column
-
-
 def with_numbers_parsed(column: RawColumn) -> RawColumn:
     cells = column.cells
     if isinstance(cells, ParsedCells):
@@ -117,11 +102,14 @@ def as_numbers(cells: Sequence[str]) -> Sequence[str]:
 
 def _parsed(cells: Sequence[str]) -> tuple[Array, str] | None:
     given: Array | slice = slice(None)
-    values, others = np.full(len(cells), np.nan), _beside_figures(cells)
+    values, others = (
+        np.full(len(cells), np.nan),
+        beside_figures("".join(cells).encode(errors="replace")),
+    )
     if others not in ("", ".", ",") or "" in cells or "-" in cells:
         given = np.array([cell.lower() not in NOT_AVAILABLE for cell in cells])
         cells = list(compress(cells, given))
-        others = _beside_figures(cells)
+        others = beside_figures("".join(cells).encode(errors="replace"))
     if cells and others in ("", ".", ","):
         texts = "\n".join(cells).replace(",", ".").split("\n") if others == "," else cells
         with suppress(ValueError):
@@ -130,7 +118,7 @@ def _parsed(cells: Sequence[str]) -> tuple[Array, str] | None:
     return None
 
 
-def _beside_figures(cells: Sequence[str]) -> str:
-    """The one other character that the cells hold, or two of them if there are more."""
-    rest = "".join(cells).encode(errors="replace").translate(None, _FIGURES)
+def beside_figures(text: bytes) -> str:
+    """The one other character that it holds, or two of them if there are more."""
+    rest = text.translate(None, _FIGURES)
     return (rest[:1] + rest.lstrip(rest[:1])[:1]).decode("latin-1")

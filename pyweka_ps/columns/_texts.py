@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from .._table import Array
-from ._cells import BLANKS, NOT_AVAILABLE, RawColumn, looked_up
+from .._errors import warn
+from .._table import Array, Column
+from ._cells import BLANKS, NOT_AVAILABLE, RawColumn, looked_up, present
 from ._parsed_cells import holds_parsed
+from ._reading import Reading
 
 _MOST_CATEGORIES = 20  # With more values than this, a column must show that they are categories.
 _MOST_UNREPEATED_CATEGORIES = 9
@@ -22,9 +24,34 @@ _THAI_TO_KHMER = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _WORD = re.compile(
     rf"[{_HAN_AND_KANA}]{{1,2}}|[{_THAI_TO_KHMER}]{{1,4}}|[^\s{_HAN_AND_KANA}{_THAI_TO_KHMER}]+"
 )
+_NESTED = re.compile(r"""\[[-+\d.e\s,]*\d[.\s]*\]|\{\s*["'][^"']*["']\s*:.*\}""", re.DOTALL)
 
 
-def holds_text(cells: Sequence[str]) -> bool:
+class Texts(Reading):
+    kind, title = "string", "Text"
+
+    @staticmethod
+    def suits(column: RawColumn) -> bool:
+        distinct = present(column.cells)
+        if all(map(_NESTED.fullmatch, distinct)):
+            cure = "leave it out with --ignore" if column.origin.lines else "drop it"
+            warn(
+                f"{column.place(distinct[0])} is a list of numbers or an object, but is read as "
+                f"text. Give each of its values a column, or {cure}."
+            )
+        return _holds_text(column.cells)
+
+    def apply(self, column: RawColumn) -> tuple[Array, Column]:
+        """Each cell's index among the distinct texts. A ? is missing, unless training had it."""
+        if parsed := holds_parsed(column, "string") or holds_parsed(column, "nominal"):
+            return parsed.values, self.stored._replace(values=parsed.column.values)
+        blanks = {""} if "?" in self.stored.values else BLANKS
+        texts = tuple(sorted(map(str, set(column.cells) - blanks)))
+        codes = looked_up(column.cells, {text: code for code, text in enumerate(texts)})
+        return codes, self.stored._replace(values=texts)
+
+
+def _holds_text(cells: Sequence[str]) -> bool:
     """Whether cells that are neither numbers nor dates are text, and not categories.
 
     Sentences are text however often they repeat. Shorter values are text if they seldom repeat,
@@ -68,14 +95,5 @@ def repeats_short_values(texts: Sequence[str]) -> bool:
         n_words <= _MOST_WORDS_IN_A_CATEGORY * len(distinct)
         and len(texts) >= _ROWS_PER_CATEGORY * len(distinct)
         and max(map(len, distinct)) <= _LONGEST_CATEGORY
-        and not holds_text(texts)
+        and not _holds_text(texts)
     )
-
-
-def read_texts(column: RawColumn, known: Sequence[str]) -> tuple[Array, tuple[str, ...]]:
-    """Each cell's index among the distinct texts, and those. A ? is missing, unless it is known."""
-    if parsed := holds_parsed(column, "string") or holds_parsed(column, "nominal"):
-        return parsed.values, parsed.column.values
-    blanks = {""} if "?" in known else BLANKS
-    texts = tuple(sorted(map(str, set(column.cells) - blanks)))
-    return looked_up(column.cells, {text: code for code, text in enumerate(texts)}), texts

@@ -12,7 +12,7 @@ import numpy as np
 from .._errors import InputError, listed, warn
 from .._table import Array
 from ._cells import RawColumn, present, without_marks
-from ._numbers import is_number
+from ._figures import is_number
 from ._parsed_cells import holds_parsed
 
 _MONEY = r"(?:US|R|[AC])?\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?|zł"
@@ -56,14 +56,12 @@ _SIZES = {
     },
     "months": {"month months": "1", "yr yrs year years": "12"},
     "euros": {"€ eur": "1"},
-    "sterling": {"£ gbp": "1"},
+    "sterling": {"£ gbp pound pounds": "1"},
 }
-_UNITS = {
-    spelling: (quantity, Fraction(size))
-    for quantity, sizes in _SIZES.items()
-    for spellings, size in sizes.items()
-    for spelling in spellings.split()
-}
+_UNITS = [
+    {name: Fraction(size) for names, size in sizes.items() for name in names.split()}
+    for sizes in _SIZES.values()
+]
 
 
 class _Measure(NamedTuple):
@@ -101,8 +99,14 @@ def _factor(unit: str, wanted: str) -> Fraction | None:
     """What a number of ``unit`` is multiplied by to be one of ``wanted``."""
     if unit == wanted:
         return Fraction(1)
-    have, want = _UNITS.get(unit.lower()), _UNITS.get(wanted.lower())
-    return have[1] / want[1] if have and want and have[0] == want[0] else None
+    have, want = unit.lower(), wanted.lower()
+    # The other unit tells whether pounds are a mass or money.
+    return next((size[have] / size[want] for size in _UNITS if have in size and want in size), None)
+
+
+def has_a_usual_unit(cell: str) -> bool:
+    units = [each.unit for each in _measures([cell]).values()]
+    return any(_MEASURE.fullmatch(u) or any(u.lower() in size for size in _UNITS) for u in units)
 
 
 def holds_measures(column: RawColumn) -> bool:

@@ -26,7 +26,7 @@ def merged_copies(examples: Examples, copies: Copies) -> tuple[Examples, Array, 
             f"the {FOLDS} folds that calibrate the probabilities. Add more distinct rows."
         )
     weights = np.ones(n_rows) if examples.weights is None else examples.weights
-    labels = (row.tobytes() for row in examples.labels_of(np.arange(n_rows)))
+    labels = (row.tobytes() for row in np.hstack([examples.Y, examples.labels.known]))
     merged = numbered(zip(groups.tolist(), copies.equal.tolist(), labels, strict=True))
     firsts = np.unique(merged, return_index=True)[1]
     summed = np.bincount(merged, weights / weights.max() / sizes[groups])

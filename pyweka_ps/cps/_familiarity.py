@@ -57,7 +57,10 @@ def _are_learned(rows: Array, held_out: HeldOut, rule: Rule) -> bool:
     """Whether these rows' held-out answers are about as good as their commonest set would be."""
     if len(rows) < _FEWEST_EMPTY:
         return False
-    Y, chosen = held_out.Y[rows] == 1, np.concatenate([*map(rule.decide, held_out.batches)])[rows]
+    Y, chosen = (
+        held_out.labels.on[rows],
+        np.concatenate([*map(rule.decide, held_out.batches)])[rows],
+    )
     hits, either = (Y & chosen).sum(axis=1), (Y | chosen).sum(axis=1)
     accuracy = np.where(either, hits / either.clip(1), 1).mean()
     return bool(accuracy >= count_label_sets(Y).counts.max() / len(rows) - _TOLERANCE)

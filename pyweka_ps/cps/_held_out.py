@@ -7,6 +7,7 @@ import numpy as np
 
 from .._table import Array
 from .._threads import in_threads
+from ..labels import Labels
 from ..model import Opinion, SetScores
 from ._mixture import fit_mixture
 from ._training_set import TrainingSet
@@ -19,7 +20,7 @@ _ROWS_AT_ONCE = 100
 class HeldOut:
     """Rows of the training data, with probabilities from fits that did not see them."""
 
-    Y: Array  # NaN where unknown.
+    labels: Labels
     weights: Array
     groups: Array  # Copies have the same number.
     batches: list[SetScores]
@@ -44,7 +45,7 @@ def held_out(
 
     validation, places = training.validation(), np.argsort(training.order)[merged]
     return HeldOut(
-        Y=np.where(validation.known, validation.Y, np.float32(np.nan)),
+        labels=validation.labels,
         weights=validation.weights,
         groups=validation.groups,
         batches=[b for batches in in_threads(scores_of, _folds(validation), jobs) for b in batches],

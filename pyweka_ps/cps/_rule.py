@@ -20,7 +20,7 @@ def fit_rule(training: TrainingSet, rows: HeldOut, objective: str) -> BestExpect
         micro_threshold=_f1_threshold(chances.ravel()),
         macro_thresholds=np.array([_f1_threshold(each) for each in chances.T]),
         cuts=CUTS,
-        precisions=precision_bounds(chances, rows.Y, rows.weights),
+        precisions=precision_bounds(chances, rows.labels, rows.weights),
     )
 
 

@@ -20,6 +20,7 @@ from ..encoding import (
     with_rare_categories_withheld,
     without_row_numbers,
 )
+from ..labels import Labels
 from ._label_sets import LEAST_COUNT, counts_by_group, label_sets
 
 FOLDS = 5
@@ -51,8 +52,7 @@ class TrainingSet:
     features: Csr
     counted: Array  # Which features are amounts or the terms of a free text.
     terms: Array  # Which are such terms.
-    Y: Array  # An unknown cell is False.
-    known: Array  # Which cells of Y are known.
+    labels: Labels
     groups: Array  # Copies have one group, and stand together. The groups count up from 0.
     weights: Array  # Their sum is the number of groups.
     # A row's probability of each known set, and then of each label. It is 0 or 1 if all is known.
@@ -79,19 +79,16 @@ class TrainingSet:
             shuffled = shuffled[np.argsort(~np.isin(shuffled, groups[wanted]), kind="stable")]
         groups = np.argsort(shuffled)[groups]
         order = np.argsort(groups, kind="stable")
-        Y, groups = examples.Y[order], groups[order]
-        all_known = np.broadcast_to(True, Y.shape)  # It takes no memory.
-        known = all_known if examples.known is None else examples.known[order]
+        labels, groups = examples.labels.take(order), groups[order]
         weights = np.ones(n_rows) if examples.weights is None else examples.weights[order]
         weights = (weights / weights.max()).clip(_LEAST_WEIGHT)
-        found = label_sets(Y, known, groups)
+        found = label_sets(labels.on, labels.known, groups)
         counted, terms = counted_features(data)
         return TrainingSet(
             features=data.table.values[order],
             counted=counted,
             terms=terms,
-            Y=Y,
-            known=known,
+            labels=labels,
             groups=groups,
             weights=weights / (weights.sum() / n_groups),
             targets=sparse.hstack([found.memberships, found.labels], format="csr"),
@@ -100,6 +97,14 @@ class TrainingSet:
             n_validation=n_validation,
             seed=random.randint(2**31),
         )
+
+    @property
+    def Y(self) -> Array:
+        return self.labels.on
+
+    @property
+    def known(self) -> Array:
+        return self.labels.known
 
     @property
     def n_groups(self) -> int:
@@ -155,8 +160,7 @@ class TrainingSet:
         return replace(
             self,
             features=self.features[rows],
-            Y=self.Y[rows],
-            known=self.known[rows],
+            labels=self.labels.take(rows),
             groups=self.groups[rows],
             weights=self.weights[rows],
             targets=self.targets[rows],

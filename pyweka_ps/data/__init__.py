@@ -6,8 +6,12 @@ from ._arrays import (
     plain as plain,
     with_header as with_header,
 )
-from ._dataset import Dataset, features_of as features_of, labelled as labelled
-from ._frames import as_frame as as_frame, is_pandas_frame as is_pandas_frame
+from ._dataset import (
+    Dataset,
+    features_of as features_of,
+    labelled as labelled,
+    labels_of as labels_of,
+)
 from ._inputs import (
     Columns as Columns,
     Examples as Examples,
@@ -23,12 +27,6 @@ from ._predictions import Answers as Answers, Layout as Layout
 from ._splitting import on_value as on_value, split_table as split_table
 from ._to_instances import labels_first as labels_first, to_instances
 from ._types import MatrixLike as MatrixLike
-from ._unknown_labels import (
-    has_all_labels as has_all_labels,
-    has_any_label as has_any_label,
-    labelled_rows as labelled_rows,
-    whole_rows as whole_rows,
-)
 from .loading import (
     SheetSource as SheetSource,
     Source as Source,
@@ -38,10 +36,10 @@ from .loading import (
     load_csv,
     load_dataset,
     load_file,
+    open_file as open_file,
     open_grouped as open_grouped,
     open_in_parts as open_in_parts,
     open_source as open_source,
-    source_of_bytes as source_of_bytes,
     with_test_set as with_test_set,
     without_group as without_group,
 )

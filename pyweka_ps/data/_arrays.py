@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from .._table import Array, Header, Values
-from ._in_memory import table_with_columns
+from ..io import grid_with_columns
 
 Result = TypeVar("Result")
 
@@ -82,7 +82,7 @@ def column_names(values: object) -> list[str] | None:
     """The names of a frame's, of dicts' or of a loaded matrix's columns, if it has any."""
     if (header := header_of(values)) is not None:
         return [column.name for column in header]
-    table = table_with_columns(values)
+    table = grid_with_columns(values)
     return table.names if table and table.named else None
 
 
@@ -90,8 +90,8 @@ def as_array(matrix: object) -> Array:
     """A frame, a list of dicts, a sparse matrix or nested lists as a dense array."""
     if sparse.issparse(matrix):
         return sparse.csr_matrix(matrix).toarray()
-    table = table_with_columns(matrix)
-    return table.values() if table else np.asarray(matrix)
+    table = grid_with_columns(matrix)
+    return table.matrix() if table else np.asarray(matrix)
 
 
 def plain(values: Values) -> Values:

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from .._table import Array, Header, Table
-from ..labels import MOST_WIDE_LABEL_CELLS, label_type, read_tag_lists
-from ._arrays import as_array, column_names, plain, with_header
+from .._table import Array, Table, binary_column
+from ..io import as_frame, grid_of_cells, grid_with_columns, is_pandas_frame, numbered_names
+from ..labels import MOST_WIDE_LABEL_CELLS, Labels, read_tag_lists
+from ._arrays import as_array, column_names, header_of, plain, with_header
 from ._features import read_features
-from ._frames import as_frame, is_pandas_frame, make_frame
-from ._in_memory import numbered_names, table_of_cells, table_with_columns
-from ._unknown_labels import has_all_labels, labelled_rows
+from ._pandas import make_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +30,7 @@ class Dataset:
         A category or a text is its index, and a missing value is NaN. ``X`` and ``X[rows]`` carry
         the columns' names, types and texts to the estimators. ``to_frame`` gives the values back.
     Y : array of shape (n_rows, n_labels)
-        Integers 0 and 1; floats with NaN if the file has missing labels. Past ten million cells
+        Integers 0 and 1; floats with NaN if the file has missing labels. Past two million cells
         they have 16 or 32 bits.
     weights : array of shape (n_rows,) or None
         The file's row weights, for ``sample_weight``. None when they are all 1.
@@ -43,17 +42,17 @@ class Dataset:
     weights: Array | None = None
 
     def __post_init__(self) -> None:
-        if tags := read_tag_lists(self.Y):
-            object.__setattr__(self, "Y", with_header(*tags))
+        if (tags := read_tag_lists(self.Y)) is not None:
+            object.__setattr__(self, "Y", with_header(tags.matrix(), tags.header))
         for field in ("X", "Y", "weights"):
             values = getattr(self, field)
             if sparse.issparse(values) and (field == "Y" or values.format != "csr"):
                 values = as_array(values) if field == "Y" else values.tocsr()
             elif isinstance(values, list | tuple):
-                is_matrix = not (table_with_columns(values) or table_of_cells(values))
+                is_matrix = not (grid_with_columns(values) or grid_of_cells(values))
                 values = np.asarray(values, None if is_matrix else object)
             object.__setattr__(self, field, values)
-        if table_with_columns(self.X) is None and np.ndim(self.X) == 1 and table_of_cells(self.X):
+        if grid_with_columns(self.X) is None and np.ndim(self.X) == 1 and grid_of_cells(self.X):
             object.__setattr__(self, "X", np.asarray(self.X, object)[:, np.newaxis])
 
     @property
@@ -82,15 +81,15 @@ class Dataset:
 
         Labels are counted in the known cells, and label sets in the rows with no unknown cell.
         """
-        Y, is_whole = as_array(self.Y), has_all_labels(self.Y)
+        Y, n_whole = as_array(self.Y), 0
         counts, n_known = np.zeros((2, Y.shape[1]), dtype=int)
         sets: set[bytes] = set()
-        for rows in np.array_split(np.arange(len(Y)), 1 + Y.size // MOST_WIDE_LABEL_CELLS):
-            on = Y[rows] == 1
-            counts += on.sum(axis=0)
-            n_known += (Y[rows] == Y[rows]).sum(axis=0)
-            sets.update(row.tobytes() for row in np.packbits(on[is_whole[rows]], axis=1))
-        n_whole = int(is_whole.sum())
+        for part in np.array_split(Y, 1 + Y.size // MOST_WIDE_LABEL_CELLS):
+            labels = Labels.of(part)
+            counts += labels.on.sum(axis=0)
+            n_known += labels.known.sum(axis=0)
+            n_whole += int(labels.is_whole.sum())
+            sets.update(row.tobytes() for row in np.packbits(labels.on[labels.is_whole], axis=1))
         return {
             "rows": self.X.shape[0],
             "features": len(self.feature_names),
@@ -117,14 +116,17 @@ def _rows_of(values: Any, rows: "ArrayLike | slice") -> Any:
 
 
 def make_dataset(
-    name: str, features: Table, Y: Array, labels: Header, weights: Array | None = None
+    name: str, features: Table, labels: Labels, weights: Array | None = None
 ) -> Dataset:
-    Y = Y.astype(label_type(Y.shape, not has_all_labels(Y).all()), copy=False)
     if weights is not None and (weights == 1).all():
         weights = None
-    return Dataset(
-        name, with_header(features.values, features.header), with_header(Y, labels), weights
-    )
+    Y = with_header(labels.matrix(), labels.header)
+    return Dataset(name, with_header(features.values, features.header), Y, weights)
+
+
+def labels_of(data: Dataset) -> Labels:
+    header = header_of(data.Y) or tuple(map(binary_column, data.label_names))
+    return Labels.of(as_array(data.Y), header)
 
 
 def features_of(data: Dataset) -> Table:
@@ -133,5 +135,5 @@ def features_of(data: Dataset) -> Table:
 
 def labelled(data: Dataset) -> Dataset:
     """Without the rows of which no label is known."""
-    rows = labelled_rows(data.Y, data.name)
+    rows = labels_of(data).tagged_rows(data.name)
     return data if len(rows) == len(data.Y) else data.take(rows)

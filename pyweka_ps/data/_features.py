@@ -7,11 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from .._errors import InputError, warn
+from .._read_options import ReadOptions
 from .._table import Column, Header, Table, Values
-from ..columns import places_of, recode
+from ..columns import places_of, read_as_trained, read_for_training, recode, under_header
+from ..io import grid_of_cells, grid_with_columns, numbered_names
 from ._arrays import HeadedArray, HeadedMatrix, column_names, plain
-from ._frames import sparse_table
-from ._in_memory import numbered_names, table_of_cells, table_with_columns
+from ._pandas import sparse_table
 from ._types import MatrixLike
 
 
@@ -20,8 +21,11 @@ def read_features(X: MatrixLike) -> tuple[Table, bool]:
     X = _checked_form(X)
     if (coded := _coded_table(X)) is not None:
         return coded
-    if in_memory := table_with_columns(X) or table_of_cells(X):
-        return _checked(in_memory.read_for_training()), in_memory.named
+    if in_memory := grid_with_columns(X) or grid_of_cells(X):
+        if not in_memory.names:
+            raise InputError("X has no columns. Give it at least one.")
+        columns = [*map(in_memory.whole_column, range(in_memory.width))]
+        return _checked(read_for_training(columns, ReadOptions())), in_memory.named
     return _matrix_table(X), False
 
 
@@ -42,8 +46,9 @@ def features_as_trained(X: MatrixLike, header: Header, named: bool, estimator: s
     if (coded := _coded_table(X)) is not None:
         table, has_names = coded
         return recode(table.select(places(table.names, has_names)), header)
-    if in_memory := table_with_columns(X) or table_of_cells(X, header):
-        return _checked(in_memory.read_as_trained(places(in_memory.names, in_memory.named), header))
+    if in_memory := grid_with_columns(X) or grid_of_cells(X, header):
+        columns = [*map(in_memory.whole_column, places(in_memory.names, in_memory.named))]
+        return _checked(under_header(read_as_trained(columns, header, ReadOptions()), header))
     table = _matrix_table(X)
     places(table.names, has_names=False)
     _check_codes(table, header)

@@ -9,14 +9,13 @@ from .. import bridge
 from .._errors import InputError, listed, warn
 from .._table import Array, Header, Table, binary_column
 from ..columns import IF_A_FRACTION, are_iso_dates, is_fraction, label_order, recode
-from ..labels import read_tag_lists
+from ..io import grid_with_columns
+from ..labels import Labels, read_tag_lists
 from ._arrays import as_array, column_names, header_of
 from ._dataset import Dataset, make_dataset
 from ._features import features_as_trained, read_features
-from ._in_memory import table_with_columns
 from ._instances import from_instances, relation_hint
 from ._types import MatrixLike
-from ._unknown_labels import has_all_labels, labelled_rows, whole_rows
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -51,22 +50,17 @@ class Columns:
 @dataclass(frozen=True, eq=False)
 class Examples:
     table: Table
-    Y: Array  # Boolean. An unknown cell is False.
+    labels: Labels
     weights: Array | None
     columns: Columns
-    known: Array | None = None  # Which cells of Y are known, unless all are.
+
+    @property
+    def Y(self) -> Array:
+        return self.labels.on
 
     def take(self, rows: Array) -> "Examples":
-        weights, known = (
-            None if each is None else each[rows] for each in (self.weights, self.known)
-        )
-        return Examples(self.table.take(rows), self.Y[rows], weights, self.columns, known)
-
-    def labels_of(self, rows: Array) -> Array:
-        """With NaN where they are unknown."""
-        return (
-            self.Y[rows] if self.known is None else np.where(self.known[rows], self.Y[rows], np.nan)
-        )
+        weights = None if self.weights is None else self.weights[rows]
+        return Examples(self.table.take(rows), self.labels.take(rows), weights, self.columns)
 
 
 def read_examples(
@@ -81,28 +75,25 @@ def read_examples(
     if y is None:
         raise InputError("This estimator requires y to be passed, but the target y is None.")
     table, named = read_features(X)
-    Y, labels, dtype, binary_classes = _read_labels(y)
-    if len(Y) != table.n_rows:
-        raise InputError(f"X has {table.n_rows} rows and Y has {len(Y)}. Give each row its labels.")
-    if column_names(y) and set(table.names) >= {label.name for label in labels}:
-        warn(f"X has the label columns too, such as '{labels[0].name}'. Drop them from X.")
-    weights = _read_weights(sample_weight, len(Y))
-    rows = labelled_rows(Y, "the training data")
+    labels, dtype, binary_classes = _read_labels(y, table.n_rows)
+    if column_names(y) and set(table.names) >= set(labels.names):
+        warn(f"X has the label columns too, such as '{labels.names[0]}'. Drop them from X.")
+    weights = _read_weights(sample_weight, len(labels))
+    rows = labels.tagged_rows("the training data")
     if weights is not None:
         rows = rows[weights[rows] > 0]
         if not len(rows):
             raise InputError("Every sample weight is zero. Give some rows a weight above zero.")
-    if whole_sets:
-        rows = rows[whole_rows(Y[rows], [label.name for label in labels], "the training data")]
-    features = tuple(c._replace(values=()) if c.kind == "string" else c for c in table.header)
-    columns = Columns(features, labels, named, dtype, binary_classes)
-    known = None if has_all_labels(Y)[rows].all() else ~np.isnan(Y)
-    if known is not None and len(unseen := np.flatnonzero(~known[rows].any(axis=0))):
-        names = listed(labels[label].name for label in unseen)
+    if whole_sets and not labels.are_all_known:
+        rows = rows[labels.take(rows).whole_rows("the training data")]
+    if not labels.are_all_known and (is_unseen := ~labels.known[rows].any(axis=0)).any():
+        names = listed(labels.header[label].name for label in np.flatnonzero(is_unseen))
         warn(f"No training row says whether it has {names}, so that is learned as never on.")
-        known[:, unseen] = True
-    examples = Examples(table, Y == 1, weights, columns, known)
-    return examples if len(rows) == len(Y) else examples.take(rows)
+        labels = labels.with_off(np.asarray(is_unseen))
+    features = tuple(c._replace(values=()) if c.kind == "string" else c for c in table.header)
+    columns = Columns(features, labels.header, named, dtype, binary_classes)
+    examples = Examples(table, labels, weights, columns)
+    return examples if len(rows) == len(labels) else examples.take(rows)
 
 
 def _data_of_instances(instances: "Instances", has_y: bool) -> Dataset:
@@ -130,10 +121,9 @@ def with_columns(data: Dataset) -> Dataset:
     """A data set of arrays or DataFrames, as the loaders would give it."""
     if header_of(data.X) is not None and header_of(data.Y) is not None:
         return data
-    table, (Y, labels, _, _) = read_features(data.X)[0], _read_labels(data.Y)
-    if len(Y) != table.n_rows:
-        raise InputError(f"X has {table.n_rows} rows and Y has {len(Y)}. Give each row its labels.")
-    return make_dataset(data.name, table, Y, labels, _read_weights(data.weights, len(Y)))
+    table = read_features(data.X)[0]
+    labels = _read_labels(data.Y, table.n_rows)[0]
+    return make_dataset(data.name, table, labels, _read_weights(data.weights, len(labels)))
 
 
 def read_for_prediction(X: Rows, columns: Columns, estimator_name: str) -> Table:
@@ -143,20 +133,29 @@ def read_for_prediction(X: Rows, columns: Columns, estimator_name: str) -> Table
     return features_as_trained(X, columns.features, columns.named, estimator_name)
 
 
-def in_label_order(y: MatrixLike, names: list[str]) -> Array:
-    """y as an array, by name if it has names. Tags that are not among those come last."""
-    if tags := read_tag_lists(y, names):
-        return tags[0]
-    return _read_labels(y)[0][:, label_order(column_names(y), names)]
+def in_label_order(y: MatrixLike, names: list[str]) -> Labels:
+    """By name if y has names. Tags that are not among those come last."""
+    if (tags := read_tag_lists(y, names)) is not None:
+        return tags
+    return Labels.of(_labels_in(y)[0].matrix()[:, label_order(column_names(y), names)])
 
 
-def _read_labels(y: MatrixLike) -> tuple[Array, Header, str, Array | None]:
-    if tags := read_tag_lists(y):
-        return tags[0].astype(np.float32), tags[1], "int64", None
+def _read_labels(y: MatrixLike, n_rows: int) -> tuple[Labels, str, Array | None]:
+    """Also returns the type to predict in, and the two values of a one-dimensional y."""
+    if len((found := _labels_in(y))[0]) != n_rows:
+        raise InputError(
+            f"X has {n_rows} rows and Y has {len(found[0])}. Give each row its labels."
+        )
+    return found
+
+
+def _labels_in(y: MatrixLike) -> tuple[Labels, str, Array | None]:
+    if (tags := read_tag_lists(y)) is not None:
+        return tags, "int64", None
     header = header_of(y)
-    if in_memory := table_with_columns(y):
+    if in_memory := grid_with_columns(y):
         header = tuple(map(binary_column, in_memory.names)) if in_memory.named else None
-        y = in_memory.values()
+        y = in_memory.matrix()
     try:
         Y = as_array(y)
     except ValueError:
@@ -176,11 +175,10 @@ def _read_labels(y: MatrixLike) -> tuple[Array, Header, str, Array | None]:
             f"'{Y[row, column]}'." + f" {IF_A_FRACTION}" * is_fraction(str(Y[row, column]))
         )
     dtype = Y.dtype.name if Y.dtype.kind in "biuf" and (Y == Y).all() else "int64"
-    header = header or tuple(binary_column(f"label{number}") for number in range(Y.shape[1]))
-    return Y.astype(np.float32), header, dtype, None
+    return Labels.of(Y, header or ()), dtype, None
 
 
-def _read_binary(y: Array) -> tuple[Array, Header, str, Array]:
+def _read_binary(y: Array) -> tuple[Labels, str, Array]:
     """A one-dimensional y is a single label, in scikit-learn's binary form."""
     from sklearn.utils.multiclass import type_of_target
 
@@ -193,8 +191,7 @@ def _read_binary(y: Array) -> tuple[Array, Header, str, Array]:
             "Give each row a list of its tags, or one column of 0 and 1 for each label."
         )
     classes = np.unique(y)
-    Y = (y != classes[0])[:, np.newaxis].astype(np.float32)
-    return Y, (binary_column("label0"),), "int64", classes
+    return Labels.of(np.c_[y != classes[0]]), "int64", classes
 
 
 def _read_weights(sample_weight: "ArrayLike | None", n_rows: int) -> Array | None:

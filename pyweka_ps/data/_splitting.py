@@ -22,7 +22,7 @@ from ..columns import (
     number_text,
     split_names,
 )
-from ..labels import check_label_cells, label_type
+from ..labels import Labels, check_label_cells
 from ._dataset import Dataset, make_dataset
 
 _LABELS_AT_ONCE = 100  # Bounds what a sparse file's labels take as floats.
@@ -89,22 +89,23 @@ def split_table(
     for column in features.header + label_table.header:
         if column.kind == "relational":
             raise InputError(f"column '{column.name}' is relational. Flatten it, or use --ignore.")
-    values = label_table.values
-    has_gaps = bool(np.isnan(values if isinstance(values, np.ndarray) else values.data).any())
-    Y: Array = np.empty(values.shape, label_type(values.shape, has_gaps))
+    on, is_unknown = np.zeros((2, table.n_rows, len(chosen)), dtype=bool)
     spellings: dict[str, str] = {}
     for start in range(0, len(chosen), _LABELS_AT_ONCE):
         part = label_table.select(range(start, min(start + _LABELS_AT_ONCE, len(chosen))))
         cells = np.array(part.dense(), order="F")
         for index, column in enumerate(part.header):
             spellings |= dict.fromkeys(_decode(column, cells[:, index]), column.name)
-        Y[:, start : start + _LABELS_AT_ONCE] = cells
+        own, places = Labels.of(cells, part.header), slice(start, start + _LABELS_AT_ONCE)
+        on[:, places] = own.on
+        if not own.are_all_known:  # Otherwise these pages stay untouched, and take no memory.
+            is_unknown[:, places] = ~own.known
     check_minus_one(spellings, lambda text: f"{text} in column '{spellings[text]}'")
     header = tuple(
         column if column.kind == "nominal" else binary_column(column.name, column.position)
         for column in label_table.header
     )
-    return make_dataset(name, features, Y, header, weights)
+    return make_dataset(name, features, Labels(header, on).hiding(is_unknown), weights)
 
 
 def _decode(column: Column, cells: Array) -> list[str]:

@@ -7,8 +7,8 @@ import numpy as np
 from .._errors import InputError
 from .._table import Array
 from ..columns import label_order
-from ..data import MatrixLike, as_array, column_names, labelled_rows
-from ..labels import read_tag_lists
+from ..data import MatrixLike, as_array, column_names
+from ..labels import Labels, read_tag_lists
 
 
 class Compared(NamedTuple):
@@ -24,8 +24,8 @@ def compared(
     Y_true: MatrixLike, Y_pred: MatrixLike, scores: "MatrixLike | None" = None
 ) -> Compared:
     """Rows of which no true label is known are left out."""
-    if scores is None and (listed := read_tag_lists(Y_true)):
-        Y_true, Y_pred = _with_same_tags(Y_true, Y_pred, [label.name for label in listed[1]])
+    if scores is None and (listed := read_tag_lists(Y_true)) is not None:
+        Y_true, Y_pred = _with_same_tags(listed, Y_pred)
     given = [Y_true, Y_pred, *([] if scores is None else [scores])]
     try:
         arrays = [_numbers(matrix) for matrix in given]
@@ -36,13 +36,13 @@ def compared(
         raise InputError(f"The shapes are {shapes}. Give all the shape (n_rows, n_labels).")
     names = [column_names(matrix) for matrix in given]
     wanted = next(filter(None, names), None)
-    rows = labelled_rows(arrays[0], "the test data")
+    rows = Labels.of(arrays[0]).tagged_rows("the test data")
     true, predicted, *ranked = (
         array[rows][:, label_order(own, wanted)] for array, own in zip(arrays, names, strict=True)
     )
     if any(np.isnan(each).any() for each in ranked):
         raise InputError("The scores hold NaN, which has no rank. Give each label a number.")
-    known = ~np.isnan(true)
+    known = Labels.of(true).known
     return Compared(
         true=_on(true, known, "Y_true", rows),
         predicted=_on(predicted, known, "Y_pred", rows),
@@ -51,18 +51,14 @@ def compared(
     )
 
 
-def _with_same_tags(
-    Y_true: MatrixLike, Y_pred: MatrixLike, names: list[str]
-) -> tuple[Array, Array]:
+def _with_same_tags(true: Labels, Y_pred: MatrixLike) -> tuple[Array, Array]:
     """Lists of tags as matrices, with a column for each tag that either has."""
-    if not (predicted := read_tag_lists(Y_pred, names)):
+    if (predicted := read_tag_lists(Y_pred, true.names)) is None:
         raise InputError(
             "The true labels are lists of tags, and the predicted ones are not. Use predict_tags, "
             "or make both matrices with scikit-learn's MultiLabelBinarizer."
         )
-    true = read_tag_lists(Y_true, [label.name for label in predicted[1]])
-    assert true is not None
-    return true[0], predicted[0]
+    return true.under(predicted.header).matrix(), predicted.matrix()
 
 
 def _numbers(matrix: MatrixLike) -> Array:

@@ -11,15 +11,7 @@ from sklearn.base import clone
 
 from .._estimator import Estimator
 from .._table import Array
-from ..data import (
-    Columns,
-    Dataset,
-    features_of,
-    has_any_label,
-    labelled,
-    read_for_prediction,
-    whole_rows,
-)
+from ..data import Columns, Dataset, features_of, labelled, labels_of, read_for_prediction
 from ..encoding import Copies
 from ..methods import Method, MultiLabelClassifier
 from ._facts import Facts
@@ -92,8 +84,8 @@ class Folds:
     ) -> "Folds":
         """By the test set, if there is one."""
         train, protocol = labelled(data), protocol.settled_for(data)
-        groups = None if groups is None else groups[has_any_label(data.Y)]
-        test_rows = np.flatnonzero(has_any_label((test or data).Y))
+        groups = None if groups is None else groups[labels_of(data).is_tagged]
+        test_rows = np.flatnonzero(labels_of(test or data).is_tagged)
         if test:
             split = np.arange(len(train.Y)), np.arange(len(test_rows))
             return Folds(train, labelled(test), [split], test_rows, protocol, groups)
@@ -103,7 +95,7 @@ class Folds:
     @staticmethod
     def of_test_set(data: Dataset) -> "Folds":
         """For a model that is trained already."""
-        test, rows = labelled(data), np.flatnonzero(has_any_label(data.Y))
+        test, rows = labelled(data), np.flatnonzero(labels_of(data).is_tagged)
         return Folds(test, test, [(np.arange(0), np.arange(len(rows)))], rows)
 
     @cached_property
@@ -120,7 +112,7 @@ class Folds:
         return Facts(
             test_rows=len(self.test.Y),
             label_cells=self.test.Y.size,
-            known_cells=self.test.Y.size - int(np.isnan(self.test.Y).sum()),
+            known_cells=int(labels_of(self.test).known.sum()),
             copies=self.n_copies,
             test_rows_in_training=n_in_training,
         )
@@ -138,7 +130,7 @@ class Folds:
         """Train and test on each fold in turn, or on one."""
         usable = np.arange(len(self.train.Y))
         if _needs_whole_sets(estimator):  # Here, so that it is said once and not for each fold.
-            usable = whole_rows(np.asarray(self.train.Y), self.train.label_names, self.train.name)
+            usable = labels_of(self.train).whole_rows(self.train.name)
         for train, test in self.splits if only is None else [self.splits[only]]:
             # A fold with no usable row is passed on as it is, for the method to refuse.
             kept = train[np.isin(train, usable)]

@@ -56,7 +56,7 @@ def outcome_of_fitted(
     outcome = Outcome(
         answers=answers,
         metrics=measures_of(
-            compared(in_label_order(test.Y, names), answers.labels, answers.scores)
+            compared(in_label_order(test.Y, names).matrix(), answers.labels, answers.scores)
         ),
         fit_seconds=fit_seconds,
         predict_seconds=predict_seconds,

@@ -111,7 +111,7 @@ class InnerFolds:
             except UnusableSettingError as fault:
                 return Trial(params, None, time.perf_counter() - started, str(fault))
             accuracies.append(
-                accuracy_of(compared(self.trainer.examples.labels_of(test), predicted))
+                accuracy_of(compared(self.trainer.examples.labels.take(test).matrix(), predicted))
             )
             if (seconds := time.perf_counter() - started) > budget:
                 return Trial(params, None, seconds, _OVER_BUDGET)
@@ -121,7 +121,9 @@ class InnerFolds:
         keep_top = method.keeps_top_label
         best = [
             two_stage_threshold(
-                self.scores(method, fold), self.trainer.examples.labels_of(test), keep_top
+                self.scores(method, fold),
+                self.trainer.examples.labels.take(test).matrix(),
+                keep_top,
             )
             for fold, (_, test) in enumerate(self.splits)
         ]

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from .._errors import InputError, SetupError
 from .._table import Array
-from ..data import Dataset, as_array, has_all_labels, labelled
+from ..data import Dataset, labelled, labels_of
 from ..learning import count_label_sets, decide, pruned_sets
 from ..methods import EnsemblePrunedSets, PrunedSets, check_settings
 from ._folds import evaluate_fold
@@ -48,7 +48,8 @@ def new_figure(width: float, height: float) -> "Figure":
 def _known_labels(data: Dataset) -> Array:
     if not data.label_names:
         raise InputError(f"{data.name} has no labels to draw. Name them with --labels.")
-    return as_array(data.Y)[has_all_labels(data.Y)] == 1
+    labels = labels_of(data)
+    return labels.on[labels.is_whole]
 
 
 def cooccurrence(

@@ -7,8 +7,8 @@ import numpy as np
 from .._errors import InputError, note
 from .._read_options import option
 from .._table import Array
-from ..columns import RawColumn, present
-from ..io import Sheet
+from ..columns import Origin, RawColumn, present
+from ._labels import Labels
 from ._lists import is_bracketed
 
 _FEW_ROWS, _SMALL_SHARE = 10, 0.1  # Up to either, taking them for "no tags" does little harm.
@@ -35,7 +35,7 @@ def untagged_rows(column: RawColumn, blank: str | None, is_filled: bool) -> Arra
     where = f"{n_empty:,} of {n_rows:,} rows"
     is_many = 2 * n_empty > n_rows or n_empty > max(_FEW_ROWS, _SMALL_SHARE * n_rows)
     if (in_blocks := _in_blocks(is_empty)).any() and 2 * n_empty <= n_rows:
-        where = _first_block(in_blocks, column.origin.lines)
+        where = _first_block(in_blocks, column.origin)
     if is_many or in_blocks.any():
         raise InputError(f"column '{column.name}' is empty in {where}. {_WHICH}")
     if n_empty:
@@ -46,17 +46,17 @@ def untagged_rows(column: RawColumn, blank: str | None, is_filled: bool) -> Arra
     return np.zeros(n_rows, dtype=bool)
 
 
-def unticked_rows(Y: Array, is_checked: Array, lines: Sequence[int], blank: str | None) -> Array:
+def unticked_rows(labels: Labels, is_checked: Array, origin: Origin, blank: str | None) -> Array:
     """Which rows are untagged although their labels are off: a checkbox cannot be left empty."""
-    is_off = (Y == 0).all(axis=1) & ~is_checked & (Y.shape[1] > 1)
+    is_off = labels.off.all(axis=1) & ~is_checked & (len(labels.header) > 1)
     in_blocks = _in_blocks(is_off)
     if blank is None and in_blocks.any():
-        raise InputError(f"every label is off in {_first_block(in_blocks, lines)}. {_WHICH}")
+        raise InputError(f"every label is off in {_first_block(in_blocks, origin)}. {_WHICH}")
     if str(blank).lower() != "unknown":
-        return np.zeros(len(Y), dtype=bool)
-    if in_blocks.any() or np.isnan(Y).any():
+        return np.zeros(len(labels), dtype=bool)
+    if in_blocks.any() or not labels.are_all_known:
         return in_blocks
-    return is_off & (2 * is_off.sum() > len(Y))
+    return is_off & (2 * is_off.sum() > len(labels))
 
 
 def _in_blocks(is_empty: Array) -> Array:
@@ -72,9 +72,9 @@ def _in_blocks(is_empty: Array) -> Array:
     return in_blocks
 
 
-def _first_block(in_blocks: Array, lines: Sequence[int]) -> str:
+def _first_block(in_blocks: Array, origin: Origin) -> str:
     start, end = _runs(in_blocks)[:, 0]
-    return f"all {end - start:,} rows from line {lines[start]} to line {lines[end - 1]}"
+    return f"all {end - start:,} rows from {origin.where(start)} to {origin.where(end - 1)}"
 
 
 def _runs(flags: Array) -> Array:
@@ -83,32 +83,31 @@ def _runs(flags: Array) -> Array:
 
 
 def with_blanks_read(
-    Y: Array, sheet: Sheet, columns: Sequence[int], blank: str | None, is_checked: Array
-) -> Array:
-    """``Y`` is the label columns as they were read, with NaN for an empty cell.
-
-    In a row that a person has checked, such a cell is off.
-    """
-    is_empty = np.zeros(Y.shape, dtype=bool)
-    for place in np.flatnonzero(np.isnan(Y).any(axis=0)).tolist():
-        is_empty[:, place] = _empty_cells(sheet.columns[columns[place]])
-    n_on, n_off, n_empty = (Y == 1).sum(axis=0), (Y == 0).sum(axis=0), is_empty.sum(axis=0)
+    labels: Labels, columns: Sequence[RawColumn], blank: str | None, is_checked: Array
+) -> Labels:
+    """``labels`` have their empty cells unknown. In a row that was checked, such a cell is off."""
+    if labels.are_all_known:
+        return labels
+    is_empty = np.zeros(labels.on.shape, dtype=bool)
+    for place in np.flatnonzero(~labels.known.all(axis=0)).tolist():
+        is_empty[:, place] = _empty_cells(columns[place].cells)
+    n_on, n_off, n_empty = (cells.sum(axis=0) for cells in (labels.on, labels.off, is_empty))
     # A few stray zeros do not make a sheet in which people write "no".
     is_of_ticks = 4 * n_off.sum() < n_on.sum() and 2 * n_off.sum() < n_empty.sum()
-    Y = np.where(is_empty & np.c_[is_checked], 0, Y) if is_checked.any() else Y
+    labels = labels.with_off(is_empty & np.c_[is_checked])
     if blank is None:
         if len(ticked := np.flatnonzero((n_empty > 0) & (n_on > 0) & ((n_off == 0) | is_of_ticks))):
             almost = "almost " if n_off[ticked[0]] else ""
             raise InputError(
-                f"the label column '{sheet.names[columns[ticked[0]]]}' holds {almost}only ticks "
+                f"the label column '{columns[ticked[0]].name}' holds {almost}only ticks "
                 f"and empty cells. Say what an empty cell means with {option('blank')}: no if "
                 "every row has been tagged, or unknown if some have not."
             )
-        return Y
+        return labels
     if blank.lower() == "no":
-        return np.where(is_empty, 0, Y)
+        return labels.with_off(is_empty)
     # Among ticks, a row with any mark has been tagged, so its empty cells are off.
-    return np.where(is_of_ticks & is_empty & ~np.isnan(Y).all(axis=1, keepdims=True), 0, Y)
+    return labels.with_off(is_of_ticks & is_empty & np.c_[labels.is_tagged])
 
 
 def _empty_cells(cells: Sequence[str]) -> Array:

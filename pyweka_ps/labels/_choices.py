@@ -1,71 +1,69 @@
 """A form's choices that hold commas, in cells where commas also stand between the choices."""
 
-import re
 from collections import Counter
-from collections.abc import Collection
-from itertools import pairwise
+from collections.abc import Collection, Iterator, Mapping
+from itertools import chain, pairwise
 
-from .._errors import listed, warn
+from .._errors import listed, note, warn
 from .._read_options import option
-from ..columns import RawColumn
+from ..columns import RawColumn, is_number
 
-_FEWEST_TOGETHER = 3
-_LAST_PART = re.compile(r"(?:or|and|etc|e\.g|i\.e)\b[ .]")
+_FEWEST_TO_DOUBT, _FEWEST_TO_BE_SURE = 3, 10
+
+_Pair = tuple[str, str]
 
 
 def with_choices_rejoined(
     column: RawColumn, parts_of: dict[str, list[str]], known: Collection[str]
 ) -> dict[str, list[str]]:
-    """``parts_of`` has each cell cut at every comma, and ``known`` the tags of training.
+    """``parts_of`` has each cell cut at every comma, and ``known`` names that are tags for sure.
 
-    A part is the rest of the one before if that never stands without it, and if it starts as no
-    choice does: with "or" or "and", or in lower case where the choices have capitals. So is a
-    part inside brackets.
+    Parts that only ever stand together, in one order, are one tag. Within a tag, a space follows
+    a comma, as in any prose.
     """
-    rows = [parts_of[cell] for cell in column.cells if parts_of.get(cell)]
-    counts = Counter(part for parts in rows for part in parts)
-    pairs = Counter(pair for parts in rows for pair in pairwise(parts))
-    has_capitals = not any(parts[0][0].islower() for parts in rows)
-
-    before_an_end = {first for first, second in pairs if _LAST_PART.match(second)}
-
-    def goes_on(first: str, second: str) -> bool:
-        is_in_lower_case = has_capitals and second.split()[0].islower()
-        is_bound = pairs[first, second] == counts[first] and (
-            counts[first] > 1 or second in before_an_end
-        )
-        return bool(_LAST_PART.match(second)) or (is_in_lower_case and is_bound)
-
-    joints = {pair for pair in pairs if goes_on(*pair) and not set(pair) <= set(known)}
+    counts, pairs = Counter[str](), Counter[_Pair]()
+    for cell in filter(parts_of.__contains__, column.cells):
+        counts.update(parts_of[cell])
+        pairs.update(pair for pair in pairwise(parts_of[cell]) if ", ".join(pair) in cell)
+    bound = {pair for pair, n in pairs.items() if n == counts[pair[0]] == counts[pair[1]]}
+    others = [counts[part] for part in counts.keys() - set(chain(*bound))]
+    # Where other tags are seen only once, two of them may also meet once by chance.
+    fewest = 1 if min(others, default=1) > 1 else 2
+    joints = {
+        pair
+        for pair in bound
+        if pairs[pair] >= fewest and not all(map(is_number, pair)) and set(pair).isdisjoint(known)
+    }
     joints |= {pair for name in known for pair in pairwise(name.split(", "))}
     tags_of = {cell: _joined(parts, joints) for cell, parts in parts_of.items()}
-    cure = f"To cut at every comma, give ',' as {option('tag_separator')}."
-    if whole := sorted({t for tags in tags_of.values() for t in tags if "," in t} - set(known)):
-        warn(f"In column '{column.name}', {listed(whole, 3)} each count as one tag. {cure}")
-    elif (
-        has_capitals
-        and not known
-        and (
-            bound := [
-                ", ".join(pair)
-                for pair, count in pairs.items()
-                if count == counts[pair[0]] == counts[pair[1]] >= _FEWEST_TOGETHER
-            ]
+    if whole := sorted(set(chain(*tags_of.values())) - counts.keys() - set(known)):
+        is_sure = all(pairs[pair] >= _FEWEST_TO_BE_SURE for pair in joints & bound)
+        (note if is_sure else warn)(
+            f"In column '{column.name}', {listed(whole, 3)} each count as one tag, since their "
+            "parts only stand together. To cut at every comma, give ',' as "
+            f"{option('tag_separator')}."
         )
-    ):
-        warn(
-            f"In column '{column.name}', the parts of {listed(bound, 3)} always stand together, "
-            "but each counts as a tag. If they are one, put ; between the tags. To silence this, "
-            f"give ',' as {option('tag_separator')}."
+    if shared := sorted(_shared_parts(counts, {p: n for p, n in pairs.items() if p not in bound})):
+        note(
+            f"In column '{column.name}', {listed(shared, 3)} never stands alone, but counts as a "
+            "tag. If it is a part of several tags, put ; between the tags."
         )
     return tags_of
 
 
-def _joined(parts: list[str], joints: set[tuple[str, str]]) -> list[str]:
+def _shared_parts(counts: Counter[str], pairs: Mapping[_Pair, int]) -> Iterator[str]:
+    """Such as Yes in "Yes, often" and "Yes, once". A parent before its children looks the same."""
+    for side in (0, 1):
+        beside_its_own = Counter[str]()
+        for pair, count in pairs.items():
+            beside_its_own[pair[side]] += count * (count == counts[pair[1 - side]])
+        yield from (p for p, n in beside_its_own.items() if n == counts[p] >= _FEWEST_TO_DOUBT)
+
+
+def _joined(parts: list[str], joints: set[_Pair]) -> list[str]:
     tags = parts[:1]
     for pair in pairwise(parts):
-        is_in_brackets = tags[-1][1:].count("(") > tags[-1].count(")") and ")" in "".join(parts)
-        if pair in joints or is_in_brackets:
+        if pair in joints:
             tags[-1] += f", {pair[1]}"
         else:
             tags.append(pair[1])

@@ -3,7 +3,7 @@
 The column NAME_filled_by_model repeats what was written, so that a person's correction shows. NAME
 is the column of tags, or "labels". For label columns, the record is a JSON object of the filled
 cells. A person who agrees with a guess says so in NAME_checked, and NAME_sample marks the rows that
-were drawn at random for them to check.
+were drawn at random for them to check. NAME_row_key ties these columns to their rows.
 """
 
 import json
@@ -17,9 +17,10 @@ import numpy as np
 from .._errors import InputError
 from .._read_options import spelled_out
 from .._table import Array
-from ..columns import NOT_AVAILABLE, label_value, shortened
+from ..columns import NOT_AVAILABLE, label_value, number_of, shortened
 from ..io import Sheet
 from ._label_columns import ticks_of
+from ._typed_tags import column_of_tags
 
 OF_LABELS = "labels"
 DRAWN, MEASURED = "x", "done"  # A sampled row, before and after a run has measured on it.
@@ -32,11 +33,12 @@ class AddedColumns(NamedTuple):
     confidence: str
     suggested: str
     sample: str
+    key: str
     checked: str
 
     @staticmethod
     def beside(target: str) -> "AddedColumns":
-        endings = _RECORD, "_confidence", "_suggested", "_sample", _CHECKED
+        endings = _RECORD, "_confidence", "_suggested", "_sample", "_row_key", _CHECKED
         return AddedColumns(*(target + ending for ending in endings))
 
 
@@ -45,7 +47,7 @@ def added_places(names: Sequence[str], tags: Sequence[str] = ()) -> list[int]:
 
     A person may add the one for checked rows, beside label columns or these columns of tags.
     """
-    added = {each for target in _targets(names) for each in AddedColumns.beside(target)}
+    added = {each for target in targets_in(names) for each in AddedColumns.beside(target)}
     added |= {target.lower() + _CHECKED for target in (OF_LABELS, *tags)}
     return [place for place, name in enumerate(names) if name.lower() in added]
 
@@ -56,18 +58,18 @@ def checked_rows(sheet: Sheet, target: str) -> Array:
 
 def sample_marks(sheet: Sheet, name: str) -> Array:
     """For each row DRAWN, MEASURED or nothing."""
-    place, marks = place_of(name, sheet.names), np.full(len(sheet.lines), "", dtype=object)
+    place, marks = sheet.index_of(name), np.full(len(sheet.lines), "", dtype=object)
     if place is not None:
         marks[marked_rows(sheet, name, besides=MEASURED)] = DRAWN
-        marks[[cell.lower() == MEASURED for cell in sheet.columns[place]]] = MEASURED
+        marks[[cell.lower() == MEASURED for cell in sheet.cells(place)]] = MEASURED
     return marks
 
 
 def marked_rows(sheet: Sheet, name: str, besides: str = "") -> Array:
     """The rows with a yes in this column, if the sheet has it. ``besides`` may stand there too."""
-    if (place := place_of(name, sheet.names)) is None:
+    if (place := sheet.index_of(name)) is None:
         return np.zeros(len(sheet.lines), dtype=bool)
-    cells = list(sheet.columns[place])
+    cells = list(sheet.cells(place))
     unmarked = NOT_AVAILABLE | {besides}
     values = {c: 0 if c.lower() in unmarked else label_value(c) for c in dict.fromkeys(cells)}
     if unclear := [cell for cell, value in values.items() if value is None]:
@@ -78,57 +80,56 @@ def marked_rows(sheet: Sheet, name: str, besides: str = "") -> Array:
     return np.array([values[cell] == 1 for cell in cells], dtype=bool)
 
 
-def place_of(name: str, names: Sequence[str]) -> int | None:
-    return next((place for place, own in enumerate(names) if own.lower() == name.lower()), None)
-
-
 def guessed_cells(
     sheet: Sheet, columns: Sequence[int], lists_tags: bool, separator: str | None
 ) -> Array | None:
     """Which cells of these columns are still a model's. None if no model has filled them."""
-    for target in _targets(sheet.names):
-        if target != OF_LABELS and place_of(target, sheet.names) is None:
+    for target in targets_in(sheet.names):
+        if target != OF_LABELS and sheet.index_of(target) is None:
             raise InputError(
                 f"column '{target}{_RECORD}' says what a model wrote in '{target}', and there is "
                 "no such column. If you renamed that, rename this one alike."
             )
-    if not lists_tags:
-        return _guessed_labels(sheet, columns)
-    each = [_guessed_tags(sheet, column, separator) for column in columns]
-    if all(cells is None for cells in each):
+    targets = [sheet.names[column] for column in columns] if lists_tags else [OF_LABELS]
+    if all(sheet.index_of(target + _RECORD) is None for target in targets):
         return None
-    none = np.zeros(len(sheet.lines), dtype=bool)
-    return np.column_stack([none if cells is None else cells for cells in each])
+    if lists_tags:
+        guessed = np.column_stack([_guessed_tags(sheet, column, separator) for column in columns])
+    else:
+        guessed = _guessed_labels(sheet, columns)
+    for own, column in zip(guessed.T, columns, strict=True):
+        own[:] = own[np.searchsorted(sheet.rows, sheet.rows_of(column))]  # As merged, with its top.
+    return guessed & ~np.column_stack([checked_rows(sheet, target) for target in targets])
 
 
-def _guessed_tags(sheet: Sheet, column: int, separator: str | None) -> Array | None:
-    if (place := place_of(sheet.names[column] + _RECORD, sheet.names)) is None:
-        return None
+def _guessed_tags(sheet: Sheet, column: int, separator: str | None) -> Array:
+    if (place := sheet.index_of(sheet.names[column] + _RECORD)) is None:
+        return np.zeros(len(sheet.rows), dtype=bool)
     guessed = [
-        record not in ("", "?") and _tags_in(record, separator) == _tags_in(cell, separator)
-        for record, cell in zip(sheet.columns[place], sheet.columns[column], strict=True)
+        record not in ("", "?") and tags_in(record, separator) == tags_in(cell, separator)
+        for record, cell in zip(
+            sheet.cells(place), column_of_tags(sheet, column).cells, strict=True
+        )
     ]
-    return np.array(guessed, dtype=bool) & ~checked_rows(sheet, sheet.names[column])
+    return np.array(guessed, dtype=bool)
 
 
-def _guessed_labels(sheet: Sheet, columns: Sequence[int]) -> Array | None:
-    if place_of(OF_LABELS + _RECORD, sheet.names) is None:
-        return None
+def _guessed_labels(sheet: Sheet, columns: Sequence[int]) -> Array:
     guessed = np.zeros((len(sheet.lines), len(columns)), dtype=bool)
-    cells = {sheet.names[column]: list(sheet.columns[column]) for column in columns}
-    ticks = {sheet.names[column]: word for column, word in ticks_of(sheet, columns).items()}
+    cells = {sheet.names[column]: list(sheet.cells(column)) for column in columns}
+    ticks = {sheet.names[columns[n]]: w for n, w in ticks_of([*map(sheet.column, columns)]).items()}
     for row, filled in filled_labels(sheet).items():
         written = {name: value for name, value in filled.items() if name in cells}
         own = {n: "1" if cells[n][row].lower() == ticks.get(n) else cells[n][row] for n in written}
         if _is_unchanged(written, own):
             guessed[row] = [name in written for name in cells]
-    return guessed & ~np.c_[checked_rows(sheet, OF_LABELS)]
+    return guessed
 
 
 def filled_labels(sheet: Sheet) -> dict[int, dict[str, int]]:
     """By row, what a model wrote in label columns."""
-    place, names, by_row = place_of(OF_LABELS + _RECORD, sheet.names), set(sheet.names), {}
-    for row, record in enumerate(() if place is None else sheet.columns[place]):
+    place, names, by_row = sheet.index_of(OF_LABELS + _RECORD), set(sheet.names), {}
+    for row, record in enumerate(() if place is None else sheet.cells(place)):
         if record in ("", "?"):
             continue
         with suppress(ValueError, RecursionError):
@@ -142,22 +143,21 @@ def filled_labels(sheet: Sheet) -> dict[int, dict[str, int]]:
 
 
 def columns_with_guesses(sheet: Sheet) -> set[str]:
-    targets = set(_targets(sheet.names))
+    targets = set(targets_in(sheet.names))
     of_labels = {name for filled in filled_labels(sheet).values() for name in filled}
     return of_labels | {name for name in sheet.names if name.lower() in targets}
 
 
-def _targets(names: Sequence[str]) -> list[str]:
+def targets_in(names: Sequence[str]) -> list[str]:
     return [name.lower().removesuffix(_RECORD) for name in names if name.lower().endswith(_RECORD)]
 
 
-def _tags_in(cell: str, separator: str | None) -> set[str]:
+def tags_in(cell: str, separator: str | None) -> frozenset[str]:
     """Sorting a cell's tags or spelling their list anew is no correction."""
     text = cell.replace(spelled_out(separator), ";") if separator else cell
-    # pandas makes 3.0 of the tag 3 in a column with gaps.
-    return {re.sub(r"^(\d+)\.0$", r"\1", tag.strip()) for tag in re.split(_AROUND_TAGS, text)} - {
-        ""
-    }
+    tags = {tag.strip() for tag in re.split(_AROUND_TAGS, text)} - {""}
+    # A program may make 3.0 of the tag 3, or 38.9 of 038.9, in one column and not in the other.
+    return frozenset(tag if number_of(tag) is None else str(number_of(tag)) for tag in tags)
 
 
 def _is_unchanged(written: dict[str, int], cells: dict[str, str]) -> bool:

@@ -1,4 +1,4 @@
-"""A sheet's label columns, as 0, 1 and NaN."""
+"""A sheet's label columns, by the words and numbers in their cells."""
 
 import re
 from collections.abc import Sequence
@@ -7,71 +7,67 @@ import numpy as np
 
 from .._errors import InputError, listed
 from .._read_options import option
-from .._table import UNKNOWN, Array, Header, binary_column
+from .._table import UNKNOWN, binary_column
 from ..columns import (
     IF_A_FRACTION,
     NOT_AVAILABLE,
     NumberCells,
+    RawColumn,
     check_minus_one,
     is_fraction,
     label_value,
     number_of,
 )
-from ..io import IF_NO_HEADER, Sheet
+from ._labels import Labels
 
 HOW_TO_NAME_TAGS = f"For one column of tags such as work;home, use {option('tags')}."
 _DENIAL = re.compile(r"(?:no|not|absent|negative|never|unknown|unsure|maybe|missing)\b|-\d")
 _OFF_OR_UNKNOWN = NOT_AVAILABLE - UNKNOWN - {""}
 
 
-def read_label_columns(sheet: Sheet, chosen: Sequence[int]) -> tuple[Array, Header]:
-    names = [sheet.names[index] for index in chosen]
-    if twice := [first for own, first in sheet.repeats.items() if {own, first} & set(names)]:
-        raise InputError(
-            f"more than one column is named {listed(dict.fromkeys(twice))}, and a label needs a "
-            f"name of its own. Rename one. {HOW_TO_NAME_TAGS} {IF_NO_HEADER}"
-        )
-    Y = np.empty((len(sheet.lines), len(chosen)))
-    spellings: dict[str, int] = {}
-    own_words = ticks_of(sheet, chosen)
-    for place, index in enumerate(chosen):
-        cells = sheet.columns[index]
+def read_label_columns(columns: Sequence[RawColumn]) -> Labels:
+    """An empty cell is unknown."""
+    Y = np.empty((len(columns[0].cells), len(columns)))
+    spellings: dict[str, RawColumn] = {}
+    own_words = ticks_of(columns)
+    for place, column in enumerate(columns):
+        cells = column.cells
         if isinstance(cells, NumberCells) and np.isin(cells.values, (0, 1)).all():
             Y[:, place] = cells.values
-            spellings |= {} if cells.values.all() else {"0": index}
+            spellings |= {} if cells.values.all() else {"0": column}
             continue
         meaning = {
-            c: 1 if c.lower() == own_words.get(index) else label_value(c)
+            c: 1 if c.lower() == own_words.get(place) else label_value(c)
             for c in dict.fromkeys(cells)
         }
         for cell, value in meaning.items():
             if value is None and cell.lower() not in NOT_AVAILABLE:
                 cure = f"Correct it, or check --labels. {HOW_TO_NAME_TAGS}"
                 raise InputError(
-                    f"line {sheet.lines[cells.index(cell)]}: '{cell[:60]}' in the label column "
-                    f"'{sheet.names[index]}' is not 0 or 1, yes or no, or true or false. "
+                    f"{column.origin.where(cells.index(cell))}: '{cell[:60]}' in the label column "
+                    f"'{column.name}' is not 0 or 1, yes or no, or true or false. "
                     + (IF_A_FRACTION if is_fraction(cell) else cure)
                 )
-            spellings.setdefault(cell, index)
+            spellings.setdefault(cell, column)
         Y[:, place] = np.array([meaning[cell] for cell in cells], dtype=float)
-    check_minus_one(spellings, lambda cell: sheet.column(spellings[cell]).place(cell))
+    check_minus_one(spellings, lambda cell: spellings[cell].place(cell))
     unclear = {cell.lower() for cell in spellings} & _OFF_OR_UNKNOWN
     if unclear and (Y == 1).any() and not (Y == 0).any():
         raise InputError(
             f"no label is marked as off, and {listed(sorted(unclear))} could mean off or unknown. "
             "Write 0 for off, or ? for unknown."
         )
-    return Y, tuple(binary_column(name, index) for name, index in zip(names, chosen, strict=True))
+    return Labels.of(Y, tuple(binary_column(column.name, column.position) for column in columns))
 
 
-def ticks_of(sheet: Sheet, chosen: Sequence[int]) -> dict[int, str]:
+def ticks_of(columns: Sequence[RawColumn]) -> dict[int, str]:
     """In a survey, a ticked cell holds its choice's text. By column, that text in lower case.
 
     Each column then has at most one word besides those for off, and no word is in two columns.
     """
     words, offs = {}, set()
-    for index in chosen:
-        cells = sheet.columns[index]
+    for index, column in enumerate(columns):
+        cells = column.cells
         if isinstance(cells, NumberCells) and (cells.values == 0).any():
             return {}
         spelled = {cell.lower() for cell in set(cells)}
@@ -81,7 +77,7 @@ def ticks_of(sheet: Sheet, chosen: Sequence[int]) -> dict[int, str]:
             return {}
         if others:
             words[index] = others.pop()
-    is_named_so = all(word in sheet.names[n].lower() for n, word in words.items())
+    is_named_so = all(word in columns[n].name.lower() for n, word in words.items())
     # Among 0 and 1, a lone word is a typo. Numbers are choices' codes only if there are several.
     could_be_slips = any(number_of(word) is not None for word in (*offs, *words.values()))
     are_codes = len(words) > 1 and not offs and not any(map(is_fraction, words.values()))

@@ -66,7 +66,10 @@ def list_items(cell: str, unquoted: bool) -> list[str] | None:
         return None
     skeleton = re.sub(_QUOTED, "_", text)
     if re.search(r"\{[^{}]*[:=]", skeleton):
-        raise InputError(f"holds JSON objects or dictionaries, and not tags. {_CURE}")
+        raise InputError(
+            f"holds JSON objects or dictionaries, and not tags. {_CURE} In JSON Lines, Parquet or "
+            "a DataFrame, objects with a name will do too."
+        )
     if re.match(r"[\[(]", inner) and enclosed:
         raise InputError(f"holds lists within a list, and not tags. {_CURE}")
     if not (enclosed or call) or re.search(r"(?<![^\s,])\.\.\.(?![^\s,])", skeleton[1:-1]):

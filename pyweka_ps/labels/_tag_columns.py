@@ -8,59 +8,59 @@ import numpy as np
 
 from .._errors import InputError, listed, warn
 from .._read_options import option
-from .._table import UNKNOWN, Array, Header, binary_column, numbered
+from .._table import UNKNOWN, Array, numbered
 from ..columns import ID_NAME, NumberCells, RawColumn
 from ..io import Sheet
 from ._blanks import untagged_rows
-from ._label_matrix import tag_matrix
-from ._tags import read_tags
+from ._labels import Labels
+from ._tags import TagCells
 from ._valued_tags import read_valued_tags
 
 _NUMBERING = re.compile(r"[ ._]?\d+$")
 _HARDLY_ANY = 0.05
+_MOST_NUMBERS_COMPARED = 100_000
 _SHORTEST_TEXT = 20  # On average.
 
 
 def read_tag_columns(
-    sheet: Sheet,
-    places: Sequence[int],
+    columns: Sequence[RawColumn],
     records: Array,
     separator: str | None,
     blank: str | None,
     known: Collection[str],
     is_filled: bool,
-) -> tuple[Array, Header]:
-    """A row of Y for each record, with the tags of all its cells. ``records`` numbers the rows."""
-    owners = np.tile(records, len(places))
-    cells = [cell for place in places for cell in sheet.columns[place]]
-    first = sheet.column(places[0])
+) -> tuple[Labels, TagCells | None]:
+    """Each record gets the tags of all its cells. ``records`` numbers the rows.
+
+    Also returns how the cells were cut, unless they give each name a value.
+    """
+    owners, origin = np.tile(records, len(columns)), columns[0].origin
+    cells = [cell for column in columns for cell in column.cells]
     if len(owners) > records.max() + 1:  # Beside a tag, NA or null only pads a short row.
         has_tag = np.bincount(owners, [bool(c) and c.lower() not in UNKNOWN for c in cells]) > 0
         pairs = zip(cells, has_tag[owners], strict=True)
         cells = ["" if is_tagged and c.lower() in UNKNOWN else c for c, is_tagged in pairs]
-    origin = replace(first.origin, lines=[*sheet.lines] * len(places))
-    column = RawColumn(", ".join(sheet.names[place] for place in places), cells, origin)
+    name = ", ".join(column.name for column in columns)
+    column = RawColumn(name, cells, replace(origin, lines=[*origin.lines] * len(columns)))
     joined = [""] * (records.max() + 1)
     for owner, cell in zip(owners.tolist(), cells, strict=True):
         joined[owner] = joined[owner] or cell
-    lines = np.array(sheet.lines)[np.unique(records, return_index=True)[1]].tolist()
-    whole = RawColumn(column.name, joined, replace(origin, lines=lines))
+    firsts = np.unique(records, return_index=True)[1].tolist() if origin.lines else []
+    whole = RawColumn(name, joined, replace(origin, lines=[origin.lines[row] for row in firsts]))
     untagged = untagged_rows(whole, blank, is_filled)
     column.check_lengths()
-    if valued := read_valued_tags(column, separator, known):
-        Y = np.full((len(joined), len(valued[1])), np.nan, dtype=np.float32)
-        is_said = np.array(
-            [bool(cell) or not joined[n] for n, cell in zip(owners, cells, strict=True)]
-        )
-        np.fmax.at(Y, owners[is_said], valued[0][is_said])
-        Y[untagged] = np.nan
-        return Y, tuple(map(binary_column, valued[1]))
-    by_cell, names = read_tags(column, separator, known)
+    if (valued := read_valued_tags(column, separator, known)) is not None:
+        is_said = np.array([bool(c) or not joined[n] for n, c in zip(owners, cells, strict=True)])
+        on, is_known = np.zeros((2, len(joined), len(valued.header)), dtype=bool)
+        np.logical_or.at(on, owners[is_said], valued.on[is_said])
+        np.logical_or.at(is_known, owners[is_said], valued.known[is_said])
+        return Labels(valued.header, on).hiding(~is_known | np.c_[untagged]), None
+    cut = TagCells(column, separator, known)
     rows: list[list[str] | None] = [None if is_untagged else [] for is_untagged in untagged]
-    for owner, tags in zip(owners.tolist(), by_cell, strict=True):
+    for owner, tags in zip(owners.tolist(), cut.rows, strict=True):
         so_far = rows[owner]
         rows[owner] = None if so_far is None or tags is None else so_far + tags
-    return tag_matrix(rows, names)
+    return Labels.of_tags(rows, cut.names), cut
 
 
 def records_by(sheet: Sheet, key: int, shared: Sequence[int]) -> tuple[Array, Sheet]:
@@ -68,46 +68,43 @@ def records_by(sheet: Sheet, key: int, shared: Sequence[int]) -> tuple[Array, Sh
 
     The rows of a record must agree in the ``shared`` columns.
     """
-    keys = list(sheet.columns[key])
+    keys = list(sheet.cells(key))
     for row in range(len(keys)):
-        if not keys[row] and (not row or any(sheet.columns[place][row] for place in shared)):
+        if not keys[row] and (not row or any(sheet.cells(place)[row] for place in shared)):
             raise InputError(f"line {sheet.lines[row]} has no '{sheet.names[key]}'. Give it one.")
         keys[row] = keys[row] or keys[row - 1]
     records = numbered(keys)
-    firsts = np.unique(records, return_index=True)[1].tolist()
-    columns, typed = (
-        [[cells[row] for row in firsts] for cells in each] for each in (sheet.columns, sheet.typed)
-    )
+    firsts = np.unique(records, return_index=True)[1]
+    sources = {index: rows[firsts] for index, rows in sheet.sources.items()}
     for place in shared:
-        for row, (record, cell) in enumerate(
-            zip(records.tolist(), sheet.columns[place], strict=True)
-        ):
-            if not columns[place][record]:
-                columns[place][record], typed[place][record] = cell, sheet.typed[place][row]
-            elif cell not in ("", columns[place][record]):
+        cells, chosen = list(sheet.cells(place)), firsts.tolist()
+        for row, record in enumerate(records.tolist()):
+            if not cells[chosen[record]]:
+                chosen[record] = row
+            elif cells[row] not in ("", cells[chosen[record]]):
                 raise InputError(
-                    f"{sheet.column(place).place(cell, row)} differs from line "
+                    f"{sheet.column(place).place(cells[row], row)} differs from line "
                     f"{sheet.lines[firsts[record]]}, which has the same '{sheet.names[key]}'. Make "
                     "them alike, or leave the column out with --ignore."
                 )
-    lines = [sheet.lines[row] for row in firsts]
-    return records, replace(sheet, columns=columns, typed=typed, lines=lines)
+        sources[place] = sheet.rows_of(place)[chosen]
+    return records, replace(sheet, rows=sheet.rows[firsts], sources=sources)
 
 
-def warn_of_a_row_for_each_tag(sheet: Sheet, Y: Array, tags: Sequence[int]) -> None:
+def warn_of_a_row_for_each_tag(sheet: Sheet, on: Array, others: Sequence[int]) -> None:
     """Then no row has two tags, and the rows of one record never have the same tag.
 
     Those rows share an id, a text, or all their other cells. Or they are empty but for the tag.
     """
-    others = [place for place in range(len(sheet.names)) if place not in tags]
-    if (Y == 1).sum(axis=1).max() > 1 or not others:
+    if on.sum(axis=1).max() > 1 or not others:
         return
-    labels = (Y == 1).argmax(axis=1).tolist()
+    labels = on.argmax(axis=1).tolist()
     keys: list[tuple[int, Sequence[object]]] = [
-        (place, sheet.columns[place]) for place in others if _may_be_a_key(sheet, place)
+        (place, sheet.cells(place)) for place in others if _may_be_a_key(sheet, place)
     ]
-    if not any(isinstance(sheet.columns[place], NumberCells) for place in others):
-        rows = list(zip(*(sheet.columns[place] for place in others), strict=True))
+    has_numbers = any(isinstance(sheet.cells(place), NumberCells) for place in others)
+    if not has_numbers or len(on) * len(others) <= _MOST_NUMBERS_COMPARED:
+        rows = list(zip(*(sheet.cells(place) for place in others), strict=True))
         for row in range(1, len(rows)):
             rows[row] = rows[row] if any(rows[row]) else rows[row - 1]
         keys.append((others[0], rows))
@@ -134,7 +131,7 @@ def warn_of_more_tag_columns(tags: Sequence[str], features: Sequence[str]) -> No
 
 
 def _may_be_a_key(sheet: Sheet, place: int) -> bool:
-    cells = sheet.columns[place]
+    cells = sheet.cells(place)
     if ID_NAME.search(sheet.names[place]):
         return True
     return not isinstance(cells, NumberCells) and sum(map(len, cells)) >= _SHORTEST_TEXT * len(

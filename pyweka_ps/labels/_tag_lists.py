@@ -5,20 +5,19 @@ from collections.abc import Collection, Iterable, Set
 import numpy as np
 
 from .._errors import InputError
-from .._table import Array, Header
 from ..columns import is_missing
-from ._label_matrix import tag_matrix
+from ._labels import Labels
 
-_LISTS = list, tuple, Set, np.ndarray
+LISTS = list, tuple, Set, np.ndarray
 
 
-def read_tag_lists(y: object, known: Collection[str] = ()) -> tuple[Array, Header] | None:
+def read_tag_lists(y: object, known: Collection[str] = ()) -> Labels | None:
     """A column for each tag, those of ``known`` first. None if y is in another form.
 
     A row that is None or NaN is untagged.
     """
     rows = _rows(y)
-    lists = [row for row in rows if isinstance(row, _LISTS)]
+    lists = [row for row in rows if isinstance(row, LISTS)]
     first = next((next(iter(row)) for row in lists if len(row)), None)
     is_of_sets = any(isinstance(row, Set) for row in lists)
     is_of_empty_lists = bool(known and lists) and not any(map(len, lists))
@@ -26,9 +25,9 @@ def read_tag_lists(y: object, known: Collection[str] = ()) -> tuple[Array, Heade
         return None
     tags: list[set[str] | None] = []
     for number, row in enumerate(rows, start=1):
-        if isinstance(row, _LISTS) and all(isinstance(t, str | int | np.integer) for t in row):
+        if isinstance(row, LISTS) and all(isinstance(t, str | int | np.integer) for t in row):
             tags.append({str(tag) for tag in row})
-        elif isinstance(row, _LISTS) or not is_missing(row):
+        elif isinstance(row, LISTS) or not is_missing(row):
             raise InputError(
                 f"Row {number} of y is {row!r}. Give each row a list of tag names, or None if it "
                 "is untagged."
@@ -40,7 +39,7 @@ def read_tag_lists(y: object, known: Collection[str] = ()) -> tuple[Array, Heade
         raise InputError("y holds 0 and 1 as strings. Convert them to numbers.")
     if not (names or known):
         raise InputError("No row of y has a tag. Tag some.")
-    return tag_matrix(tags, [*known, *sorted(names - set(known))])
+    return Labels.of_tags(tags, [*known, *sorted(names - set(known))])
 
 
 def _rows(y: object) -> list[object]:

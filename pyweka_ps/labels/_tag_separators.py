@@ -1,17 +1,25 @@
 """What stands between tags, and noticing when it is not what they were split at."""
 
+import html
 import re
 from collections import defaultdict
 from collections.abc import Collection
 
 from .._errors import listed, warn
 from .._read_options import option, spelled_out
+from ..columns import tidy
 
 MARKS = ";|,"
 _WIDE_MARKS = (
     "\N{FULLWIDTH COMMA}\N{FULLWIDTH SEMICOLON}\N{IDEOGRAPHIC COMMA}"
     "\N{ARABIC COMMA}\N{ARABIC SEMICOLON}\t"
 )
+# Not every entity of HTML, since law&order;crime would have one.
+_ENTITY = re.compile(
+    r"(?i)&(?:amp;)*(?:#\d+|#x[\da-f]+|amp|lt|gt|quot|apos|nbsp|[nm]dash|[lr][sd]quo|hellip"
+    r"|[a-z]{1,2}(?:acute|grave|circ|uml|tilde|cedil|ring|slash|lig|caron));"
+)
+_QUOTED = "|".join(f"{a}(?:[^{b}]|{b}{b})+{b}" for a, b in ('""', "''", "\u201c\u201d"))
 _JOINER = re.compile(r" (?:and|or) |[\W_]+")
 
 
@@ -19,12 +27,35 @@ def mark_between_tags(cells: Collection[str], separator: str | None) -> str:
     """The user's separator, or else the first of MARKS that a cell has. Empty if there is none."""
     if separator:
         return spelled_out(separator)
-    return next((mark for mark in MARKS if any(mark in cell for cell in cells)), "")
+    masked = [_masked(cell, MARKS) for cell in cells]
+    return next((mark for mark in MARKS if any(mark in cell for cell in masked)), "")
 
 
 def split_tags(cell: str, mark: str) -> list[str]:
-    parts = cell.split() if mark == " " else cell.replace("\n", mark).split(mark)
-    return [*filter(None, map(str.strip, parts))]
+    """As they are spelled. A mark in quotes, after a backslash or in an entity cuts nothing."""
+    cut = _masked(cell, mark).replace(mark, "\n" * len(mark))
+    parts = re.finditer(r"\S+" if mark == " " else "[^\n]+", cut)
+    return [*filter(None, (cell[part.start() : part.end()].strip() for part in parts))]
+
+
+def tag_name(spelling: str, mark: str) -> str:
+    if re.fullmatch(_QUOTED, spelling):
+        spelling = spelling[1:-1].replace(2 * spelling[-1], spelling[-1])
+    name = re.sub(rf"\\([{re.escape(MARKS + mark[:1])}])", r"\1", spelling)
+    # Some exports encode twice.
+    name = _ENTITY.sub(lambda found: html.unescape(html.unescape(found[0])), name)
+    return tidy([name])[0]
+
+
+def _masked(cell: str, marks: str) -> str:
+    """Of the same length, with no mark left where it is only text."""
+    if not re.search(r"""[&\\"'\u201c]""", cell):
+        return cell
+    edge, pad = rf"{re.escape(marks)}\n", "" if marks == " " else " *"
+    text = rf"(?<![^{edge}]){pad}(?:{_QUOTED})(?={pad}(?![^{edge}]))|\\[{re.escape(marks)}]"
+    for pattern in (re.compile(text), _ENTITY):
+        cell = pattern.sub(lambda found: "\0" * len(found[0]), cell)
+    return cell
 
 
 def warn_of_joined_tags(column: str, suspects: list[str], names: list[str], mark: str) -> None:

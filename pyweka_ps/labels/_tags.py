@@ -2,7 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from itertools import chain
 
 from .._errors import InputError, listed, warn
 from .._read_options import option, spelled_out
@@ -10,97 +13,110 @@ from .._table import UNKNOWN, Array
 from ..columns import NOT_AVAILABLE, RawColumn, present, tidy, warn_of_lookalikes
 from ._choices import with_choices_rejoined
 from ._lists import is_bracketed, list_items
-from ._tag_separators import MARKS, mark_between_tags, split_tags, warn_of_joined_tags
+from ._near_spellings import warn_of_near_spellings
+from ._tag_separators import MARKS, mark_between_tags, split_tags, tag_name, warn_of_joined_tags
 
 _ANGLED = re.compile(r"(?:<[^<>]+>\s*)+")  # As Stack Exchange exports them.
 _SHARE = re.compile(r"|-100|-?1(?:\.0*)?|0(?:\.\d*)?|\d(?:\.\d*)?e-\d+|true|false", re.IGNORECASE)
 _MOST_CHARACTERS = 32_767  # What a workbook's cell holds.
-_MEANT_AS_UNKNOWN = ("?", "n/a", "#n/a", "<na>", "\\n")
+_MEANT_AS_UNKNOWN = ("n/a", "#n/a", "<na>", "\\n")
 
 
-def read_tags(
-    column: RawColumn, separator: str | None, known: Collection[str] = ()
-) -> tuple[list[list[str] | None], list[str]]:
-    """Each row's tags, or None where they are unknown, and the names of all tags.
+class TagCells:
+    """A column's cells, cut into tags. It writes new cells as those are spelled.
 
     ``known`` is the tags of training, when these rows are to test on.
     """
-    column.check_lengths(_MOST_CHARACTERS)
-    cells = column.cells
-    given = [cell for cell in dict.fromkeys(cells) if cell and cell.lower() not in UNKNOWN]
-    lists = _lists(column, given, separator)
-    plain = [cell for cell in given if cell not in lists]
-    mark = mark_between_tags([cell for cell in plain if cell not in known], separator)
-    tags_of = {cell: split_tags(cell, mark or MARKS[0]) for cell in plain}
-    if mark == "," and not separator:
-        tags_of = with_choices_rejoined(column, tags_of, known)
-    tags_of |= lists
-    _refuse_vectors(column, tags_of)
-    tags_of = {cell: [*filter(None, tags)] for cell, tags in tags_of.items()}
-    mentioned = {tag for tags in tags_of.values() for tag in tags}
-    # Among lists a tag has quotes, so a bare NA is none.
-    could_be_tags = () if lists else (mentioned | set(known)) - {"?"}
-    for cell in dict.fromkeys(cells):
-        if cell.lower() in UNKNOWN and cell in could_be_tags:
-            tags_of[cell] = [cell]
-            mentioned.add(cell)
-        elif cell.lower() in UNKNOWN - {*_MEANT_AS_UNKNOWN} and not lists:
-            warn(
-                f"{column.place(cell)} is read as unknown. If it is a tag, write "
-                f"'{cell}{mark or MARKS[0]}' in one row. To silence this, write ? for unknown."
-            )
-    names = sorted(mentioned - {"?"})
-    _warn_of_blank_words(column, names, tags_of)
-    _warn_of_cut_brackets(column, {cell: tags_of[cell] for cell in plain})
-    warn_of_lookalikes(column.name, names)
-    if not separator:
-        unquoted = {
-            tag for cell in given if not re.match(""".['"]|<""", cell) for tag in tags_of[cell]
-        }
-        warn_of_joined_tags(
-            column.name,
-            sorted(t for t in unquoted - set(known) if not (mark == "," and "," in t)),
-            names,
-            mark,
-        )
-    rows = [tags_of.get(cell, ["?"] if cell else []) for cell in cells]
-    return [None if "?" in tags else tags for tags in rows], names
+
+    def __init__(self, column: RawColumn, separator: str | None, known: Collection[str]) -> None:
+        column.check_lengths(_MOST_CHARACTERS)
+        given = [
+            cell for cell in dict.fromkeys(column.cells) if cell and cell.lower() not in UNKNOWN
+        ]
+        self._lists = lists = _lists(column, given, separator)
+        self._plain = plain = [cell for cell in given if cell not in lists]
+        self._found = mark_between_tags([cell for cell in plain if cell not in known], separator)
+        self.mark = mark = self._found or MARKS[0]
+        parts_of = {cell: split_tags(cell, mark) for cell in plain}
+        # A program that guards a comma in one name guards them all.
+        is_guarded = any("," in part for parts in parts_of.values() for part in parts)
+        if mark == "," and not (separator or is_guarded):
+            parts_of = with_choices_rejoined(column, parts_of, {*known, *chain(*lists.values())})
+        name_of = {part: tag_name(part, mark) for part in dict.fromkeys(chain(*parts_of.values()))}
+        self._spellings = {name: part for part, name in reversed(name_of.items())}
+        tags_of = {cell: [name_of[part] for part in parts] for cell, parts in parts_of.items()}
+        _warn_of_cut_brackets(column, tags_of)
+        _refuse_vectors(column, tags_of := tags_of | lists)
+        tags_of = {cell: [*filter(None, tags)] for cell, tags in tags_of.items()}
+        tags_of |= self._words_for_unknown(column, {*chain(*tags_of.values()), *known})
+        rows = [tags_of.get(cell, ["?"] if cell else []) for cell in column.cells]
+        self.rows = [None if "?" in tags else tags for tags in rows]  # None where unknown.
+        counts = Counter(chain.from_iterable(rows))
+        self.names = sorted(counts.keys() - {"?"})
+        _warn_of_blank_words(column, self.names, tags_of)
+        warn_of_lookalikes(column.name, self.names)
+        warn_of_near_spellings(column.name, counts)
+        if not separator:
+            bare = {name for part, name in name_of.items() if not re.match("[\"'\u201c]", part)}
+            bare.update(*(tags_of[cell] for cell in lists if not re.match(""".?['"]|<""", cell)))
+            suspects = (name for name in bare - set(known) if not (mark == "," and "," in name))
+            warn_of_joined_tags(column.name, sorted(suspects), self.names, self._found)
+
+    def _words_for_unknown(self, column: RawColumn, tags: set[str]) -> dict[str, list[str]]:
+        """Such as NA, which is a tag if it also stands beside one. Among lists it has quotes."""
+        words = [c for c in dict.fromkeys(column.cells) if c.lower() in UNKNOWN - {"?"}]
+        for word in () if self._lists else words:
+            if word not in tags and word.lower() not in _MEANT_AS_UNKNOWN:
+                warn(
+                    f"{column.place(word)} is read as unknown. If it is a tag, write "
+                    f"'{word}{self.mark}' in one row. To silence this, write ? for unknown."
+                )
+        return {word: [word] for word in words if word in tags and not self._lists}
+
+    def described(self) -> str:
+        if self._are_mostly_lists:
+            return "as lists"
+        return f"cut at {listed([self._found])}" if self._found else "one in a cell"
+
+    @cached_property
+    def _are_mostly_lists(self) -> bool:
+        return sum(cell != "[]" and cell[0] not in "\"'" for cell in self._lists) > len(self._plain)
+
+    @cached_property
+    def _joiner(self) -> str:
+        joined = [cell for cell in self._plain if self.mark in cell]
+        is_spaced = 2 * sum(f"{self.mark} " in cell for cell in joined) > len(joined)
+        return f"{self.mark} " if is_spaced else self.mark
+
+    @cached_property
+    def _are_angled(self) -> bool:
+        return all(_ANGLED.fullmatch(c) for c in (*self._lists, *self._plain) if c != "[]")
+
+    def spelled(self, tags: Sequence[str]) -> str:
+        """A cell that reads back as these tags."""
+        if tags and self._are_angled:
+            return "".join(f"<{tag}>" for tag in tags)
+        fit = all(tag in self._spellings or _is_plain(tag, [self.mark]) for tag in tags)
+        if tags and fit and not self._are_mostly_lists:
+            cell = self._joiner.join(self._spellings.get(tag, tag) for tag in tags)
+            if cell.lower() not in UNKNOWN and cell[0] not in "[{":
+                return cell
+        return json.dumps(tags, ensure_ascii=False)
+
+
+def _is_plain(name: str, marks: Iterable[str]) -> bool:
+    """Whether it reads back the same with no quotes around it."""
+    is_cut = any(mark in name for mark in ("\n", *marks)) or name.endswith("\\")
+    return not is_cut and name[:1] not in "[{'\"" and tag_name(name, MARKS[0]) == name
 
 
 def tag_cells(Y: Array, names: Sequence[str], separator: str | None = None) -> list[str]:
     """Each row's tags in a cell that reads back the same: as JSON, if a name needs that."""
     rows = [[names[label] for label in (row == 1).nonzero()[0]] for row in Y]
     mark = spelled_out(separator) if separator else MARKS[0]
-    reserved = "\n", *([mark] if separator else MARKS)
-    if any(name[:1] in "[{'\"" or any(each in name for each in reserved) for name in names):
+    if not all(_is_plain(name, [mark] if separator else MARKS) for name in names):
         return [json.dumps(tags, ensure_ascii=False) for tags in rows]
     return [mark.join(tags) for tags in rows]
-
-
-def tag_spelling(
-    column: RawColumn, names: Sequence[str], separator: str | None
-) -> Callable[[Sequence[str]], str]:
-    """How to write tags as this column's cells do, so that the whole column reads back alike."""
-    given = [cell for cell in present(column.cells) if cell != "[]"]
-    lists = _lists(column, given, separator)
-    plain = [cell for cell in given if cell not in lists]
-    mark = mark_between_tags(plain, separator) or MARKS[0]
-    joined = [cell for cell in plain if mark in cell]
-    joiner = mark + " " * (2 * sum(f"{mark} " in cell for cell in joined) > len(joined))
-    are_angled = all(map(_ANGLED.fullmatch, given))
-    needs_quotes = len(lists) > len(plain) or any(
-        name[:1] in "[{'\"" or mark in name or "\n" in name or name.lower() in UNKNOWN
-        for name in names
-    )
-
-    def spelled(tags: Sequence[str]) -> str:
-        if tags and are_angled:
-            return "".join(f"<{tag}>" for tag in tags)
-        return (
-            json.dumps(tags, ensure_ascii=False) if needs_quotes or not tags else joiner.join(tags)
-        )
-
-    return spelled
 
 
 def _lists(column: RawColumn, cells: list[str], separator: str | None) -> dict[str, list[str]]:
@@ -113,7 +129,7 @@ def _lists(column: RawColumn, cells: list[str], separator: str | None) -> dict[s
             items = list_items(cell, unquoted)
         except InputError as fault:
             raise InputError(f"{column.place(cell)} {fault}") from None
-        if items is not None and separator:
+        if items is not None and separator and cell[0] not in "\"'":
             items = [
                 tag for item in items for tag in split_tags(item, spelled_out(separator)) or [""]
             ]

@@ -8,8 +8,9 @@ from itertools import chain
 import numpy as np
 
 from .._errors import InputError
-from .._table import Array
+from .._table import binary_column
 from ..columns import NOT_AVAILABLE, RawColumn, is_fraction, label_value, number_of, present, tidy
+from ._labels import Labels
 from ._lists import object_in
 from ._tag_separators import MARKS, mark_between_tags, split_tags
 
@@ -21,8 +22,8 @@ _Values = dict[str, str]
 
 def read_valued_tags(
     column: RawColumn, separator: str | None, known: Collection[str] = ()
-) -> tuple[Array, list[str]] | None:
-    """A column of Y for each name, and the names. None if the cells are not of this kind.
+) -> Labels | None:
+    """A label for each name. None if the cells are not of this kind.
 
     Where some names are said to be off, a name that a cell lacks is unknown.
     """
@@ -50,7 +51,7 @@ def read_valued_tags(
             rows[cell][place[name]] = np.nan if value is None else value
     off, unknown = np.zeros(len(names)), np.full(len(names), np.nan)
     by_row = [rows.get(cell, off if cell in ("", "[]") else unknown) for cell in column.cells]
-    return np.array(by_row, dtype=np.float32), names
+    return Labels.of(np.array(by_row, dtype=np.float32), tuple(map(binary_column, names)))
 
 
 def _objects(cells: list[str]) -> dict[str, _Values]:

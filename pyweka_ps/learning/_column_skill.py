@@ -10,8 +10,9 @@ from scipy import sparse
 
 from .._errors import listed
 from .._table import Array, Csr, Table
-from ..data import Dataset, features_of
+from ..data import Dataset, features_of, labels_of
 from ..encoding import Copies, count_terms, texts_of
+from ..labels import Labels
 
 _MOST_COLUMNS, _MOST_ROWS = 500, 3000
 _BINS = 20
@@ -36,7 +37,7 @@ def said_of_deciding_columns(data: Dataset) -> str:
     """A sentence that names them, if there are any. The only column is meant to decide."""
     table = features_of(data)
     is_searched = 1 < len(table.header) <= _MOST_COLUMNS
-    if not (found := is_searched and _deciding_columns(table, np.asarray(data.Y))):
+    if not (found := is_searched and _deciding_columns(table, labels_of(data))):
         return ""
     tags = [data.label_names[n] for n in sorted({n for each in found.values() for n in each})]
     subject = "The column" if len(found) == 1 else "Each of"
@@ -47,17 +48,17 @@ def said_of_deciding_columns(data: Dataset) -> str:
     )
 
 
-def _deciding_columns(table: Table, Y: Array) -> dict[str, list[int]]:
+def _deciding_columns(table: Table, given: Labels) -> dict[str, list[int]]:
     """By name, the columns that alone decide some labels, with those labels.
 
-    ``Y`` is NaN where unknown. The main text is passed over, since it is meant to decide.
+    The main text is passed over, since it is meant to decide.
     """
-    copies, firsts = Copies(table), np.flatnonzero(~np.isnan(Y).any(axis=1))
+    copies, firsts = Copies(table), np.flatnonzero(given.is_whole)
     if not copies.by_chance:
         firsts = firsts[np.unique(copies.exact[firsts], return_index=True)[1]]
     if not len(firsts):
         return {}
-    rows, on = table.take(firsts), Y[firsts] == 1
+    rows, on = table.take(firsts), given.on[firsts]
     skills, found = column_skills(rows, on), {}
     for place, column in enumerate(table.header):
         if place == copies.main_text:

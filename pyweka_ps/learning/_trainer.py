@@ -81,8 +81,8 @@ class Trainer:
             raise InputError("The method made no problem. Return at least one.")
         for problem in problems:
             problem.check(*self.Y.shape)
-        if (known := self.examples.known) is not None:
-            problems = [problem.where_known(known) for problem in problems]
+        if not (labels := self.examples.labels).are_all_known:
+            problems = [problem.where_known(labels.known) for problem in problems]
         return self._learner.train(problems)
 
     def scores(

@@ -144,8 +144,8 @@ class Method(MultiLabelClassifier):
             rows, scores = held_out or trainer.cross_validated_scores(
                 self.combiner, members, partial(problems_on, self, trainer), self.random_state
             )
-            if (known := trainer.examples.known) is not None:
-                scores = scores * known[rows]  # A score of 0 is neither a hit nor a false alarm.
+            # A score of 0 is neither a hit nor a false alarm.
+            scores = scores * trainer.examples.labels.known[rows]
             cardinality = trainer.Y.sum(axis=1).mean()
             threshold = learn_threshold(
                 str(threshold), scores, trainer.Y[rows], cardinality, self.keeps_top_label

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from .. import bridge
 from .._progress import progress_bar
 from .._settings import Count
-from ..data import Columns, MatrixLike, Rows, as_array, in_label_order, labelled_rows
+from ..data import Columns, MatrixLike, Rows, as_array, in_label_order
 from ..labels import read_tag_lists
 from ..model import Explanation, explanations
 
@@ -44,10 +44,12 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         if read_tag_lists(y, self.label_names_) is None and as_array(y).ndim == 1:
             return super().score(X, y, sample_weight)
         truth = in_label_order(y, self.label_names_)
-        rows = labelled_rows(truth, "the test data")
+        rows = truth.tagged_rows("the test data")
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
-        predicted = np.pad(self.predict(X), [(0, 0), (0, truth.shape[1] - len(self.label_names_))])
-        is_right = (predicted == truth) | np.isnan(truth)
+        predicted = np.pad(
+            self.predict(X), [(0, 0), (0, len(truth.header) - len(self.label_names_))]
+        )
+        is_right = (predicted == truth.on) | ~truth.known
         return float(np.average(is_right[rows].all(axis=1), weights=weights))
 
     def predict_tags(self, X: Rows, **options: float | None) -> list[list[str]]:

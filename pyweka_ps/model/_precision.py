@@ -7,6 +7,7 @@ from scipy.special import betaincinv
 
 from .._errors import InputError, warn
 from .._table import Array
+from ..labels import Labels
 from ._objective import BestExpected
 from ._parts import Rule
 
@@ -16,16 +17,16 @@ CUTS = np.r_[np.arange(5, 100) / 100, 0.995, 0.998, 0.999]
 _RISK = 0.002
 
 
-def precision_bounds(chances: Array, Y: Array, weights: Array) -> Array:
+def precision_bounds(chances: Array, truth: Labels, weights: Array) -> Array:
     """For each of CUTS, a lower confidence bound on the precision (Clopper and Pearson 1934).
 
-    The probabilities are held-out ones. ``Y`` is NaN where unknown, and each row has a weight.
+    The probabilities are held-out ones. Each row has a weight.
     """
     rows, labels = np.nonzero(chances >= CUTS[0])
-    n_passed, truths = np.searchsorted(CUTS, chances[rows, labels], side="right"), Y[rows, labels]
+    n_passed = np.searchsorted(CUTS, chances[rows, labels], side="right")
     hits, misses = (
         np.bincount(n_passed, weights[rows] * cells, len(CUTS) + 1)[:0:-1].cumsum()[::-1]
-        for cells in (truths == 1, truths == 0)
+        for cells in (truth.on[rows, labels], truth.off[rows, labels])
     )
     return np.where(hits > 0, betaincinv(hits.clip(1e-9), misses + 1, _RISK), 0)
 

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from .._sparse import product
 from .._table import Array, Csr
+from ..labels import Labels
 from ._parts import Scores
 from ._rules import best_first
 
@@ -25,9 +26,9 @@ class SetScores(Scores):
         labels = product(known, sets) + free_share * free
         return SetScores(np.minimum(labels, 1), sets, known, free, free_share)
 
-    def given(self, Y: Array) -> Array:
-        """Each label's probability once a row's known cells are seen. The others are NaN in Y."""
-        on, off = (Y == 1).astype(float), (Y == 0).astype(float)
+    def given(self, seen: Labels) -> Array:
+        """Each label's probability once a row's known cells are seen."""
+        on, off = seen.on.astype(float), seen.off.astype(float)
         contradictions = on.sum(axis=1, keepdims=True) + product(off - on, self.sets.T)
         known = self.known * (contradictions == 0)
         if_free = (on * np.log(self.free) + off * np.log1p(-self.free)).sum(axis=1, keepdims=True)
@@ -35,7 +36,7 @@ class SetScores(Scores):
         chances = (product(known, self.sets) + free * self.free) / (
             known.sum(axis=1, keepdims=True) + free
         )
-        return np.where(np.isnan(Y), np.minimum(chances, 1), Y)
+        return np.where(seen.known, on, np.minimum(chances, 1))
 
     def likeliest(self, count: int) -> tuple[Array, Array]:
         """Each row's likeliest sets, as (n_rows, count, n_labels), and their probabilities."""

@@ -19,7 +19,7 @@ def predictions_file(folds: Folds, fold: int, answers: Answers) -> bytes:
         stream,
         rows=folds.test_rows[rows],
         labels=np.array(names, dtype=str),
-        true=in_label_order(folds.test.take(rows).Y, names),
+        true=in_label_order(folds.test.take(rows).Y, names).matrix().astype(np.float32),
         predicted=answers.labels,
         scores=answers.scores,
     )

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._table import Array
-from ..data import Dataset
+from ..data import Dataset, labels_of
+from ..labels import Labels
 from ..model import Model, Scores, SetScores
 
 if TYPE_CHECKING:
@@ -25,31 +26,30 @@ class Guesses(NamedTuple):
 def guesses_for(model: Model, data: Dataset, n_jobs: int | None) -> Guesses:
     if not len(data.Y):
         return Guesses(np.zeros(data.Y.shape, dtype=bool), np.zeros(data.Y.shape), np.zeros(0))
-    return _guesses(model, model.batches(data.X, n_jobs), np.asarray(data.Y, dtype=float))
+    return _guesses(model, model.batches(data.X, n_jobs), labels_of(data))
 
 
-def held_out_guesses(model: Model, held_out: "HeldOut", gaps: Array) -> tuple[Array, Guesses]:
+def held_out_guesses(model: Model, held_out: "HeldOut", gaps: Array) -> tuple[Labels, Guesses]:
     """Each row has the cells hidden that some row to fill lacks. Returns those cells' truth too."""
-    n_rows = len(held_out.Y)
-    hidden = np.ones(held_out.Y.shape, dtype=bool)
+    truth = held_out.labels
+    hidden = np.ones(truth.on.shape, dtype=bool)
     if len(gaps):
-        hidden = gaps[np.arange(n_rows) * len(gaps) // n_rows]
-    guesses = _guesses(model, held_out.batches, np.where(hidden, np.nan, held_out.Y))
-    return np.where(hidden, held_out.Y, np.nan), guesses
+        hidden = gaps[np.arange(len(truth)) * len(gaps) // len(truth)]
+    return truth.hiding(~hidden), _guesses(model, held_out.batches, truth.hiding(hidden))
 
 
-def _guesses(model: Model, batches: Iterable[Scores], cells: Array) -> Guesses:
+def _guesses(model: Model, batches: Iterable[Scores], cells: Labels) -> Guesses:
     return Guesses(*map(np.concatenate, zip(*_by_batch(model, batches, cells), strict=True)))
 
 
-def _by_batch(model: Model, batches: Iterable[Scores], cells: Array) -> Iterator[Guesses]:
+def _by_batch(model: Model, batches: Iterable[Scores], cells: Labels) -> Iterator[Guesses]:
     """A row's known cells say much of its others. Each of those gets its likelier value."""
     start = 0
     for scores in batches:
         assert isinstance(scores, SetScores)
-        Y = cells[start : (start := start + len(scores.labels))]
-        is_blank, given = np.isnan(Y).all(axis=1), scores.given(Y)
-        share_right = np.mean(np.maximum(given, 1 - given), axis=1, where=np.isnan(Y))
+        seen = cells.take(slice(start, start := start + len(scores.labels)))
+        is_blank, given = ~seen.is_tagged, scores.given(seen)
+        share_right = np.mean(np.maximum(given, 1 - given), axis=1, where=~seen.known)
         yield Guesses(
             np.where(np.c_[is_blank], model.rule.decide(scores), given > 0.5),
             np.where(np.c_[is_blank], scores.labels, given),

@@ -7,45 +7,54 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from .._table import Array
-from ..io import Edits, value_text
-from ..labels import tag_cells, tag_spelling
+from ..io import Edits, Sheet, value_text
+from ..labels import LISTS, filled_labels, row_keys, tag_cells, with_names
 from ._filling import Filling
 from ._partly_tagged import Targets
 
 _Column = dict[int, object]
-_LISTS = list, tuple, set, frozenset, np.ndarray
 
 
 def edits_for(
-    targets: Targets, values: Sequence[Sequence[object]], filling: Filling, separator: str | None
+    targets: Targets, filling: Filling, separator: str | None, may_be_sorted: bool
 ) -> Edits:
-    """``values`` are the cells of the targets' columns, in the types that their source has."""
-    names, added = [label.name for label in targets.header], targets.added
+    """A sheet that ``may_be_sorted`` in part, as in a spreadsheet, gets a key in each row."""
+    sheet, names, added = targets.sheet, targets.labels.names, targets.added
+    values = [sheet.values(index) for index in targets.indices]
     # Earlier guesses are emptied first, since this time a row may get only suggestions.
     edits: dict[str, _Column] = {
-        column.name: dict.fromkeys(np.flatnonzero(guessed).tolist())
-        for column, guessed in zip(targets.columns, targets.guessed.T, strict=True)
+        sheet.names[index]: dict.fromkeys(np.flatnonzero(guessed).tolist())
+        for index, guessed in zip(targets.indices, targets.guessed.T, strict=True)
     }
     rows = filling.rows.tolist()
-    if targets.lists_tags:
-        spell = tag_spelling(targets.columns[0], names, separator)
-        records = _write_tags(edits[targets.columns[0].name], values[0], filling, names, spell)
+    if targets.cut:
+        (cells,), spell = edits.values(), targets.cut.spelled
+        records = _write_tags(cells, values[0], filling, names, spell)
         suggestions = [spell(tags) if tags else "" for tags in _tags(filling.suggested, names)]
     else:
         records = _write_labels(list(edits.values()), values, targets, filling)
         suggestions = tag_cells(filling.suggested, names, separator)
-    empty = dict.fromkeys(range(len(targets.Y)))
+    empty = dict.fromkeys(range(len(targets.labels)))
     edits[added.record] = empty | records
     edits[added.confidence] = empty | dict(
         zip(rows, filling.confidence.round(2).tolist(), strict=True)
     )
-    if filling.precision is not None or targets.has_suggestions:
+    if filling.precision is not None or added.suggested in sheet.names:
         pairs = zip(rows, suggestions, filling.suggested, strict=True)
         edits[added.suggested] = empty | {row: text for row, text, labels in pairs if labels.any()}
     if marks := {row: mark for row, mark in enumerate(filling.sample.marks) if mark}:
         edits[added.sample] = empty | marks
         edits[added.checked] = {}  # It is the person's, so it is only added.
+    if may_be_sorted or added.key in sheet.names:
+        edits[added.key] = dict(enumerate(row_keys(sheet, _key_columns(sheet, filling), records)))
     return edits
+
+
+def _key_columns(sheet: Sheet, filling: Filling) -> list[int]:
+    """Those that the model learned from. Dates only if they are all, since saving respells them."""
+    learned = filling.method.model_.columns.features
+    steady = [column for column in learned if column.kind != "date"] or learned
+    return [sheet.names.index(column.name) for column in steady]
 
 
 def _tags(Y: Array, names: Sequence[str]) -> list[list[str]]:
@@ -60,10 +69,10 @@ def _write_tags(
     spell: Callable[[Sequence[str]], str],
 ) -> _Column:
     """Returns the record of what was written."""
-    lists = [value for value in values if isinstance(value, _LISTS)]
+    lists = [value for value in values if isinstance(value, LISTS)]
     # A tag may be a number.
     items = {value_text(each): each for each in values if isinstance(each, int | float)}
-    items |= {value_text(item): item for each in lists for item in each}
+    items |= {value_text(with_names(item)): item for each in lists for item in each}
     kind = type(lists[0]) if lists and isinstance(lists[0], tuple | set | frozenset) else list
     records: _Column = {}
     for row, tags in zip(filling.rows.tolist(), _tags(filling.written, names), strict=True):
@@ -83,17 +92,22 @@ def _write_labels(
     filling: Filling,
 ) -> _Column:
     """Returns the record of what was written. A suggested label's cell stays open."""
-    offs, ons = (_spellings(values, np.equal(targets.Y, value), value) for value in (0, 1))
+    offs, ons = _spellings(values, targets.labels.off, 0), _spellings(values, targets.labels.on, 1)
     is_filled = filling.is_open & ~filling.suggested
     if not any(map(value_text, offs)):  # Among ticks, an open cell could not be told from off.
         is_filled |= filling.is_open.all(axis=1, keepdims=True)
         if filling.precision is not None:
             is_filled &= filling.written.any(axis=1, keepdims=True)
-    records = {row: dict(record) for row, record in targets.records.items()}
+    names, earlier = targets.labels.names, filled_labels(targets.sheet)
+    # What a model has written in other label columns stays on record.
+    others = (
+        (row, {n: v for n, v in own.items() if n not in names}) for row, own in earlier.items()
+    )
+    records = {row: own for row, own in others if own}
     for row, filled, written in zip(filling.rows.tolist(), is_filled, filling.written, strict=True):
         for label in np.flatnonzero(filled).tolist():
             columns[label][row] = (ons if written[label] else offs)[label]
-            records.setdefault(row, {})[targets.header[label].name] = int(written[label])
+            records.setdefault(row, {})[names[label]] = int(written[label])
     return {row: json.dumps(record, ensure_ascii=False) for row, record in records.items()}
 
 

@@ -44,7 +44,7 @@ def difference(
     rows = table.take(np.r_[measured, to_fill])
     is_measured = np.arange(rows.n_rows) < len(measured)
     # Each is centred within its side, so that it says nothing of the difference between the two.
-    labels = Y[measured] == 1
+    labels = Y[measured]
     commonest = np.argsort(-labels.sum(axis=0), kind="stable")[:_MOST_LABELS]
     covariates = block_diag(_centred(labels[:, commonest]), _centred(np.c_[rankdata(to_fill)]))
     deals = random.permuted(np.tile(is_measured, (_DEALS, 1)), axis=1)

@@ -35,7 +35,7 @@ def tags_drift(Y: Array, rows: tuple[Array, Array], guesses: tuple[Guesses, Gues
     share_later = np.searchsorted(np.sort(old), new).mean() / len(old)
     if _AT_ONE_END < share_later < 1 - _AT_ONE_END:
         return False
-    labels = Y[old] == 1
+    labels = Y[old]
     if _are_sorted(labels[np.argsort(old)]):
         return False
     onwards = (np.argsort(np.argsort(old)) - (len(old) - 1) / 2) * np.sign(share_later - 0.5)

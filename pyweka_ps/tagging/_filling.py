@@ -8,9 +8,9 @@ import numpy as np
 from .._errors import InputError
 from .._settings import Count, generator, thread_count
 from .._table import Array, Table
-from ..data import Dataset, features_of, has_any_label
+from ..data import Dataset, features_of, labels_of
 from ..encoding import Copies
-from ..labels import MEASURED
+from ..labels import MEASURED, Labels
 from ..methods import CalibratedPrunedSets, fit_holding_out
 from ..model import EMPTY, FAMILIAR, FOREIGN, Model, check_precision, lowest_cut, warn_of_no_cut
 from ._answers import guesses_for
@@ -56,20 +56,17 @@ def fill(
     in_sample: Array | None = None,
     n_to_draw: int | None = None,
 ) -> Filling:
-    """``data.Y`` is NaN where no person has said, and ``is_open`` says which of those to fill.
+    """``is_open`` says which of the unknown cells to fill.
 
     ``in_sample`` marks the rows that an earlier run drew for a person to check.
     """
     if precision is not None:
         check_precision(precision)
     Count("sample", least=1, optional=True).check(n_to_draw)
-    Y, is_tagged, to_fill = (
-        np.asarray(data.Y, float),
-        has_any_label(data.Y),
-        np.any(is_open, axis=1),
-    )
-    _check_tagged(Y[is_tagged], data.name)
-    marks = np.full(len(Y), "", dtype=object) if in_sample is None else in_sample
+    given = labels_of(data)
+    is_tagged, to_fill = given.is_tagged, np.any(is_open, axis=1)
+    _check_tagged(given.take(is_tagged), data.name)
+    marks = np.full(len(given), "", dtype=object) if in_sample is None else in_sample
     is_checked, tagged_rows = is_tagged & ~to_fill, np.flatnonzero(is_tagged)
     sample = Sample(marks).settled(is_checked)
     is_sampled = (sample.marks == MEASURED) & is_checked
@@ -78,11 +75,11 @@ def fill(
     data, tagged = usable.to_learn, usable.to_learn.take(tagged_rows)
     held_out = fit_holding_out(method, tagged, np.flatnonzero(is_sampled[tagged_rows]).tolist())
     model, copies = method.model_, Copies(features_of(data))
-    repeats = Repeats(copies.repeats, Y)
+    repeats = Repeats(copies.repeats, given)
 
     verdicts = _verdicts(model, data, to_fill & ~is_tagged, repeats)
     rows = np.flatnonzero(to_fill & (verdicts == FAMILIAR))
-    trial = held_out_trial(model, held_out, tagged_rows, np.isnan(Y[rows]))
+    trial = held_out_trial(model, held_out, tagged_rows, ~given.known[rows])
     if not repeats.beat_the_model(trial.guesses.labels, trial.rows):
         repeats = replace(repeats, are_copied=False)
     is_measured = is_sampled if n_sampled else is_tagged
@@ -91,7 +88,7 @@ def fill(
     measured = trials.new.weighed(1.0 * ~to_fill[trials.new.rows])
     comparison = Comparison(
         table=_to_compare(usable, model),
-        Y=Y,
+        Y=given.on,
         copies=copies,
         model=model,
         measured=measured.rows,
@@ -128,13 +125,13 @@ def fill(
     )
 
 
-def _check_tagged(Y: Array, name: str) -> None:
-    if (n_rows := (Y == 1).any(axis=1).sum()) < _FEWEST_ROWS:
+def _check_tagged(labels: Labels, name: str) -> None:
+    if (n_rows := labels.on.any(axis=1).sum()) < _FEWEST_ROWS:
         raise InputError(
             f"{n_rows} rows of {name} have a tag, which is too few to learn from. Tag at least "
             f"{_FEWEST_ROWS}, and better a hundred or more."
         )
-    if np.isnan(Y).any() and not (Y == 0).any():
+    if not (labels.are_all_known or labels.off.any()):
         raise InputError(
             f"No label of {name} is marked as off, so there is nothing to learn. Write 0 or no in "
             "the tagged rows."

@@ -10,9 +10,7 @@ from .._errors import InputError
 from .._files import PathLike, check_output
 from .._read_options import ReadOptions
 from .._settings import Seed
-from ..columns import is_missing, tidy
-from ..data import Dataset, as_frame, is_pandas_frame, with_columns, with_header
-from ..io import Edits, Sheet, value_text
+from ..io import Edits, FrameGrid, Sheet, as_frame, is_pandas_frame, value_text
 from ..methods import CalibratedPrunedSets
 from ._cells import edits_for
 from ._filling import fill
@@ -74,50 +72,21 @@ def fill_tags(
         raise InputError("fill_tags takes a DataFrame with rows and named columns. Give one.")
     check_output(report)
     options = ReadOptions(labels, tags, tag_separator, ignore, blank=blank)
-    names = list(tidy(table.columns))
-    columns = _Spelled(table)
-    source = PartlyTagged(
-        _NAME, options, Sheet(names, columns, columns, range(1, len(table) + 1), [])
-    )
-    targets = source.targets()
-    X = table.select([table.columns[place] for place in source.feature_places()]).to_native()
-    data = with_columns(Dataset(_NAME, X, with_header(targets.Y, targets.header)))
+    source = PartlyTagged(_NAME, options, sheet := Sheet.of(FrameGrid(table)))
+    targets, data = source.targets(), source.dataset()
     method = CalibratedPrunedSets(
         objective, embeddings=embeddings, n_jobs=n_jobs, random_state=random_state
     )
     filling = fill(data, targets.is_open, method, precision, targets.in_sample, sample)
-    values = [_values(table, column.position) for column in targets.columns]
-    edits = edits_for(targets, values, filling, tag_separator)
+    edits = edits_for(targets, filling, tag_separator, may_be_sorted=False)
     if verbose:
-        print("\n".join(summary_lines(filling, targets)))
+        print(*source.account(data), *summary_lines(filling, targets), sep="\n")
     if report is not None:
         write_report(filling, targets, _NAME, report)
-    own = dict(zip(names, table.columns, strict=True))
+    own = {
+        name: table.columns[place] for name, place in zip(sheet.names, sheet.places, strict=True)
+    }
     return _edited(table, {own.get(name, name): cells for name, cells in edits.items()})
-
-
-def _values(table: "nw.DataFrame[Any]", place: int) -> list[object]:
-    cells = table.get_column(table.columns[place]).to_list()
-    return [None if is_missing(cell) else cell for cell in cells]
-
-
-class _Spelled(Sequence[Sequence[str]]):
-    """A frame's columns as a sheet's, each spelled only when it is asked for."""
-
-    def __init__(self, table: "nw.DataFrame[Any]") -> None:
-        self._table = table
-
-    def __len__(self) -> int:
-        return len(self._table.columns)
-
-    def __getitem__(self, place: Any) -> Any:
-        return tidy([value_text(_as_json(cell)) for cell in _values(self._table, place)])
-
-
-def _as_json(cell: object) -> object:
-    if isinstance(cell, np.ndarray | np.generic):
-        return cell.tolist()
-    return sorted(cell, key=str) if isinstance(cell, tuple | set | frozenset) else cell
 
 
 def _edited(table: "nw.DataFrame[Any]", edits: Edits) -> Any:

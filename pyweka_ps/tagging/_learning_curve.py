@@ -10,8 +10,9 @@ from .._errors import PywekaWarning
 from .._progress import progress_bar
 from .._settings import generator
 from .._table import Array
-from ..data import features_of
+from ..data import features_of, labels_of
 from ..encoding import Copies
+from ..labels import Labels
 from ._filling import Filling
 
 _FITS = {8: 4, 4: 4, 2: 2}  # For each number of parts, how many of those parts are learned from.
@@ -43,19 +44,21 @@ def learning_curve(filling: Filling) -> list[Point]:
                 is_in = ranks % n_parts == part
                 test = data.take(order[~is_in][:_MOST_TEST_ROWS])
                 chosen = clone(filling.method).fit(data.take(order[is_in])).predict(test.X)
-                truth = np.asarray(test.Y, dtype=float)
+                truth = labels_of(test)
                 scores.append(_f1(truth, chosen == 1, np.ones(len(truth))))
                 show(done := done + 1, sum(plans.values()))
             points.append(Point(n_groups // n_parts, float(np.mean(scores))))
     held_out, rule = filling.held_out, filling.method.model_.rule
-    whole = _f1(held_out.Y, np.concatenate([*map(rule.decide, held_out.batches)]), held_out.weights)
+    whole = _f1(
+        held_out.labels, np.concatenate([*map(rule.decide, held_out.batches)]), held_out.weights
+    )
     return [*points, Point(round(_HELD_IN * n_groups), whole)]
 
 
-def _f1(Y: Array, chosen: Array, weights: Array) -> float:
+def _f1(truth: Labels, chosen: Array, weights: Array) -> float:
     """Micro F1, over the known cells."""
-    hits, n_true = (chosen & (Y == 1)).sum(axis=1), (Y == 1).sum(axis=1)
-    n_chosen = (chosen & ~np.isnan(Y)).sum(axis=1)
+    hits, n_true = (chosen & truth.on).sum(axis=1), truth.on.sum(axis=1)
+    n_chosen = (chosen & truth.known).sum(axis=1)
     return float(2 * weights @ hits / max(weights @ (n_chosen + n_true), 1e-9))
 
 

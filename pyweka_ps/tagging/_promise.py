@@ -52,7 +52,7 @@ class Comparison:
     """The rows that were measured beside those to fill, without any that repeat a tagged text."""
 
     table: Table
-    Y: Array
+    Y: Array  # Which labels are on.
     copies: Copies
     model: Model
     measured: Array

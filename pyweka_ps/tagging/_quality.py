@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from .._table import Array
+from ..labels import Labels
 
 
 class Share(NamedTuple):
@@ -30,25 +31,25 @@ class Share(NamedTuple):
 class Quality:
     """Only known cells count."""
 
-    Y: Array  # NaN where unknown.
+    truth: Labels
     written: Array
     weights: Array  # In proportion to the rows to fill that each row stands for.
     groups: Array  # The rows of a group are right or wrong together.
     n_to_fill: float = np.inf  # They are a sample too, so few of them widen an interval.
 
     def precision(self, label: int | slice = slice(None)) -> Share:
-        return self._hits_among(self.written & ~np.isnan(self.Y), label)
+        return self._hits_among(self.written & self.truth.known, label)
 
     def recall(self, label: int | slice = slice(None)) -> Share:
-        return self._hits_among(self.Y == 1, label)
+        return self._hits_among(self.truth.on, label)
 
     def right_rows(self) -> Share:
-        is_right = ((self.written == self.Y) | np.isnan(self.Y)).all(axis=1)
-        counts = np.asarray(~np.isnan(self.Y).all(axis=1))
+        is_right = ((self.written == self.truth.on) | ~self.truth.known).all(axis=1)
+        counts = self.truth.is_tagged
         return self._share(is_right & counts, counts)
 
     def _hits_among(self, cells: Array, label: int | slice) -> Share:
-        hits = self.written[:, label] & (self.Y[:, label] == 1)
+        hits = self.written[:, label] & self.truth.on[:, label]
         return self._share(np.c_[hits].sum(axis=1), np.c_[cells[:, label]].sum(axis=1))
 
     def _share(self, hits: Array, counts: Array) -> Share:

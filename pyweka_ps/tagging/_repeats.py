@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .._table import Array, numbered
-from ..data import has_all_labels
+from ..labels import Labels
 from ._answers import Guesses
 
 # People are taken to tag a text the same way twice, as firmly as so many texts could show it.
@@ -19,18 +19,18 @@ class Repeats:
     """Each array has an entry for each row of the sheet."""
 
     texts: Array  # Rows that repeat each other have the same number.
-    Y: Array  # NaN where no person has said.
+    labels: Labels  # Unknown where no person has said.
     are_copied: bool = True
 
     @cached_property
     def is_tagged(self) -> Array:
-        return has_all_labels(self.Y)
+        return self.labels.is_whole
 
     @cached_property
     def n_others(self) -> Array:
         """How many other rows have its text and are tagged. It is 0 for a partly tagged row."""
         counts = np.bincount(self.texts, self.is_tagged)[self.texts] - self.is_tagged
-        return counts * (self.is_tagged | np.isnan(self.Y).all(axis=1))
+        return counts * (self.is_tagged | ~self.labels.is_tagged)
 
     @property
     def is_repeat(self) -> Array:
@@ -40,8 +40,8 @@ class Repeats:
     @cached_property
     def sources(self) -> Array:
         """One of those other rows if they all agree, or else -1."""
-        tagged, sources = np.flatnonzero(self.is_tagged), np.full(len(self.Y), -1)
-        sets = numbered(row.tobytes() for row in np.packbits(self.Y[tagged] == 1, axis=1))
+        tagged, sources = np.flatnonzero(self.is_tagged), np.full(len(self.labels), -1)
+        sets = numbered(row.tobytes() for row in np.packbits(self.labels.on[tagged], axis=1))
         by_text: dict[int, dict[int, list[int]]] = {}
         for row, own in zip(tagged.tolist(), sets.tolist(), strict=True):
             by_text.setdefault(self.texts[row], {}).setdefault(own, []).append(row)
@@ -56,7 +56,7 @@ class Repeats:
         labels, chances, confidence = (each.copy() for each in guesses)
         has_source = self.sources[rows] >= 0
         rows = rows[has_source]
-        labels[has_source] = self.Y[self.sources[rows]] == 1
+        labels[has_source] = self.labels.on[self.sources[rows]]
         confidence[has_source] = 1 - self._disagreement / self.n_others[rows]
         chances[has_source] = labels[has_source] * np.c_[confidence[has_source]]
         return Guesses(labels, chances, confidence)
@@ -65,7 +65,7 @@ class Repeats:
         """They do not if the tags hang on other columns. ``rows`` are tagged."""
         has_source = self.sources[rows] >= 0
         rows = rows[has_source]
-        is_right = (held_out_labels[has_source] == self.Y[rows]).all(axis=1)
+        is_right = (held_out_labels[has_source] == self.labels.on[rows]).all(axis=1)
         gains = 1.0 * self._agree(rows) - is_right
         return bool((gains / (self.n_others[rows] + 1)).sum() >= -_BENEFIT_OF_THE_DOUBT)
 
@@ -77,4 +77,4 @@ class Repeats:
         return float((shares @ ~self._agree(rows) + 0.5) / (shares.sum() + PRIOR_TEXTS))
 
     def _agree(self, rows: Array) -> Array:
-        return (self.Y[self.sources[rows]] == self.Y[rows]).all(axis=1)
+        return (self.labels.on[self.sources[rows]] == self.labels.on[rows]).all(axis=1)

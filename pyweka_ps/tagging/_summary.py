@@ -4,6 +4,7 @@ import numpy as np
 
 from .._errors import listed
 from .._table import Array
+from ..data import labels_of
 from ..learning import said_of_deciding_columns
 from ..model import EMPTY, FOREIGN
 from ._filling import Filling
@@ -41,7 +42,7 @@ def notes_on_rows(filling: Filling, targets: Targets) -> list[str]:
     }
     for verdict, reason in reasons.items():
         if lines := [
-            targets.lines[row] for row in np.flatnonzero(filling.verdicts == verdict).tolist()
+            targets.sheet.lines[row] for row in np.flatnonzero(filling.verdicts == verdict).tolist()
         ]:
             notes.append(
                 f"Left {_rows(len(lines))} blank, with nothing to go by: {reason} "
@@ -124,7 +125,7 @@ def span(share: Share) -> str:
 
 
 def tag_counts(filling: Filling) -> Array:
-    return (np.asarray(filling.tagged.Y) == 1).sum(axis=0)
+    return labels_of(filling.tagged).on.sum(axis=0)
 
 
 def rare_tags(filling: Filling) -> list[str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._table import Array, numbered
+from ..labels import Labels
 from ..model import Model, precision_bounds
 from ._answers import Guesses, held_out_guesses
 from ._quality import Quality, effective_count
@@ -20,28 +21,30 @@ if TYPE_CHECKING:
 
 class Trial(NamedTuple):
     rows: Array  # Of the sheet.
-    Y: Array  # NaN but in the cells that were hidden.
+    truth: Labels  # Unknown but in the cells that were hidden.
     guesses: Guesses
     groups: Array  # Copies have the same number.
     weights: Array  # How many rows to fill each stands for.
 
     def weighed(self, weights: Array) -> "Trial":
         used = weights > 0
-        own = self.rows[used], self.Y[used], self.guesses.take(used), self.groups[used]
+        own = self.rows[used], self.truth.take(used), self.guesses.take(used), self.groups[used]
         return Trial(*own, weights[used])
 
     def bounds(self) -> Array:
         """The precision that each cut is sure of."""
         by_group = np.bincount(self.groups, self.weights)
         scale = effective_count(by_group) / by_group.sum() if len(by_group) else 0
-        return precision_bounds(self.guesses.chances, self.Y, self.weights * scale)
+        return precision_bounds(self.guesses.chances, self.truth, self.weights * scale)
 
 
 def held_out_trial(model: Model, held_out: "HeldOut", tagged_rows: Array, gaps: Array) -> Trial:
     """``gaps`` are the cells that the rows to fill lack."""
-    Y, guesses = held_out_guesses(model, held_out, gaps)
+    truth, guesses = held_out_guesses(model, held_out, gaps)
     rows, places = tagged_rows[held_out.places >= 0], held_out.places[held_out.places >= 0]
-    return Trial(rows, Y[places], guesses.take(places), held_out.groups[places], np.ones(len(rows)))
+    return Trial(
+        rows, truth.take(places), guesses.take(places), held_out.groups[places], np.ones(len(rows))
+    )
 
 
 class Trials(NamedTuple):
@@ -66,7 +69,7 @@ class Trials(NamedTuple):
             t.guesses.labels & (t.guesses.chances >= c) for t, c in zip(trials, cuts, strict=True)
         ]
         return Quality(
-            Y=np.concatenate([trial.Y for trial in trials]),
+            truth=Labels.joined([trial.truth for trial in trials]),
             written=np.concatenate(written),
             weights=np.concatenate([trial.weights for trial in trials]),
             groups=numbered(
@@ -98,7 +101,7 @@ def _for_repeats(held_out: Trial, repeats: Repeats, rows: Array) -> tuple[Trial,
     of_singles = len(singles) / (shares.sum() + PRIOR_TEXTS)
     copied = held_out._replace(guesses=repeats.copied(held_out.guesses, held_out.rows))
     measured = copied.weighed(shares * (n_blank[repeats.texts[held_out.rows]] + of_singles))
-    Y = repeats.Y[repeats.sources[singles]]
-    guesses = repeats.copied(Guesses(Y == 1, Y, np.ones(len(Y))), singles)
-    weights = np.full(len(Y), of_singles * PRIOR_TEXTS / max(len(Y), 1))
-    return measured, Trial(singles, Y, guesses, np.arange(len(Y)) % PRIOR_TEXTS, weights)
+    truth = repeats.labels.take(repeats.sources[singles])
+    guesses = repeats.copied(Guesses(truth.on, 1.0 * truth.on, np.ones(len(truth))), singles)
+    weights = np.full(len(truth), of_singles * PRIOR_TEXTS / max(len(truth), 1))
+    return measured, Trial(singles, truth, guesses, np.arange(len(truth)) % PRIOR_TEXTS, weights)

@@ -60,7 +60,7 @@ def test_files_as_people_save_them(name, outcome):
     "content",
     [
         bz2.compress(CLEAN.encode()),
-        CLEAN.encode("utf-16-be"),
+        f"\ufeff{CLEAN}".encode("utf-16-be"),
         CLEAN.encode("utf-32"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("{0,1}", "numeric"),

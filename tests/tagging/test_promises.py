@@ -12,6 +12,7 @@ from samples import SUBJECTS, tickets
 
 from pyweka_ps import PywekaError, fill_tags, load_file
 from pyweka_ps.cps import _training_set
+from pyweka_ps.labels import Labels
 from pyweka_ps.tagging._quality import Quality
 
 sys.path.append(str(ROOT / "experiments"))
@@ -226,7 +227,7 @@ def test_checkboxes_that_nobody_has_ticked_are_filled_and_can_be_checked():
 
 
 def test_an_interval_allows_for_copies_and_for_few_rows_to_fill():
-    Y, written = np.c_[np.arange(100) % 4 > 0] * 1.0, np.ones((100, 1), dtype=bool)
+    Y, written = Labels.of(np.c_[np.arange(100) % 4 > 0]), np.ones((100, 1), dtype=bool)
     apart, ones = np.arange(100), np.ones(100)
     assert Quality(Y, written, ones, apart).precision() == pytest.approx((75, 100))
     assert Quality(Y, written, ones, apart % 20).precision() == pytest.approx((15, 20))

@@ -30,8 +30,12 @@ def as_csv(rows, separator=",", newline="\n"):
 
 
 def read(path, separator=","):
+    """Without the rows' keys, which have tests of their own."""
     text = path.read_bytes().decode("utf-8-sig")
-    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+    return [
+        [c for c in row if not re.fullmatch(r"\w+_row_key|[km][\da-f.]{6,}", c)] for row in rows
+    ]
 
 
 def sheet(spell=";".join, blank=""):
@@ -195,8 +199,8 @@ def test_a_filter_or_a_table_takes_in_the_new_columns(tmp_path, is_table):
         if is_table
         else [page.auto_filter]
     )
-    assert {each.ref for each in ranges} == {"A1:E62"}
-    assert not is_table or page.tables["Table1"].column_names == [*rows[0], *ADDED]
+    assert {each.ref for each in ranges} == {"A1:F62"}
+    assert not is_table or page.tables["Table1"].column_names == [*rows[0], *ADDED, "tags_row_key"]
     assert page["C61"].value and not page["C62"].value and not page["C63"].value
 
 
@@ -224,7 +228,7 @@ def test_a_workbook_keeps_all_that_it_has(tmp_path):
         ]
     page = openpyxl.load_workbook(output)["Tickets"]
     tags = ";".join("=" + name for name in ROWS[-1][2]) or "[]"
-    *cells, confidence = page[page.max_row]
+    *cells, confidence, _ = page[page.max_row]
     assert [c.value for c in cells] == [
         *ROWS[-1][:2],
         tags,

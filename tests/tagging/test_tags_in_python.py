@@ -11,6 +11,7 @@ from scipy.stats import beta
 
 import pyweka_ps as ps
 from pyweka_ps.evaluation import accuracy, doubts
+from pyweka_ps.labels import Labels
 from pyweka_ps.model import CUTS, precision_bounds
 
 _, TEXTS, TAGS = map(list, zip(*tickets(), strict=True))
@@ -107,7 +108,7 @@ def test_a_precision_holds_on_new_rows_and_survives_saving(tmp_path):
 
 
 def test_the_bound_on_precision_is_clopper_and_pearsons():
-    chances, Y = np.array([[0.9] * 20 + [0.3] * 10]), np.array([[True] * 20 + [False] * 10])
+    chances, Y = np.array([[0.9] * 20 + [0.3] * 10]), Labels.of([[1] * 20 + [0] * 10])
     bounds = dict(zip(CUTS.tolist(), precision_bounds(chances, Y, np.ones(len(Y))), strict=True))
     assert [bounds[0.3], bounds[0.31], bounds[0.9], bounds[0.91]] == pytest.approx(
         [beta.ppf(0.002, 20, 11), 0.002 ** (1 / 20), 0.002 ** (1 / 20), 0], abs=1e-4

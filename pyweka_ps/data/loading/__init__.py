@@ -10,8 +10,8 @@ from ._groups import (
 from ._opening import (
     load_csv as load_csv,
     load_file as load_file,
+    open_file as open_file,
     open_source as open_source,
-    source_of_bytes as source_of_bytes,
     with_test_set as with_test_set,
 )
 from ._sheets import SheetSource as SheetSource

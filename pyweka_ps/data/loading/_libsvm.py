@@ -8,10 +8,10 @@ import numpy as np
 
 from ..._errors import InputError, listed, warn
 from ..._read_options import ReadOptions
-from ..._table import Array, Column, Header, Table
+from ..._table import Column, Header, Table
 from ...columns import match_by_name
 from ...io import SIZES, check_width, parse_libsvm
-from ...labels import tag_matrix
+from ...labels import Labels
 from .._dataset import Dataset, make_dataset
 from .._splitting import feature_columns
 from ._source import Source, typed_columns
@@ -73,7 +73,7 @@ class LibsvmSource(Source):
         if needs_labels and not self._label_numbers:
             raise InputError("no line has a label. Start each with its labels, such as 3,7.")
         features = self._table.select(feature_columns(self._table.names, [], self.options.ignore))
-        return make_dataset(self.name, features, *self._labels(()))
+        return make_dataset(self.name, features, self._labels(()))
 
     def _features(self, header: Header) -> Table:
         names = [column.name for column in header]
@@ -87,8 +87,8 @@ class LibsvmSource(Source):
             )
         return features
 
-    def _labels(self, known: Header) -> tuple[Array, Header]:
-        return tag_matrix(self._tags, self._label_numbers)
+    def _labels(self, known: Header) -> Labels:
+        return Labels.of_tags(self._tags, self._label_numbers)
 
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
         return typed_columns(self._table, names)

@@ -11,6 +11,8 @@ from ..._files import PathLike
 from ..._read_options import LabelChoice, ReadOptions, option
 from ..._table import Header
 from ...io import (
+    ParquetGrid,
+    Sheet,
     as_text,
     bare_name,
     is_parquet,
@@ -20,17 +22,15 @@ from ...io import (
     read_csv,
     read_fasttext,
     read_json_lines,
-    read_parquet,
     read_workbook,
-    refuse_other_formats,
     text_format,
 )
-from .._dataset import Dataset
+from .._dataset import Dataset, features_of, labels_of, make_dataset
 from ._arff import ArffSource
 from ._catalogue import NAMES, load_dataset
 from ._libsvm import LibsvmSource
 from ._sheets import SheetSource
-from ._source import CatalogueSource, Source, with_labels
+from ._source import CatalogueSource, Source
 
 _NO_SEPARATOR = "\x1f"
 _ENDINGS = {
@@ -59,6 +59,7 @@ def load_file(
     blank: str | None = None,
     header_rows: int | None = None,
     merge_by: str | None = None,
+    verbose: bool = False,
 ) -> Dataset:
     """Read CSV, TSV, a workbook, Parquet, JSON Lines, ARFF, LIBSVM or fastText, by content.
 
@@ -92,6 +93,8 @@ def load_file(
         How many rows the header has, if more than one.
     merge_by : str, optional
         In a sheet with a row for each tag, the column that says which rows belong together.
+    verbose : bool, default=False
+        Whether to print the account of the reading that the commands print.
     """
     return _load(None, **locals())
 
@@ -114,23 +117,32 @@ def load_csv(
     blank: str | None = None,
     header_rows: int | None = None,
     merge_by: str | None = None,
+    verbose: bool = False,
 ) -> Dataset:
     """As ``load_file``, but it expects CSV or TSV whatever the file's name ends in."""
     return _load("csv", **locals())
 
 
 def _load(
-    expected: str | None, path: PathLike, types: Mapping[str, str] | None, **given: Any
+    expected: str | None,
+    path: PathLike,
+    types: Mapping[str, str] | None,
+    verbose: bool,
+    **given: Any,
 ) -> Dataset:
     with naming(path):
         options = ReadOptions(types=types or {}, **given)
-    return _open_file(str(Path(path)), options, expected).dataset()
+    source = open_file(str(Path(path)), options, expected)
+    data = source.dataset()
+    if verbose:
+        print(*source.account(data), sep="\n")
+    return data
 
 
 def open_source(source: str, options: ReadOptions, wanted: Header = ()) -> Source:
     """``wanted`` is the columns of a model that is to predict these rows."""
     if Path(source).exists() and not Path(source).is_dir():
-        return _open_file(source, options, wanted=wanted)
+        return open_file(source, options, wanted=wanted)
     if source.lower() in NAMES:
         return CatalogueSource(source, options, load_dataset(source))
     raise InputError(
@@ -142,37 +154,35 @@ def open_source(source: str, options: ReadOptions, wanted: Header = ()) -> Sourc
 def with_test_set(train: Dataset, source: Source) -> tuple[Dataset, Dataset]:
     """Training data, and test data with the same columns in the same order."""
     test = source.test_set(train.X.header, train.Y.header)
-    return with_labels(train, test.Y.header), test
+    labels = labels_of(train).under(test.Y.header)
+    return make_dataset(train.name, features_of(train), labels, train.weights), test
 
 
-def _open_file(
+def open_file(
     path: str, options: ReadOptions, expected: str | None = None, wanted: Header = ()
 ) -> Source:
     with naming(path):
-        return source_of_bytes(path, read_bytes(path), options, expected, wanted)
+        found = _parsed(path, options, expected or expected_format(path, options), wanted)
+        return SheetSource(path, options, found) if isinstance(found, Sheet) else found
 
 
-def source_of_bytes(
-    path: str, data: bytes, options: ReadOptions, expected: str | None = None, wanted: Header = ()
-) -> Source:
-    expected = expected or expected_format(path, options)
-    refuse_other_formats(data)
-    if is_workbook(data):
-        return SheetSource(path, options, read_workbook(data, options))
+def _parsed(
+    path: str, options: ReadOptions, expected: str | None, wanted: Header
+) -> Sheet | Source:
+    if is_workbook(data := read_bytes(path)):
+        return read_workbook(data, options)
     if is_parquet(data):
-        return SheetSource(path, options, read_parquet(data))
-    text = as_text(data, path, options.encoding)
+        return Sheet.of(ParquetGrid(data))
+    file = as_text(data, path, options.encoding)
     del data
-    form = text_format(text, expected)
-    if options.blank and form in ("arff", "libsvm"):
-        warn(f"--blank has no effect on {path}: its format has no empty cells.")
-    if form == "arff":
-        return ArffSource(path, options, text)
-    if form == "libsvm":
-        return LibsvmSource(path, options, text)
+    text, form = file.content, text_format(file.content, expected)
+    if form in ("arff", "libsvm"):
+        if options.blank:
+            warn(f"--blank has no effect on {path}: its format has no empty cells.")
+        return (ArffSource if form == "arff" else LibsvmSource)(path, options, text)
     if read := {"json": read_json_lines, "fasttext": read_fasttext}.get(form):
-        return SheetSource(path, options, read(text))
-    return SheetSource(path, options, read_csv(text, options_for(text, options, wanted, expected)))
+        return read(text)
+    return read_csv(file, options_for(text, options, wanted, expected))
 
 
 def expected_format(path: str, options: ReadOptions) -> str | None:

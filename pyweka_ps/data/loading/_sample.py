@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..._table import Column, Table, binary_column
+from ...labels import Labels
 from .._dataset import Dataset, make_dataset
 
 _LABELS = ("work", "home", "travel", "money", "health", "urgent")
@@ -23,4 +24,4 @@ def make_sample() -> Dataset:
         X[Y[:, label]] += random.normal(size=_FEATURES)
     header = tuple(Column(f"x{number}") for number in range(_FEATURES))
     labels = tuple(map(binary_column, _LABELS))
-    return make_dataset("sample (synthetic)", Table(X.round(3), header), Y, labels)
+    return make_dataset("sample (synthetic)", Table(X.round(3), header), Labels(labels, Y))

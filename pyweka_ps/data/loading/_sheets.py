@@ -1,16 +1,18 @@
 """A sheet as multi-label data: which of its columns are labels, tags and features."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 from numbers import Integral
 from pathlib import Path
 
 import numpy as np
 
 from ..._errors import InputError, listed, warn
-from ..._read_options import ReadOptions
+from ..._read_options import LabelChoice, ReadOptions
 from ..._table import Array, Header, Kind, Table
 from ...columns import (
+    declared_kind,
     find_columns,
     places_of,
     read_as_trained,
@@ -18,32 +20,31 @@ from ...columns import (
     split_names,
     under_header,
 )
-from ...io import IF_NO_HEADER, Sheet, check_first_line, column_numbers, looks_like_a_row
+from ...io import (
+    IF_NO_HEADER,
+    FastTextGrid,
+    Sheet,
+    check_first_line,
+    column_numbers,
+    looks_like_a_row,
+)
 from ...labels import (
     HOW_TO_NAME_TAGS,
-    OF_LABELS,
+    Labels,
+    SheetLabels,
     added_places,
-    checked_rows,
     columns_with_guesses,
-    guessed_cells,
-    read_label_columns,
-    read_tag_columns,
+    read_sheet_labels,
+    read_sheet_tags,
     records_by,
-    unticked_rows,
     warn_of_a_row_for_each_tag,
     warn_of_more_tag_columns,
-    with_blanks_read,
+    with_added_columns_in_place,
 )
 from .._dataset import Dataset, make_dataset
 from .._splitting import HOW_TO_NAME_LABELS, feature_columns, label_columns
+from ._account import account_of, names_of
 from ._source import Source, kept_places, label_places, xml_beside
-
-_KINDS: dict[str, Kind] = {
-    "numeric": "numeric",
-    "nominal": "nominal",
-    "string": "string",
-    "date": "date",
-}
 
 
 class SheetSource(Source):
@@ -51,72 +52,112 @@ class SheetSource(Source):
 
     def __init__(self, path: str, options: ReadOptions, sheet: Sheet) -> None:
         super().__init__(path, options)
-        self._tags = sheet.tags or options.tags
+        self._names_its_tags = isinstance(sheet.grid, FastTextGrid)
+        self._tags = "tags" if self._names_its_tags else options.tags
         self.lists_tags = self._tags is not None
-        self._rows, self._records = sheet, np.arange(len(sheet.lines))  # Before any are merged.
+        self._given, self._records = sheet, np.arange(len(sheet.rows))  # Before any are merged.
+        self.sheet = sheet
         if options.merge_by:
-            self._records, sheet = self._merged(options.merge_by)
-        self.sheet, self.lines, self.empty_lines = sheet, sheet.lines, sheet.empty_lines
+            self._records, self.sheet = self._merged(options.merge_by)
+        self.lines, self.empty_lines = self.sheet.lines, sheet.empty_lines
 
     def _merged(self, key: str) -> tuple[Array, Sheet]:
         if self.options.labels is not None:
             raise InputError("--merge-by joins the rows' tags, so it needs --tags and no --labels.")
-        self.sheet = self._rows
-        (place,) = find_columns([key], self._rows.names, "--merge-by")
+        (index,) = find_columns([key], self._given.names, "--merge-by")
         # In a file to predict, nothing says which columns may differ.
-        shared = self._feature_columns(self._tag_columns()) if self.lists_tags else []
-        return records_by(self._rows, place, shared)
+        return records_by(self._given, index, self._feature_columns if self.lists_tags else [])
+
+    def account(self, data: Dataset) -> list[str]:
+        sheet, layout = self.sheet, self.sheet.grid.described()
+        layout += [f"header on line {sheet.header_line}"] if sheet.header_line > 1 else []
+        layout += [f"{len(sheet.empty_lines):,} empty rows skipped"] if sheet.empty_lines else []
+        labels = f"Labels: {names_of(data.label_names)}"
+        if self.lists_tags:
+            where = names_of(sheet.names[index] for index in self.label_columns)
+            labels = f"Tags in {where}, {self.people.how}: {names_of(data.label_names)}"
+        left_out = {sheet.names[index]: reason for index, reason in self._left_out.items()}
+        return account_of(self.path, data, layout, labels, left_out)
 
     def _dataset(self, needs_labels: bool) -> Dataset:
-        sheet, options = self.sheet, self.options
-        kinds, chosen = self._declared_kinds(), self._label_columns(needs_labels)
-        check_first_line(sheet, chosen if isinstance(options.labels, Integral) else [])
-        Y, header = self._labels(()) if self.lists_tags else self._read_labels(chosen)
+        sheet, kinds = self.sheet, self._declared_kinds
+        self._check_first_line(needs_labels)
+        labels, features = self.people.labels, self._feature_columns
+        columns = [sheet.column(index) for index in features]
         columns = [
-            replace(sheet.column(index), kind=kinds[index])
-            if index in kinds
-            else sheet.column(index)
-            for index in self._feature_columns(chosen)
+            replace(c, kind=kinds[c.position]) if c.position in kinds else c for c in columns
         ]
         if self.lists_tags:
-            warn_of_more_tag_columns([sheet.names[n] for n in chosen], [c.name for c in columns])
-        return make_dataset(self.name, read_for_training(columns, options), Y, header)
+            tags = [sheet.names[index] for index in self.label_columns]
+            warn_of_more_tag_columns(tags, [column.name for column in columns])
+        return make_dataset(self.name, read_for_training(columns, self.options), labels)
 
+    def _check_first_line(self, needs_labels: bool) -> None:
+        if needs_labels:
+            self.check_has_labels()
+        chosen, is_by_position = self.label_columns, isinstance(self.options.labels, Integral)
+        if self.options.header_rows is None:
+            check_first_line(self.sheet, chosen if is_by_position else [])
+
+    def check_has_labels(self) -> None:
+        if not (self.lists_tags or self._label_choice is not None):
+            raise InputError(
+                f"nothing says which columns are labels. {HOW_TO_NAME_LABELS} {HOW_TO_NAME_TAGS} "
+                f"The columns are {listed(self.sheet.names, 12)}.{self._header_hint()}"
+            )
+
+    @cached_property
     def _declared_kinds(self) -> dict[int, Kind]:
-        kinds = {}
-        for name, word in self.options.types.items():
-            (index,) = find_columns([name], self.sheet.names, "--type")
-            if str(word).lower() not in _KINDS:
-                raise InputError(f"the type of '{name}' is '{word}'. Give {', '.join(_KINDS)}.")
-            kinds[index] = _KINDS[word.lower()]
-        return kinds
+        return {
+            find_columns([name], self.sheet.names, "--type")[0]: declared_kind(name, word)
+            for name, word in self.options.types.items()
+        }
 
     def _feature_names(self) -> list[str]:
-        names, labels = self.sheet.names, self._label_columns(needs_labels=False)
-        check_first_line(self.sheet, labels if isinstance(self.options.labels, Integral) else [])
-        return [names[index] for index in self._feature_columns(labels)]
+        self._check_first_line(needs_labels=False)
+        return [self.sheet.names[index] for index in self._feature_columns]
 
-    def _feature_columns(self, labels: Sequence[int]) -> list[int]:
-        names, ignored = self.sheet.names, self._named(self.options.ignore, "--ignore")
-        added = added_places(names, [names[place] for place in labels if self.lists_tags])
-        taken, filled = {*labels, *added, *ignored}, columns_with_guesses(self._rows)
+    @cached_property
+    def _left_out(self) -> dict[int, str]:
+        """Why each column is neither a feature nor a label."""
+        sheet, labels, names = self._given, self.label_columns, self._given.names
+        beside = range(len(names) - sheet.n_beside, len(names))
+        computed = sheet.grid.computed_from([sheet.places[index] for index in labels], sheet.rows)
+        filled = columns_with_guesses(sheet)
+        guessed = {
+            "it stands beside the table": beside,
+            "it is a formula of the tags": [n for n, p in enumerate(sheet.places) if p in computed],
+        }
+        reasons = {
+            n: why for why, own in guessed.items() for n in own if n not in self._declared_kinds
+        }
         # Its cells are a person's in some rows and guesses in others, so no figure would hold.
-        if mixed := [n for n, name in enumerate(names) if name in filled and n not in taken]:
-            warn(f"Left out {listed(names[place] for place in mixed)}: a model has filled it.")
-        return feature_columns(names, [*taken, *mixed], ())
+        reasons |= {n: "a model has filled it" for n, name in enumerate(names) if name in filled}
+        tags = [names[index] for index in labels if self.lists_tags]
+        reasons |= dict.fromkeys(added_places(names, tags), "it is about the tags")
+        reasons |= dict.fromkeys(self._named(self.options.ignore, "--ignore"), "it is ignored")
+        return {index: reasons[index] for index in sorted(reasons) if index not in labels}
+
+    @cached_property
+    def _feature_columns(self) -> list[int]:
+        return feature_columns(self._given.names, [*self.label_columns, *self._left_out], ())
 
     def _label_names(self) -> list[str]:
-        chosen = self._label_columns(needs_labels=True)
+        self.check_has_labels()
         if self.lists_tags:
-            return [label.name for label in self._labels(())[1]]
-        return [self.sheet.names[index] for index in chosen]
+            return self.people.labels.names
+        return [self.sheet.names[index] for index in self.label_columns]
 
-    def _label_columns(self, needs_labels: bool) -> list[int]:
-        labels, names = self.options.labels, self.sheet.names
-        added = added_places(names)
-        while len(names) - 1 in added:  # So that -6 still means the same columns.
-            names = names[:-1]
-        if self.sheet.tags and (
+    @cached_property
+    def _label_choice(self) -> LabelChoice | None:
+        labels = self.options.labels
+        return xml_beside(Path(self.path)) if labels is None else labels
+
+    @cached_property
+    def label_columns(self) -> list[int]:
+        """Or the columns of tags."""
+        labels, sheet = self.options.labels, self._given
+        if self._names_its_tags and (
             labels is not None or self.options.tags not in (None, self._tags, (self._tags,))
         ):
             warn(f"--labels and --tags have no effect on {self.path}: its lines name their tags.")
@@ -124,14 +165,13 @@ class SheetSource(Source):
             raise InputError("both --labels and --tags are given. Give one.")
         if self.lists_tags:
             return self._tag_columns()
-        labels = xml_beside(Path(self.path)) if labels is None else labels
-        if labels is None and needs_labels:
-            raise InputError(
-                f"nothing says which columns are labels. {HOW_TO_NAME_LABELS} {HOW_TO_NAME_TAGS} "
-                f"The columns are {listed(names, 12)}.{self._header_hint()}"
-            )
+        names, added = sheet.names, added_places(sheet.names)
+        if isinstance(labels, Integral):  # -6 means the last of the table's own columns.
+            names = names[: len(names) - sheet.n_beside]
+            while len(names) - 1 in added:
+                names = names[:-1]
         try:
-            return label_columns(0 if labels is None else labels, names)
+            return label_columns(0 if self._label_choice is None else self._label_choice, names)
         except InputError as fault:
             raise InputError(f"{fault}{self._header_hint(str(labels))}") from None
 
@@ -144,7 +184,7 @@ class SheetSource(Source):
 
     def _named(self, wanted: str | Sequence[str], asker: str) -> list[int]:
         """A name stands for all the columns that have it, or that it stands over."""
-        sheet = self._rows
+        sheet = self._given
         known = list(dict.fromkeys([*sheet.names, *sheet.groups.values()]))
         found = {known[place] for place in find_columns(split_names(wanted, known), known, asker)}
         return [
@@ -179,59 +219,37 @@ class SheetSource(Source):
             warn(f"Took line {sheet.header_line} of {self.path} for names. {IF_NO_HEADER}")
         return read_as_trained([*map(sheet.column, places)], header, self.options)
 
-    def _labels(self, known: Header) -> tuple[Array, Header]:
-        if not self.lists_tags:
-            return self._read_labels(label_places(known, self.sheet.names))[0], known
-        columns, options = self._tag_columns(), self.options
-        sheet, blank = self._without_guesses(columns)
-        is_checked = checked_rows(sheet, sheet.names[columns[0]])
-        sheet = _with_checked_blanks(sheet, columns[:1], is_checked, "[]")
-        is_filled = self.is_to_be_filled or sheet is not self._rows
-        trained = {label.name for label in known}
-        Y, header = read_tag_columns(
-            sheet, columns, self._records, options.tag_separator, blank, trained, is_filled
+    @cached_property
+    def aligned(self) -> Sheet:
+        """The rows as given, each with its own cells of the columns that a model added."""
+        return with_added_columns_in_place(self._given, self.options.tag_separator)
+
+    @cached_property
+    def people(self) -> SheetLabels:
+        """What people have put in the labels."""
+        if self.lists_tags:
+            return self._read_tags(())
+        indices = self.label_columns
+        return read_sheet_labels(self.aligned, indices, self.options, self.is_to_be_filled)
+
+    def _labels(self, known: Header) -> Labels:
+        if self.lists_tags:
+            return self._read_tags({label.name for label in known}).labels
+        indices = label_places(known, self.sheet.names)
+        found = read_sheet_labels(self.aligned, indices, self.options, self.is_to_be_filled)
+        return replace(found.labels, header=known)
+
+    def _read_tags(self, known: Collection[str]) -> SheetLabels:
+        indices, options = self._tag_columns(), self.options
+        found = read_sheet_tags(
+            self.aligned, indices, self._records, options, known, self.is_to_be_filled
         )
-        if not options.merge_by and header:
-            warn_of_a_row_for_each_tag(sheet, Y, columns)
-        return Y, header
-
-    def _read_labels(self, columns: Sequence[int]) -> tuple[Array, Header]:
-        sheet, blank = self._without_guesses(columns)
-        is_checked = checked_rows(sheet, OF_LABELS)
-        sheet = _with_checked_blanks(sheet, columns, is_checked, "")
-        Y, header = read_label_columns(sheet, columns)
-        is_unticked = unticked_rows(Y, is_checked, sheet.lines, self.options.blank)
-        Y = with_blanks_read(Y, sheet, columns, blank, is_checked)
-        Y[is_unticked] = np.nan
-        return Y, header
-
-    def _without_guesses(self, columns: Sequence[int]) -> tuple[Sheet, str | None]:
-        """The sheet as it was before a model filled it, and what an empty cell means in it."""
-        sheet, blank = self._rows, self.options.blank
-        guessed = guessed_cells(sheet, columns, self.lists_tags, self.options.tag_separator)
-        if guessed is None:
-            return sheet, blank or ("unknown" if self.is_to_be_filled else None)
-        if guessed.any() and not self.is_to_be_filled:
-            warn(f"A model filled {guessed.any(axis=1).sum()} rows. Its guesses count as unknown.")
-        unknown, cells = "?" if str(blank).lower() == "no" else "", list(sheet.columns)
-        for column, is_guess in zip(columns, guessed.T, strict=True):
-            pairs = zip(cells[column], is_guess, strict=True)
-            cells[column] = [unknown if is_own else cell for cell, is_own in pairs]
-        return replace(sheet, columns=cells), blank or "unknown"
+        if not options.merge_by and found.labels.header:
+            skipped = {*indices, *(self._left_out.keys() - self._named(options.ignore, "--ignore"))}
+            others = [index for index in range(len(self.sheet.names)) if index not in skipped]
+            warn_of_a_row_for_each_tag(self.sheet, found.labels.on, others)
+        return found
 
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
         places = kept_places(names, self.sheet.names)
-        return {self.sheet.names[place]: self.sheet.typed[place] for place in places}
-
-
-def _with_checked_blanks(
-    sheet: Sheet, places: Sequence[int], is_checked: Array, text: str
-) -> Sheet:
-    """With this text in the checked rows' empty cells. A null is empty as typed, and a ? is not."""
-    if not is_checked.any():
-        return sheet
-    columns = list(sheet.columns)
-    for place in places:
-        cells = zip(columns[place], sheet.typed[place], is_checked, strict=True)
-        columns[place] = [text if is_own and not typed.strip() else c for c, typed, is_own in cells]
-    return replace(sheet, columns=columns)
+        return {self.sheet.names[place]: self.sheet.typed(place) for place in places}

@@ -12,11 +12,11 @@ from ..._read_options import ReadOptions, option
 from ..._table import Array, Header, Table
 from ...columns import cell_texts, find_columns, match_by_name, same_names, split_names
 from ...io import bare_name
-from ...labels import label_type
+from ...labels import Labels
 from .._arrays import with_header
 from .._dataset import Dataset, features_of, make_dataset
 from .._splitting import feature_columns, split_table
-from .._unknown_labels import has_all_labels
+from ._account import account_of, names_of
 
 
 class Source:
@@ -60,19 +60,23 @@ class Source:
     def test_set(self, features: Header, labels: Header) -> Dataset:
         """Rows to test a model on. Tags that it does not have come after its own."""
         with naming(self.path):
-            table, (Y, own) = self._features(features), self._labels(labels)
+            table, own = self._features(features), self._labels(labels)
         names = {label.name for label in labels}
-        if new := tuple(label for label in own if label.name not in names):
+        if new := tuple(label for label in own.header if label.name not in names):
             warn(
                 f"{self.path} has tags that training did not: {listed(c.name for c in new)}. "
                 "They count as missed."
             )
-        return with_labels(make_dataset(self.name, table, Y, own, self.weights), labels + new)
+        return make_dataset(self.name, table, own.under(labels + new), self.weights)
 
     def typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
         """Some columns, as they stand in the file."""
         with naming(self.path):
             return self._typed(names) if names else {}
+
+    def account(self, data: Dataset) -> list[str]:
+        """What was read, as lines for a person. ``data`` is what ``dataset`` has given."""
+        return account_of(self.path, data, [], f"Labels: {names_of(data.label_names)}", {})
 
     def _dataset(self, needs_labels: bool) -> Dataset:
         raise NotImplementedError
@@ -86,7 +90,7 @@ class Source:
     def _features(self, header: Header) -> Table:
         raise NotImplementedError
 
-    def _labels(self, known: Header) -> tuple[Array, Header]:
+    def _labels(self, known: Header) -> Labels:
         raise NotImplementedError
 
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
@@ -101,10 +105,9 @@ class TableSource(Source):
     def _features(self, header: Header) -> Table:
         return match_by_name(self.table, header)
 
-    def _labels(self, known: Header) -> tuple[Array, Header]:
+    def _labels(self, known: Header) -> Labels:
         names = [self.table.names[index] for index in label_places(known, self.table.names)]
-        Y = split_table(self.name, self.table, None, names, ()).Y
-        return renamed(Y, Y.header, known)
+        return _labels_among(split_table(self.name, self.table, None, names, ()), known)
 
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
         return typed_columns(self.table, names)
@@ -124,6 +127,9 @@ class CatalogueSource(TableSource):
         self.name, self.table, self.weights = data.name, features_of(data), data.weights
         self._data = data
 
+    def account(self, data: Dataset) -> list[str]:
+        return []  # Nothing was guessed.
+
     def _dataset(self, needs_labels: bool) -> Dataset:
         self._refuse_sheet_options()
         if self.options.labels is not None:
@@ -131,9 +137,8 @@ class CatalogueSource(TableSource):
         kept = self.table.select(feature_columns(self.table.names, [], self.options.ignore))
         return replace(self._data, X=with_header(kept.values, kept.header))
 
-    def _labels(self, known: Header) -> tuple[Array, Header]:
-        places = label_places(known, self._data.label_names)
-        return np.asarray(self._data.Y)[:, places], known
+    def _labels(self, known: Header) -> Labels:
+        return _labels_among(self._data, known)
 
 
 def label_places(known: Header, names: Sequence[str]) -> list[int]:
@@ -147,8 +152,8 @@ def label_places(known: Header, names: Sequence[str]) -> list[int]:
     return [place[label.name] for label in known]
 
 
-def renamed(Y: Array, header: Header, known: Header) -> tuple[Array, Header]:
-    return np.asarray(Y)[:, label_places(known, [label.name for label in header])], known
+def _labels_among(data: Dataset, known: Header) -> Labels:
+    return Labels.of(np.asarray(data.Y)[:, label_places(known, data.label_names)], known)
 
 
 def kept_places(wanted: str | Sequence[str], names: Sequence[str]) -> list[int]:
@@ -159,17 +164,6 @@ def kept_places(wanted: str | Sequence[str], names: Sequence[str]) -> list[int]:
 def typed_columns(table: Table, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
     places = kept_places(names, table.names)
     return {table.header[place].name: cell_texts(table, place) for place in places}
-
-
-def with_labels(data: Dataset, header: Header) -> Dataset:
-    """A tag that a file never mentions is off in all its rows."""
-    place = {label.name: index for index, label in enumerate(header)}
-    shape, has_gaps = (len(data.Y), len(header)), not has_all_labels(data.Y).all()
-    Y: Array = np.zeros(shape, label_type(shape, has_gaps))
-    if has_gaps and len(header) > data.Y.shape[1]:
-        Y[~has_all_labels(data.Y)] = np.nan
-    Y[:, [place[name] for name in data.label_names]] = data.Y
-    return make_dataset(data.name, features_of(data), Y, header, data.weights)
 
 
 def xml_beside(path: Path) -> Path | None:

@@ -1,6 +1,5 @@
 """A large file in parts, so that predicting its rows takes the memory of one part."""
 
-import csv
 import re
 import warnings
 from collections.abc import Iterator
@@ -9,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
-from ..._errors import InputError, PywekaWarning, naming
+from ..._errors import InputError, PywekaWarning, naming, notes_collected
 from ..._files import note_input
 from ..._read_options import ReadOptions
 from ..._table import Header
-from ...io import dialect_of, read_csv, text_format
+from ...io import Dialect, Text, dialect_of, read_csv, text_format
 from ._arff import ArffSource
 from ._opening import expected_format, open_source, options_for
 from ._sheets import SheetSource
@@ -47,16 +46,16 @@ def _parts(
         if form != "csv" or re.match(r'(?i)"?sep=', start):
             return None
         options = options_for(start, options, wanted, expected)
-        separator, quote = dialect_of(start, options)
-    options = replace(options, separator=separator)
-    if quote in ('"', "none") and _are_alike(_csv_parts(path, options, quote, file), wanted):
-        return _csv_parts(path, options, quote, file)
+        dialect = dialect_of(start, options)
+    options = replace(options, separator=dialect.separator)
+    if dialect.quote != "'" and _are_alike(_csv_parts(path, options, dialect, file), wanted):
+        return _csv_parts(path, options, dialect, file)
     return None
 
 
 def _are_alike(parts: Iterator[SheetSource], wanted: Header) -> bool:
     """Whether each part alone is read as all are. If not, only the whole file can tell how."""
-    with warnings.catch_warnings(), suppress(InputError):
+    with warnings.catch_warnings(), notes_collected(), suppress(InputError):
         warnings.simplefilter("ignore", PywekaWarning)
         conventions = (part.conventions(wanted) for part in parts)
         first = next(conventions, None)
@@ -88,13 +87,14 @@ def _arff_parts(
         n_before += len(lines)
 
 
-def _csv_parts(path: str, options: ReadOptions, quote: str, file: TextIO) -> Iterator[SheetSource]:
+def _csv_parts(
+    path: str, options: ReadOptions, dialect: Dialect, file: TextIO
+) -> Iterator[SheetSource]:
     """Each part after the first is read below the first's header."""
     file.seek(0)
     header, n_read, blank = "", 0, f"{options.separator} \n"
-    settled = replace(options, quote=quote)
     waiting: list[str] = []
-    while lines := _whole_rows(file, settled):
+    while lines := _whole_rows(file, dialect):
         lines, n_read = waiting + lines, n_read + len(lines)
         shift = n_read - len(lines) - header.count("\n")
         filled = (n for n in range(len(lines), 0, -1) if lines[n - 1].strip(blank))
@@ -102,28 +102,19 @@ def _csv_parts(path: str, options: ReadOptions, quote: str, file: TextIO) -> Ite
         text, waiting = "".join(lines[:end]), lines[end:]
         if not text:
             continue
-        if dialect_of(header + text, options)[1] != quote:
+        if dialect_of(header + text, options) != dialect:
             raise InputError("its quotes change.")
-        sheet = read_csv(header + text, settled, shift)
+        sheet = read_csv(Text(header + text), options, shift)
         if sheet.header_line and not header:
             header = "".join(lines[sheet.header_line - 1 : sheet.lines[0] - 1]).rstrip("\n") + "\n"
         yield SheetSource(path, options, sheet)
 
 
-def _whole_rows(file: TextIO, options: ReadOptions) -> list[str]:
+def _whole_rows(file: TextIO, dialect: Dialect) -> list[str]:
     """The next lines, up to one that does not end inside a quote."""
     lines = file.readlines(_PART_CHARACTERS)
-    count = len(lines)
-    if options.quote != '"' or not any('"' in line for line in lines):
-        return lines
-
-    def as_needed() -> Iterator[str]:
-        yield from lines[:count]
-        for line in iter(file.readline, ""):
-            lines.append(line)
-            yield line
-
-    csv.field_size_limit(2**31 - 1)
-    reader = csv.reader(as_needed(), delimiter=options.separator or ",", skipinitialspace=True)
-    next(row for row in reader if reader.line_num >= count)
+    unsure = "".join(lines)
+    while dialect.ends_in_a_quote(unsure) and (line := file.readline()):
+        lines.append(line)
+        unsure = f"{dialect.quote}...{line}"
     return lines

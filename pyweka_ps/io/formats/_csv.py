@@ -1,173 +1,184 @@
-"""CSV and TSV: the separator, the quote character and the rows."""
+"""CSV and TSV as a grid."""
 
-import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from typing import TYPE_CHECKING
 
-from ..._errors import InputError, warn
-from ..._read_options import ReadOptions, spelled_out
-from ...columns import ROWS_TO_SNIFF
-from ._bulk_csv import read_in_bulk
-from ._sheet import Row, Sheet, find_table
+import numpy as np
+
+from ..._errors import listed, warn
+from ..._read_options import ReadOptions
+from ..._table import Array
+from ...columns import (
+    ROWS_TO_SNIFF,
+    Cells,
+    NumberCells,
+    Origin,
+    RawColumn,
+    as_numbers,
+    beside_figures,
+    present,
+    tidy,
+)
+from ._csv_parser import IF_QUOTES_ARE_TEXT, Parser, as_numpy, taken
+from ._decoding import Text
+from ._dialect import dialect_of, usual_width
+from ._finding import find_table
+from ._grid import MAX_CELLS, Grid, check_width
+from ._sheet import Sheet
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\W*?\n', re.IGNORECASE)  # Excel's first line.
-_SEPARATORS = "\t;,|"
-_NO_QUOTE = "none"
-_IF_QUOTES_ARE_TEXT = "If quotes are only text here, give --quote none (in Python, quote='none')."
-_WEKA_ESCAPES = {"\\": "\\", "'": "'", '"': '"', "%": "%", "n": "\n", "t": "\t", "r": "\r"}
-_ESCAPE = re.compile(r"\\(.)")
 
 
-def read_csv(text: str, options: ReadOptions, shift: int = 0) -> Sheet:
+def read_csv(file: Text, options: ReadOptions, shift: int = 0) -> Sheet:
     """``shift`` counts the file's lines before this text."""
-    text, separator, quote = _with_dialect(text, options)
-
-    def rows_of(part: str) -> list[Row]:
-        return list(_rows(part, separator, quote, shift=shift))
-
-    is_usual = quote == '"' or (quote == _NO_QUOTE and '"' not in text)
-    if is_usual and (sheet := read_in_bulk(text, separator, options, rows_of, shift)):
-        return sheet
-    rows = rows_of(text)
-    _warn_of_joined_lines(rows, separator)
-    return find_table(rows, options, separator)
+    grid = CsvGrid(file, options, shift)
+    if options.quote is None:
+        grid.warn_of_joined_lines()
+    return find_table(grid, options)
 
 
-def csv_rows(text: str, options: ReadOptions) -> tuple[list[Row], str]:
-    """Every row as it was typed, titles and empty rows too, and the separator."""
-    text, separator, quote = _with_dialect(text, options)
-    return list(_rows(text, separator, quote)), separator
+class CsvGrid(Grid):
+    """All cells are in one array: those of the rows of each width, column after column."""
 
+    has_typed_numbers = False
 
-def _with_dialect(text: str, options: ReadOptions) -> tuple[str, str, str]:
-    if hint := SEPARATOR_HINT.match(text):
-        options = replace(options, separator=options.separator or hint[1])
-        text = "\n" + text[hint.end() :]
-    return text, *dialect_of(text, options)
+    def __init__(self, file: Text, options: ReadOptions, shift: int) -> None:
+        import pyarrow as pa
 
+        text, self.style = file.content, file._replace(content="")
+        if hint := SEPARATOR_HINT.match(text):
+            options = replace(options, separator=options.separator or hint[1])
+            text, shift = text[hint.end() :] or "\n", shift + 1
+        self.has_hint, self.dialect = bool(hint), dialect_of(text, options)
+        self.separator, self._parser = self.dialect.separator, Parser(text, self.dialect)
+        self._parser.check_quotes(shift)
+        parts = self._rows_by_width(usual_width(text, self.dialect))
+        chunks = (
+            chunk for _, table in parts for column in table.columns for chunk in column.chunks
+        )
+        self._cells = pa.concat_arrays([*chunks, pa.nulls(1, pa.string())])  # For a short row.
+        n_rows, n_before = sum(len(rows) for rows, _ in parts), 0
+        self._starts, self._strides, self._widths = np.zeros((3, n_rows), dtype=int)
+        for rows, table in parts:
+            self._starts[rows] = n_before + np.arange(len(rows))
+            self._strides[rows], self._widths[rows] = table.shape
+            n_before += table.num_rows * table.num_columns
+        self.width, self._breaks = int(self._widths.max()), np.zeros(n_rows, dtype=int)
+        if self._parser.text.count("\n") > n_rows:
+            self._count_breaks(parts)
+        lines = 1 + np.arange(n_rows) + self._breaks.cumsum() - self._breaks
+        self._widths[np.isin(lines, _empty_lines(self._parser.text))] = 0
+        self.lines, self._parser.text = (shift + lines).tolist(), ""
 
-def dialect_of(text: str, options: ReadOptions) -> tuple[str, str]:
-    """The separator and the quote: those given, or else those that the text shows."""
-    csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
-    separator, quote = options.separator and spelled_out(options.separator), options.quote
-    if separator and (len(separator) != 1 or separator in '"\n\r'):
-        raise InputError(f"the separator is '{separator}'. Give one character, or 'tab'.")
-    quote = _NO_QUOTE if quote is not None and quote.lower() in ("", _NO_QUOTE) else quote
-    if quote not in (None, _NO_QUOTE) and (len(quote) != 1 or quote in (separator, *" \n\r")):
-        raise InputError(f"the quote is '{quote}'. Give one character, such as \", or 'none'.")
-    return _dialect(text, separator or _SEPARATORS, quote)
+    def _rows_by_width(self, usual: int) -> list[tuple[Array, "pa.Table"]]:
+        check_width(usual)
+        # Arrow gives an empty line as many cells as any row.
+        usual = usual if usual * self._parser.text.count("\n\n") <= MAX_CELLS else 1
+        table, others = self._parser.rows(usual)
+        numbers = np.array([row.number - 1 for row in others], dtype=int)
+        parts = [(np.delete(np.arange(len(table) + len(others)), numbers), table)]
+        by_width = defaultdict(list)
+        for place, row in enumerate(others):
+            by_width[row.actual_columns].append(place)
+        for width, places in by_width.items():
+            check_width(width)
+            text = "".join(f"{others[place].text}\n" for place in places)
+            parts.append((numbers[places], self._parser.rows(width, text)[0]))
+        return parts
 
+    def _count_breaks(self, parts: list[tuple[Array, "pa.Table"]]) -> None:
+        from pyarrow.compute import count_substring
 
-def is_table(text: str) -> bool:
-    """Whether one separator cuts all lines alike. Commas that spaces follow are punctuation."""
-    lines = [line for line in text.split("\n", ROWS_TO_SNIFF)[:ROWS_TO_SNIFF] if line.strip()]
-    start = "\n".join(lines).replace(", ", " ")
-    return any(
-        _rows_that_agree(start, each, '"') == sum(1 for _ in _rows(start, each, '"', strict=False))
-        for each in _SEPARATORS
-    )
+        in_cells = as_numpy(count_substring(self._cells, "\n"), np.int32)
+        for rows, table in parts:
+            own = in_cells[self._starts[rows[:1]].sum() :][: len(rows) * table.num_columns]
+            self._breaks[rows] = own.reshape(table.num_columns, len(rows)).sum(axis=0)
 
+    def _array(self, place: int, rows: Array) -> "pa.Array":
+        at = self._starts[rows] + place * self._strides[rows]
+        return taken(self._cells, np.where(self._widths[rows] > place, at, len(self._cells) - 1))
 
-def _rows(
-    text: str, separator: str, quote: str, strict: bool = True, shift: int = 0
-) -> Iterator[Row]:
-    has_escapes = quote == "'" and set(_ESCAPE.findall(text) or "?") <= _WEKA_ESCAPES.keys()
-    if has_escapes:
-        text = _ESCAPE.sub(lambda found: "''" if found[1] == "'" else found[0], text)
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=separator,
-        quotechar=None if quote == _NO_QUOTE else quote,
-        quoting=csv.QUOTE_NONE if quote == _NO_QUOTE else csv.QUOTE_MINIMAL,
-        # Only where a quote needs it, so that other cells stay as they were typed.
-        skipinitialspace=separator != " " and _has_padded_quote(text, separator, quote),
-        strict=strict,
-    )
-    line = shift + 1
-    try:
-        for cells in reader:
-            yield line, list(map(_unescaped, cells)) if has_escapes else cells
-            line = shift + reader.line_num + 1
-    except csv.Error:
-        raise InputError(
-            f"line {line}: a quote is not closed where its field ends. Write a quote in text as "
-            f"{2 * quote}. {_IF_QUOTES_ARE_TEXT}"
-        ) from None
+    def widths(self, rows: Array) -> Array:
+        return self._widths[rows]
 
+    def values(self, place: int, rows: Array) -> Sequence[str]:
+        array = self._array(place, rows)
+        cells = (
+            [cell or "" for cell in array.to_pylist()] if array.null_count else array.to_pylist()
+        )
+        return [*map(self._parser.restored, cells)] if self._parser.respells else cells
 
-def _has_padded_quote(text: str, separator: str, quote: str) -> bool:
-    padded = rf"[{re.escape(separator)}\n] +{re.escape(quote)}"
-    if f" {quote}" not in text or not re.search(padded, f"\n{text}"):
-        return False
-    edge, mark = re.escape(separator), re.escape(quote)
-    fields = rf"(?<![^{edge}\n])(?:{mark}[^{mark}]*{mark})+"
-    return re.search(padded, "\n" + re.sub(fields, "", text)) is not None
+    def typed(self, place: int, rows: Array) -> Sequence[str]:
+        return self.values(place, rows)
 
+    def column(self, name: str, place: int, rows: Array, origin: Origin) -> RawColumn:
+        """A long column of numbers is converted by Arrow, with no text made of each."""
 
-def _unescaped(cell: str) -> str:
-    return _ESCAPE.sub(lambda found: _WEKA_ESCAPES.get(found[1], found[0]), cell)
+        def texts() -> Cells:
+            return tidy(self.typed(place, rows))
 
+        if len(rows) > 2 * ROWS_TO_SNIFF:
+            head = tidy(self.typed(place, rows[:ROWS_TO_SNIFF]))
+            if isinstance(as_numbers(head), NumberCells) and (
+                found := _numbers(self._array(place, rows))
+            ):
+                return RawColumn(name, NumberCells(*found, head, texts), origin)
+        return RawColumn(name, texts(), origin)
 
-def _dialect(text: str, separators: str, quote: str | None) -> tuple[str, str]:
-    """The separator and the quote that cut the most lines to one width."""
-    lines = re.match(rf"(?:.*\n){{{10 * ROWS_TO_SNIFF}}}", text)
-    start = lines[0][:-1] if lines else text
+    def described(self) -> list[str]:
+        separator = [f"separator {listed([self.separator])}"] if self.width > 1 else []
+        return separator + (["single quotes"] if self.dialect.quote == "'" else [])
 
-    def best(quote: str) -> tuple[int, str]:
-        counts = {
-            each: _lines_that_agree(start, each, quote) for each in separators if each != quote
-        }
-        return max(counts.values()), max(counts, key=counts.__getitem__)  # Ties go to the rarer.
-
-    agreeing, separator = best(quote or '"')
-    if quote is None and "'" in text and separators != "'":
-        as_many, other = best("'")
-        if as_many >= agreeing and _has_single_quotes(text, other, surely=as_many > agreeing):
-            return other, "'"
-    return separator, quote or '"'
-
-
-def _rows_that_agree(text: str, separator: str, quote: str) -> int:
-    sample = islice(_rows(text, separator, quote, strict=False), ROWS_TO_SNIFF)
-    widths = Counter(len(cells) for _, cells in sample if len(cells) > 1 and "".join(cells).strip())
-    return max(widths.values(), default=0)
-
-
-def _lines_that_agree(text: str, separator: str, quote: str) -> int:
-    """Counted in rows, a wrong separator would win by the lines that it finds inside cells."""
-    widths: Counter[int] = Counter()
-    for _, cells in _rows(text, separator, quote, strict=False):
-        if len(cells) > 1 and (content := "".join(cells)).strip():
-            widths[len(cells)] += 1 + content.count("\n")
-    return max(widths.values(), default=0)
-
-
-def _has_single_quotes(text: str, separator: str, surely: bool) -> bool:
-    """Whether they enclose fields, as Weka's do, and are not just part of some texts."""
-    edge = rf"{re.escape(separator)}\n"
-    quoted = re.compile(rf"(?<![^{edge}]) *'(?:[^'\\\n]|\\.|'')*' *(?![^{edge}])")
-    table = "\n".join(line for line in text.split("\n") if separator in line) or text
-    fields, rest = quoted.findall(table), quoted.sub("", table)
-    if not fields or re.search(rf"(?<![^{edge}]) *['\"]", rest):
-        return False
-    # Weka quotes every value that holds a space, and none that need no quotes.
-    needed = any(re.search(rf"[ \\{edge}]", field.strip()) for field in fields)
-    like_weka = needed and not re.search(rf"[^ {edge}] +[^ {edge}]", rest)
-    return surely or like_weka or quoted.search(table.partition("\n")[0]) is not None
-
-
-def _warn_of_joined_lines(rows: list[Row], separator: str) -> None:
-    """A stray quote swallows the rows up to the next one."""
-    for line, cells in rows:
-        if "\n" in "".join(cells):
-            lines = separator.join(cells).split("\n")
+    def warn_of_joined_lines(self) -> None:
+        """A stray quote swallows the rows up to the next one."""
+        rows, separator = np.flatnonzero(self._breaks), self.separator
+        for row, cells in zip(rows.tolist(), self.rows(rows), strict=True):
+            lines, line = separator.join(cells).split("\n"), self.lines[row]
             are_rows = len(cells) > 2 and {x.count(separator) for x in lines} == {len(cells) - 1}
             if are_rows or (separator == "\t" and "\t" in "".join(cells)):
                 warn(
                     f"A quote joins lines {line} to {line + len(lines) - 1} into one row. "
-                    + _IF_QUOTES_ARE_TEXT
+                    + IF_QUOTES_ARE_TEXT
                 )
+
+
+def _empty_lines(text: str) -> list[int]:
+    if "\n\n" not in text and text[0] != "\n":
+        return []
+    return [number for number, line in enumerate(text.split("\n"), start=1) if not line]
+
+
+def _numbers(cells: "pa.Array") -> tuple[Array, str] | None:
+    """The values and their decimal mark, if all cells are plain numbers or gaps."""
+    from pyarrow import compute
+
+    if found := _plain_numbers(cells):
+        return found
+    has_digit = compute.match_substring_regex(cells, "[0-9]")
+    if present(tidy(cells.filter(compute.invert(has_digit)).unique().to_pylist())):
+        return None
+    if not (found := _plain_numbers(compute.ascii_trim_whitespace(cells.filter(has_digit)))):
+        return None
+    values = np.full(len(cells), np.nan)
+    values[as_numpy(has_digit.cast("uint8"), np.uint8) == 1] = found[0]
+    return values, found[1]
+
+
+def _plain_numbers(cells: "pa.Array") -> tuple[Array, str] | None:
+    from pyarrow import ArrowInvalid, compute
+
+    ends = np.frombuffer(cells.buffers()[1], np.int32)[[cells.offset, cells.offset + len(cells)]]
+    mark = beside_figures(cells.buffers()[2][ends[0] : ends[1]].to_pybytes())
+    if mark not in ("", ".", ","):
+        return None
+    try:
+        figures = compute.replace_substring(cells, ",", ".") if mark == "," else cells
+        return as_numpy(figures.cast("float64"), float), mark
+    except ArrowInvalid:
+        return None

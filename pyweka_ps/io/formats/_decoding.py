@@ -1,24 +1,31 @@
 """From a file's bytes to its text: compression, encodings and the limits on size."""
 
 import bz2
+import codecs
 import gzip
 import io
 import zlib
-from math import inf
 from pathlib import Path
-
-from charset_normalizer import CharsetMatch, from_bytes
+from typing import NamedTuple
 
 from ..._errors import InputError, warn
 from ..._files import PathLike, note_input
+from ..._read_options import option
 
 MAX_BYTES = 1 << 30
 MAX_EXPANSION = 1000
 _ALWAYS_ALLOWED_BYTES = 64 << 20
 _CHUNK_BYTES = 4 << 20
-# In order of preference. Any bytes are Latin-1, and most are UTF-16 without its mark.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
-_NOT_UNICODE = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
+_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE
+_NAME_THE_ENCODING = (
+    f"name its encoding with {option('encoding')}, such as cp1251, gbk or utf-16-le"
+)
+
+
+class Text(NamedTuple):
+    content: str  # Every line ends in a newline alone.
+    newline: str = "\n"  # As the file had it.
+    needs_mark: bool = False  # Whether a copy in UTF-8 needs the mark by which Excel knows that.
 
 
 def bare_name(path: PathLike) -> Path:
@@ -28,23 +35,47 @@ def bare_name(path: PathLike) -> Path:
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> str:
-    return as_text(read_bytes(path), path, encoding)
+    return as_text(read_bytes(path), path, encoding).content
 
 
-def as_text(data: bytes, path: PathLike, encoding: str | None) -> str:
-    """The text, with every line ending as a newline."""
-    text, found = (_decode_as(data, encoding), None) if encoding else _decode(data)
-    text = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).rstrip("\x1a")
+def as_text(data: bytes, path: PathLike, encoding: str | None) -> Text:
+    text, found = (_decoded_as(data, encoding), encoding) if encoding else _decoded(data)
     if "\0" in text:
-        raise InputError("this is not a text file. Give CSV, xlsx, JSON Lines or ARFF.")
+        raise InputError(
+            "this is not a text file or a table that can be read. Save it as CSV, xlsx, Parquet, "
+            f"JSON Lines or ARFF. If it is text, {_NAME_THE_ENCODING}."
+        )
+    newline = "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
+    text = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).rstrip("\x1a")
     if not text or text.isspace():
         raise InputError("the file is empty. Check that it was saved.")
-    if found in _NOT_UNICODE:
+    found = codecs.lookup(found).name
+    if not (encoding or found == "utf-8" or (found.startswith("utf") and data.startswith(_MARKS))):
         warn(
-            f"{path} is not Unicode, so it was read as {_NOT_UNICODE[found]}. If its letters look "
-            "wrong, save it as UTF-8, or name its encoding with --encoding (in Python, encoding=)."
+            f"{path} is not Unicode, so it was read as {found.replace('cp125', 'Windows-125')}. If "
+            f"its letters look wrong, save it as UTF-8, or {_NAME_THE_ENCODING}."
         )
-    return text
+    is_plain = found == "utf-8" or data.isascii()
+    return Text(text, newline, needs_mark=data.startswith(codecs.BOM_UTF8) or not is_plain)
+
+
+def _decoded(data: bytes) -> tuple[str, str]:
+    """The text and its encoding."""
+    from bs4 import UnicodeDammit
+
+    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    return found.unicode_markup or "", found.original_encoding or "utf-8"
+
+
+def _decoded_as(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as fault:
+        line = data.count(b"\n", 0, fault.start) + 1
+        said = f"line {line} is not in the encoding '{encoding}'"
+    except (LookupError, ValueError):
+        said = f"there is no text encoding '{encoding}'"
+    raise InputError(f"{said}. To read the file, {_NAME_THE_ENCODING}.")
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -79,28 +110,3 @@ def read_bytes(path: PathLike) -> bytes:
         except (OSError, EOFError, zlib.error) as fault:
             raise InputError(f"the file is cut or damaged ({fault}). Get it again.") from None
     return bytes(data)
-
-
-def _decode_as(data: bytes, encoding: str) -> str:
-    cure = "Give --encoding (in Python, encoding=) a name such as utf-8, cp1251, gbk or shift_jis."
-    try:
-        return data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError as fault:
-        line = data.count(b"\n", 0, fault.start) + 1
-        raise InputError(f"line {line} is not in the encoding '{encoding}'. {cure}") from None
-    except (LookupError, ValueError):
-        raise InputError(f"there is no text encoding '{encoding}'. {cure}") from None
-
-
-def _decode(data: bytes) -> tuple[str, str]:
-    """The text and its encoding."""
-
-    def preference(reading: CharsetMatch) -> tuple[bool, int]:
-        text = str(reading)
-        has_lines = "\0" not in text and ("\n" in text or "\r" in text)
-        return not has_lines, min(map(_ENCODINGS.index, reading.could_be_from_charset))
-
-    # The library's own ranking is made for prose: it takes some sound UTF-8 tables for UTF-16.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    best = min(readings, key=preference)
-    return str(best), _ENCODINGS[preference(best)[1]]

@@ -1,18 +1,26 @@
 """fastText's format: a text on each line, with its tags as __label__NAME."""
 
-import json
 import re
+from dataclasses import replace
 
 from ..._errors import warn
-from ...columns import tidy
+from ..._table import Array
+from ...columns import Origin, RawColumn
+from ._grid import ColumnGrid
 from ._sheet import Sheet
 
 # As in fastText, a label starts a word, and only ASCII's spaces end one.
 _LABELS = re.compile(r'(?<![^\s,"])"?__label__(\S+)\s*', re.ASCII)
 
 
+class FastTextGrid(ColumnGrid):
+    """Its columns are named text and tags."""
+
+    def column(self, name: str, place: int, rows: Array, origin: Origin) -> RawColumn:
+        return replace(super().column(name, place, rows, origin), kind="string")
+
+
 def read_fasttext(text: str) -> Sheet:
-    """The columns are named text and tags."""
     numbered = dict(enumerate(text.rstrip().split("\n"), start=1))
     rows = {number: line for number, line in numbered.items() if line.strip()}
     texts = tuple(_LABELS.sub("", line).strip() for line in rows.values())
@@ -23,10 +31,9 @@ def read_fasttext(text: str) -> Sheet:
         for number, line in rows.items()
     }
     _warn_of_csv(tags)
-    cells = tuple(json.dumps(names, ensure_ascii=False) for names in tags.values())
     empty = [number for number in numbered if number not in rows]
-    columns = [tidy(texts), tidy(cells)], [texts, cells]
-    return Sheet(["text", "tags"], *columns, [*rows], empty, kinds={"text": "string"}, tags="tags")
+    grid = FastTextGrid({"text": texts, "tags": list(tags.values())}, list(rows))
+    return replace(Sheet.of(grid), empty_lines=empty)
 
 
 def _warn_of_csv(tags: dict[int, list[str]]) -> None:

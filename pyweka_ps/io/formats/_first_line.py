@@ -3,17 +3,10 @@
 from collections.abc import Sequence
 
 from ..._errors import warn
-from ...columns import (
-    NOT_AVAILABLE,
-    ROWS_TO_SNIFF,
-    is_date,
-    is_number,
-    label_value,
-    present,
-    spaces_in,
-)
+from ...columns import NOT_AVAILABLE, is_date, is_number, label_value, present, spaces_in, tidy
+from ._finding import IF_NO_HEADER, values_for_names
 from ._header import shape_of
-from ._sheet import IF_NO_HEADER, Sheet, column_numbers, values_for_names
+from ._sheet import Sheet, column_numbers
 
 _NAME, _UNCLEAR, _VALUE = range(3)
 
@@ -24,7 +17,7 @@ def check_first_line(sheet: Sheet, labels: Sequence[int]) -> None:
     if not sheet.header_line or (len(sheet.names) > 2 and sheet.names in counted):
         return
     names = [sheet.names[index] for index in labels]
-    if labels and all(_is_mark(sheet.names[index], sheet.columns[index]) for index in labels):
+    if labels and all(_is_mark(sheet.names[index], sheet.cells(index)) for index in labels):
         others = {_sign(sheet, index) for index in {*range(len(sheet.names))} - {*labels}}
         could_be_names = "".join(names).isalpha() or names in (["0"], ["1"], ["0", "1"])
         if _NAME not in others and (_VALUE in others or not could_be_names):
@@ -51,7 +44,7 @@ def _is_mark(name: str, cells: Sequence[str]) -> bool:
 
 
 def _sign(sheet: Sheet, index: int) -> int:
-    name, cells = sheet.names[index], present(sheet.columns[index][:ROWS_TO_SNIFF])
+    name, cells = sheet.names[index], present(sheet.first_cells(index))
     if name.lower() in NOT_AVAILABLE or not cells:
         return _UNCLEAR
     for fits in (is_number, is_date):
@@ -59,4 +52,4 @@ def _sign(sheet: Sheet, index: int) -> int:
             return _VALUE if fits(name) else _NAME
     is_sentence = min(spaces_in(name), max(map(spaces_in, cells))) >= 3
     is_code = shape_of(name) != name and shape_of(name) in map(shape_of, cells)
-    return _VALUE if is_sentence or is_code or name in sheet.columns[index] else _UNCLEAR
+    return _VALUE if is_sentence or is_code or name in tidy(sheet.typed(index)) else _UNCLEAR

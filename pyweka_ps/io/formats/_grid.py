@@ -1,117 +1,91 @@
-"""A file's every cell, as it stands, so that it can be written again with a few changes."""
+"""Every cell of a file or a frame, parsed once. All that is read or written is a view of this."""
 
-import codecs
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from ..._read_options import ReadOptions
-from ...columns import tidy
-from ._csv import SEPARATOR_HINT, csv_rows
-from ._decoding import as_text
-from ._detection import is_workbook
-from ._json_lines import json_records
-from ._parquet import is_parquet, parquet_table
-from ._sheet import Sheet
-from ._workbook import workbook_cells
+import numpy as np
 
-if TYPE_CHECKING:
-    import pyarrow as pa
+from ..._errors import InputError
+from ..._table import Array
+from ...columns import Origin, RawColumn, tidy_typed
+from ._values import value_text
 
-Edits = Mapping[str, Mapping[int, object]]  # New values, by column name and by data row.
+MAX_COLUMNS, MAX_CELLS = 1_000_000, 50_000_000
 ABSENT = object()  # For a key that a JSON object lacks.
 
 
-@dataclass(frozen=True)
-class CsvStyle:
-    separator: str = ","
-    newline: str = "\n"
-    start: str = ""  # A byte order mark, or nothing.
-    has_hint: bool = False  # Whether the first line names the separator.
-
-
-@dataclass(frozen=True)
 class Grid:
-    """The last fields hold what only a file of the same format can keep."""
+    """A subclass for each format holds the cells as its parser gives them.
 
-    rows: list[list[object]]  # Titles and empty rows too. None is an empty cell.
-    names: list[str]  # Of a row's cells, as the reader knows them. A skipped one has none.
-    header: int
-    body: list[int]  # Which of the rows are data.
-    changed: frozenset[tuple[int, int]] = field(default_factory=frozenset)  # Row and column.
-    csv_style: CsvStyle | None = None
-    workbook: tuple[bytes, str] | None = None  # Its file, and the sheet's name.
-    arrow: "pa.Table | None" = None
+    Rows and places count from 0. Titles and empty rows are rows too.
+    """
 
-    def cells(self, place: int) -> list[object]:
-        """The data rows' cells in one column."""
-        rows = (self.rows[row] for row in self.body)
-        return [cells[place] if place < len(cells) else None for cells in rows]
+    names: Sequence[str] | None = None  # Of the columns, if the format has them apart from rows.
+    lines: Sequence[int]  # Where each row starts in its file.
+    width: int
+    separator = ""
+    has_typed_numbers = True
+    missing = "?"  # What a cell with no value is read as.
 
-    def edited(self, edits: Edits) -> "Grid":
-        """A column that it lacks is added after the last."""
-        rows, names, changed = [*map(list, self.rows)], list(self.names), set(self.changed)
+    def values(self, place: int, rows: Array) -> Sequence[object]:
+        """In Python's types. None is an empty cell."""
+        raise NotImplementedError
 
-        def put(row: int, place: int, value: object) -> None:
-            rows[row] += [None] * (place + 1 - len(rows[row]))
-            if value is not None or rows[row][place] not in (None, "", ABSENT):
-                rows[row][place] = value
-                changed.add((row, place))
+    def text(self, value: object) -> str:
+        return "" if value is ABSENT else value_text(value)
 
-        for name, values in edits.items():
-            if name not in names:
-                names.append(name)
-                put(self.header, len(names) - 1, name)
-                for row in self.body:
-                    put(row, len(names) - 1, None)
-            place = names.index(name)
-            for number, value in values.items():
-                put(self.body[number], place, value)
-        return replace(self, rows=rows, names=names, changed=frozenset(changed))
+    def typed(self, place: int, rows: Array) -> Sequence[str]:
+        """As they stand in the file."""
+        return tuple(map(self.text, self.values(place, rows)))
 
+    def shown(self, place: int) -> Mapping[int, str]:
+        """By row, the numbers that a person sees in another spelling, such as 038.9."""
+        return {}
 
-def read_grid(data: bytes, path: str, options: ReadOptions, sheet: Sheet) -> Grid:
-    """``sheet`` is the table that was found in these bytes."""
-    records = list(range(1, len(sheet.lines) + 1))
-    if is_parquet(data):
-        table = parquet_table(data)
-        by_row = zip(*(column.to_pylist() for column in table.columns), strict=True)
-        keys = list(table.column_names)
-        return Grid([[*keys], *map(list, by_row)], list(tidy(keys)), 0, records, arrow=table)
-    if is_workbook(data):
-        name, cells, _ = workbook_cells(data, options)
-        rows = [[*map(_workbook_value, row)] for row in cells]
-        body = [line - 1 for line in sheet.lines]
-        return Grid(
-            rows, _names_by_place(sheet), sheet.header_line - 1, body, workbook=(data, name)
-        )
-    text = as_text(data, path, options.encoding)
-    if not sheet.header_line:
-        objects = json_records(text)[1]
-        keys = list(dict.fromkeys(key for each in objects for key in each))
-        values = ([each.get(key, ABSENT) for key in keys] for each in objects)
-        return Grid([list(keys), *values], sheet.names, 0, records)
-    typed, separator = csv_rows(text, options)
-    row_at = {line: row for row, (line, _) in enumerate(typed)}
-    # The output is UTF-8, which Excel knows only by its mark.
-    needs_mark = data.startswith(codecs.BOM_UTF8) or data.decode("utf-8", "ignore").encode() != data
-    style = CsvStyle(
-        separator,
-        "\r\n" if data.partition(b"\n")[0].rstrip(b"\0").endswith(b"\r") else "\n",
-        "\ufeff" * needs_mark,
-        SEPARATOR_HINT.match(text) is not None,
-    )
-    body = [row_at[line] for line in sheet.lines]
-    rows, header = [list(cells) for _, cells in typed], row_at[sheet.header_line]
-    rows[header][:0] = [""] * sheet.has_row_names
-    return Grid(rows, _names_by_place(sheet), header, body, csv_style=style)
+    def column(self, name: str, place: int, rows: Array, origin: Origin) -> RawColumn:
+        values = self.values(place, rows)
+        texts = [self.missing if v is None or v is ABSENT else self.text(v) for v in values]
+        return RawColumn(name, tidy_typed(texts), origin)
+
+    def widths(self, rows: Array) -> Array:
+        """How many cells each of these rows has."""
+        return np.full(len(rows), self.width)
+
+    def rows(self, numbers: Array) -> list[list[str]]:
+        widths = self.widths(numbers).tolist()
+        columns = [self.typed(place, numbers) for place in range(max(widths, default=0))]
+        return [[cells[n] for cells in columns[:width]] for n, width in enumerate(widths)]
+
+    def filled(self, places: Iterable[int], rows: Array) -> Array:
+        """Which of these rows have anything in these places."""
+        is_filled, widths = np.zeros(len(rows), dtype=bool), self.widths(rows)
+        for place in places:
+            if len(unsure := np.flatnonzero(~is_filled & (widths > place))):
+                is_filled[unsure] = [*map(bool, map(str.strip, self.typed(place, rows[unsure])))]
+        return is_filled
+
+    def used_places(self, rows: Array) -> set[int]:
+        return {place for place in range(self.width) if self.filled([place], rows).any()}
+
+    def computed_from(self, places: Collection[int], rows: Array) -> set[int]:
+        """The places whose cells in these rows are formulas of those in the given places."""
+        return set()
+
+    def described(self) -> list[str]:
+        """What was guessed of the format, for the account of the reading."""
+        return []
 
 
-def _names_by_place(sheet: Sheet) -> list[str]:
-    names = dict(zip(sheet.places, sheet.names, strict=True))
-    return [names.get(place, "") for place in range(max(names) + 1)]
+class ColumnGrid(Grid):
+    """Named columns of Python's values."""
+
+    def __init__(self, columns: Mapping[str, Sequence[object]], lines: Sequence[int]) -> None:
+        self.names, self.lines, self.width = list(columns), lines, len(columns)
+        self._columns = list(columns.values())
+
+    def values(self, place: int, rows: Array) -> Sequence[object]:
+        return [*map(self._columns[place].__getitem__, rows.tolist())]
 
 
-def _workbook_value(cell: object) -> object:
-    is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53
-    return int(cell) if is_whole and isinstance(cell, float) else None if cell == "" else cell
+def check_width(width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise InputError(f"more than the limit of {MAX_COLUMNS:,} columns. Select features first.")

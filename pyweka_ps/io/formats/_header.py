@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ...columns import ROWS_TO_SNIFF, is_date, is_number, present
 
@@ -61,14 +61,12 @@ def without_repeats(names: Sequence[str]) -> tuple[list[str], dict[str, str]]:
     return unique, first_of
 
 
-def continues_the_header(columns: Sequence[Sequence[str]]) -> bool:
+def continues_the_header(columns: Iterable[Sequence[str]]) -> bool:
     """Whether the first row is unlike the others in every column, as names or units would be."""
-    if len(columns) > 1 and {cells[0] for cells in columns} - {""} == {"-"}:  # For "no unit".
-        return True
-    is_out_of_place, n_questions = False, 0
+    is_out_of_place, n_questions, firsts = False, 0, []
     for cells in columns:
-        first = cells[0]
-        if not present([first]):
+        firsts.append(first := cells[0])
+        if not present([first.strip("-:")]):
             continue
         others = {part for cell in cells[1:ROWS_TO_SNIFF] for part in _parts(cell)}
         if _parts(first) & others or is_number(first) or is_date(first):
@@ -78,7 +76,9 @@ def continues_the_header(columns: Sequence[Sequence[str]]) -> bool:
             are_codes = len({*map(shape_of, below)}) == 1
             is_out_of_place |= are_codes or all(map(is_number, below)) or all(map(is_date, below))
         n_questions += "?" in first and bool(below) and not any("?" in cell for cell in below)
-    return (is_out_of_place and len(columns) > 1) or n_questions > 1
+    # Dashes say "no unit", or underline the names.
+    are_dashes = any(firsts) and not "".join(firsts).strip("-:")
+    return ((is_out_of_place or are_dashes) and len(firsts) > 1) or n_questions > 1
 
 
 def _parts(cell: str) -> set[str]:

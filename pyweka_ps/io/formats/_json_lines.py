@@ -5,26 +5,15 @@ import re
 from collections.abc import Iterator
 
 from ..._errors import InputError
+from ._grid import ABSENT, ColumnGrid
 from ._sheet import Sheet
-from ._values import Figure, sheet_of_values
+from ._values import Figure
 
 _DECODER = json.JSONDecoder(parse_float=Figure)
 _BETWEEN = re.compile(r"[\s,]*")
 
 
 def read_json_lines(text: str) -> Sheet:
-    lines, records = json_records(text)
-    keys = list(dict.fromkeys(key for record in records for key in record))
-    values = [[record.get(key) for record in records] for key in keys]
-    if len(records) == 1 and any(
-        isinstance(cell, list) and _holds_rows(cell) for (cell,) in values
-    ):
-        raise InputError("this is one JSON document. Save its rows as JSON Lines, one on a line.")
-    return sheet_of_values(keys, values, lines)
-
-
-def json_records(text: str) -> tuple[list[int], list[dict[str, object]]]:
-    """The lines that the objects start on, and the objects."""
     lines, records = [], []
     for line, record in _records(text):
         if not isinstance(record, dict):
@@ -33,7 +22,10 @@ def json_records(text: str) -> tuple[list[int], list[dict[str, object]]]:
             )
         lines.append(line)
         records.append(record)
-    return lines, records
+    keys = dict.fromkeys(key for record in records for key in record)
+    if len(records) == 1 and any(map(_holds_rows, records[0].values())):
+        raise InputError("this is one JSON document. Save its rows as JSON Lines, one on a line.")
+    return Sheet.of(ColumnGrid({k: [each.get(k, ABSENT) for each in records] for k in keys}, lines))
 
 
 def _records(text: str) -> Iterator[tuple[int, object]]:
@@ -50,5 +42,6 @@ def _records(text: str) -> Iterator[tuple[int, object]]:
         yield line, record
 
 
-def _holds_rows(items: list[object]) -> bool:
+def _holds_rows(value: object) -> bool:
+    items = value if isinstance(value, list) else []
     return len(items) > 1 and all(isinstance(item, dict | list) for item in items)

@@ -1,52 +1,48 @@
 """Merged cells. A workbook stores the value in the first alone, and shows it over all."""
 
-import io
-import zipfile
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 
+import numpy as np
+
+from ..._table import Array
 from ...columns import label_value
-from ._sheet import Row, Sheet
-
-Merged = tuple[tuple[int, int], tuple[int, int]]  # The first and last row and column, from 0.
+from ._package import Box
+from ._sheet import Sheet
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def with_merged_cells_filled(sheet: Sheet, merged: Sequence[Merged]) -> Sequence[Sequence[str]]:
-    """The sheet's columns as they were typed. A row that was empty stays left out."""
-    if not merged:
-        return sheet.typed
-    columns = [*map(list, sheet.typed)]
-
-    def within(numbers: Sequence[int], first: int, last: int) -> range:
-        return range(bisect_left(numbers, first), bisect_right(numbers, last))
-
-    for (top, left), (bottom, right) in merged:
-        rows, places = within(sheet.lines, top + 1, bottom + 1), within(sheet.places, left, right)
-        if rows and places and (sheet.lines[rows[0]], sheet.places[places[0]]) == (top + 1, left):
-            value = columns[places[0]][rows[0]]
-            # Sideways only among labels: a heading across the table is nobody's tag.
-            for place in places if label_value(value) is not None else places[:1]:
-                for row in rows:
-                    columns[place][row] = value or columns[place][row]
-    return columns
+def spread_sideways(rows: list[list[object]], merged: Sequence[Box], has_names: bool) -> None:
+    """Only a name or a label's value is spread: a heading across the table is nobody's tag."""
+    sizes = (sum(cell != "" for cell in cells) for cells in rows)
+    header = next((row for row, size in enumerate(sizes) if size > 1 and has_names), None)
+    for top, left, _, right in merged:
+        cells = rows[top] if top < len(rows) else []
+        for place in range(left + 1, min(right + 1, len(cells))):
+            if top == header:
+                is_spread = any(below[place] != "" for below in rows[top + 1 :])
+            else:
+                is_spread = label_value(str(cells[left])) is not None
+            cells[place] = cells[left] if is_spread else cells[place]
 
 
-def spread_merged_names(rows: list[Row], merged: Sequence[Merged]) -> None:
-    """In a header of one row, a name that is merged over several columns is the name of each."""
-    header = next((n for n, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), None)
-    for (top, left), (_, right) in merged:
-        if top == header and right < len(cells := rows[top][1]):
-            cells[left : right + 1] = [cells[left]] * (right + 1 - left)
+def with_merged_rows(sheet: Sheet, merged: Sequence[Box]) -> Sheet:
+    """A merged cell's rows all take its first. A row that was empty stays left out."""
+    sources, index_at = dict[int, Array](), {place: n for n, place in enumerate(sheet.places)}
+    for top, left, bottom, right in merged:
+        start, end = np.searchsorted(sheet.rows, (top, bottom + 1))
+        if end - start > 1 and sheet.rows[start] == top:
+            for place in filter(index_at.__contains__, range(left, right + 1)):
+                if sheet.grid.filled([place], sheet.rows[start : start + 1]).all():
+                    if index_at[place] not in sources:
+                        sources[index_at[place]] = sheet.rows.copy()
+                    sources[index_at[place]][start:end] = top
+    return replace(sheet, sources=sources)
 
 
-def merged_in_ods(data: bytes, name: str) -> list[Merged]:
+def merged_in_ods(xml: bytes, name: str) -> list[Box]:
     """calamine lists those of Excel's formats alone."""
-    if not zipfile.is_zipfile(io.BytesIO(data)):
-        return []
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        xml = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
     if b"-spanned=" not in xml:
         return []
     from lxml import etree
@@ -62,7 +58,7 @@ def merged_in_ods(data: bytes, name: str) -> list[Merged]:
                 for what in ("rows-spanned", "columns-spanned", "columns-repeated")
             )
             if height * width > 1:
-                merged.append(((top, left), (top + height - 1, left + width - 1)))
+                merged.append(Box(top, left, top + height - 1, left + width - 1))
             left += repeats
         top += int(row.get(f"{_TABLE}number-rows-repeated", 1))
     return merged

@@ -4,76 +4,165 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from ..._errors import InputError, listed, warn
+from ..._errors import InputError, listed, note, warn
 from ..._read_options import ReadOptions, option
-from ...columns import tidy_typed
+from ..._table import Array
+from ...columns import Origin, RawColumn, TypedNumber
 from ._decoding import MAX_BYTES
-from ._merged_cells import Merged, merged_in_ods, spread_merged_names, with_merged_cells_filled
-from ._sheet import Sheet, find_table
+from ._finding import find_table
+from ._formulas import dependants, formulas_in
+from ._grid import MAX_CELLS, Grid
+from ._merged_cells import merged_in_ods, spread_sideways, with_merged_rows
+from ._package import BOOK, Box, Package
+from ._sheet import Sheet
 from ._values import value_text
 
-MAX_CELLS = 50_000_000
-_DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
-_ODS_ERROR = b'value-type="error"'
+_DAMAGE = (
+    *(CalamineError, zipfile.BadZipFile, zlib.error, EOFError),
+    *(RuntimeError, ValueError, KeyError, SyntaxError),
+)
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
 _CELL_WITHOUT_VALUE = re.compile(
     rb'<c r="(\w+)"(?:[^>]* t="e"|(?![^>]* t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)'
 )
-
-
-class Page(NamedTuple):
-    name: str
-    rows: Sequence[Sequence[object]]
-    merged: Sequence[Merged]
+_DIGITS_ONLY = re.compile(r"(0+)(?:\\?\.(0+))?")  # As a number's format.
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Sheet:
-    _, grid, merged = workbook_cells(data, options)
-    rows = [(line, [*map(_text, cells)]) for line, cells in enumerate(grid, start=1)]
-    if options.header and options.header_rows in (None, 1):
-        spread_merged_names(rows, merged)
-    sheet = find_table(rows, options)
-    typed = with_merged_cells_filled(sheet, merged)
-    return replace(sheet, columns=[*map(tidy_typed, typed)], typed=typed, has_typed_numbers=True)
-
-
-def workbook_cells(data: bytes, options: ReadOptions) -> Page:
-    """The sheet that is read."""
     try:
-        _check_cells(data)
-        page = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), options.sheet)
-        return page._replace(merged=page.merged or merged_in_ods(data, page.name))
+        grid = WorkbookGrid(data, options)
     except InputError:
         raise
     except _DAMAGE as fault:
         raise InputError(
-            f"the workbook is damaged or locked ({fault}). Save it again, with no password."
+            f"this is a zip archive, or the workbook is damaged or locked ({fault}). Unpack it, or "
+            "save it again with no password."
         ) from None
+    return with_merged_rows(find_table(grid, options, grid.span()), grid.merged)
 
 
-def _check_cells(data: bytes) -> None:
-    if not zipfile.is_zipfile(io.BytesIO(data)):
-        return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-            raise InputError(
-                f"the workbook holds more than the limit of {MAX_BYTES >> 30} GiB. Split it."
-            )
-        if "content.xml" in archive.namelist() and _ODS_ERROR in archive.read("content.xml"):
+class WorkbookGrid(Grid):
+    """The sheet that is read. Only a file of xlsx's kind has a ``package``."""
+
+    missing = ""
+
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        self.package, ods = _unzipped(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        self.name, self.n_sheets = self._chosen(book, options.sheet), len(book.sheet_names)
+        xml = self.package.archive.read(self.package.sheets[self.name]) if self.package else b""
+        _check_reach(xml)
+        lost = (cell[1].decode() for cell in _CELL_WITHOUT_VALUE.finditer(xml))
+        self._lost = {Box.of(cell).left: cell for cell in reversed([*lost])}
+        if b'value-type="error"' in ods:
             warn("The workbook has errors in its cells. They count as empty. Mend them.")
-        for xml in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
-            _check_reach(xml)
-            if lost := _CELL_WITHOUT_VALUE.search(xml):
-                warn(
-                    "The workbook has errors, or formulas with no saved value, such as in cell "
-                    f"{lost[1].decode()}. They count as empty. Mend them, and save it again."
-                )
+        page = book.get_sheet_by_name(self.name)
+        self._rows = [list[object](row) for row in page.to_python(skip_empty_area=False)]
+        self.lines, self.width = range(1, len(self._rows) + 1), max(map(len, self._rows), default=0)
+        self.merged = [Box(*first, *last) for first, last in page.merged_cell_ranges or ()]
+        self.merged += merged_in_ods(ods, self.name)
+        spread_sideways(
+            self._rows, self.merged, options.header and options.header_rows in (None, 1)
+        )
+
+    def _chosen(self, book: CalamineWorkbook, wanted: str | None) -> str:
+        if wanted is not None:
+            for name in book.sheet_names:
+                if name.lower() == wanted.lower():
+                    return name
+            raise InputError(
+                f"there is no sheet '{wanted}'. Choose from {listed(book.sheet_names)}."
+            )
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        if package := self.package:  # Loading a sheet to see takes memory up to its farthest cell.
+            names = [name for name in shown if package.holds(name, b"v|is")]
+        else:
+            names = [name for name in shown if book.get_sheet_by_name(name).height]
+        if not names:
+            raise InputError("every row is empty. Check that the right sheet was saved.")
+        if len(names) > 1:
+            note(
+                f"Read the sheet '{names[0]}', and not {listed(names[1:])}. Choose one with "
+                f"{option('sheet')}."
+            )
+        return names[0]
+
+    def span(self) -> range | None:
+        """If the sheet declares a table: the fullest run of columns between empty ones."""
+        if not (self.package and self.package.tables(self.name)):
+            return None
+        sizes = [len(cells) - cells.count("") for cells in zip(*self._rows, strict=True)]
+        runs = [
+            [*run] for is_used, run in groupby(range(self.width), lambda p: sizes[p] > 0) if is_used
+        ]
+        fullest = max(runs, key=lambda run: sum(sizes[place] for place in run), default=[0])
+        return range(fullest[0], fullest[-1] + 1)
+
+    def values(self, place: int, rows: Array) -> Sequence[object]:
+        return [_plain(self._rows[row][place]) for row in rows.tolist()]
+
+    def text(self, value: object) -> str:
+        if isinstance(value, int):
+            return str(value).upper() if isinstance(value, bool) else TypedNumber(value)
+        return value if isinstance(value, str) else value_text(value)
+
+    def column(self, name: str, place: int, rows: Array, origin: Origin) -> RawColumn:
+        if place in self._lost:
+            warn(
+                f"Column '{name}' has errors, or formulas with no saved value, such as in cell "
+                f"{self._lost[place]}. They count as empty. Mend them, and save the workbook again."
+            )
+        return super().column(name, place, rows, origin)
+
+    def shown(self, place: int) -> Mapping[int, str]:
+        formats, shown = self.package.number_formats if self.package else [], {}
+        if self.package and any(map(_DIGITS_ONLY.fullmatch, formats)):
+            for row, _, cells in self.package.rows(self.name):
+                style = int(cells[place].get("s", 0)) if place in cells else len(formats)
+                form = style < len(formats) and _DIGITS_ONLY.fullmatch(formats[style])
+                if form and row < len(self._rows) and place < self.width:
+                    shown[row] = _padded(self._rows[row][place], len(form[1]), len(form[2] or ""))
+        return shown
+
+    def computed_from(self, places: Collection[int], rows: Array) -> set[int]:
+        if not (self.package and places and self.package.holds(self.name, b"f")):
+            return set()
+        sources = [Box(rows[0], place, rows[-1], place) for place in places]
+        found = dependants(self.package, self.name, sources)
+        counts = Counter(each.place for each in found if each.sheet == self.name)
+        return {place for place, count in counts.items() if 2 * count > len(rows)}
+
+    def used_places(self, rows: Array) -> set[int]:
+        """A formula may show nothing, and a merged cell or a table may be empty."""
+        boxes = list(self.merged)
+        if package := self.package:
+            boxes += [Box.of(package[part].get("ref")) for part in package.tables(self.name)]
+            boxes += [Box(f.row, f.place, f.row, f.place) for f in formulas_in(package, self.name)]
+        own = {p for box in boxes if box.bottom >= rows[0] for p in range(box.left, box.right + 1)}
+        return own | super().used_places(rows)
+
+    def described(self) -> list[str]:
+        return [f"sheet {listed([self.name])}"]
+
+
+def _unzipped(data: bytes) -> tuple[Package | None, bytes]:
+    """The parts of an xlsx file, and the content of an ods file."""
+    if not data.startswith(b"PK"):
+        return None, b""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+        raise InputError(
+            f"the workbook holds more than the limit of {MAX_BYTES >> 30} GiB. Split it."
+        )
+    names = archive.namelist()
+    content = archive.read("content.xml") if "content.xml" in names else b""
+    return Package(archive) if BOOK in names else None, content
 
 
 def _check_reach(xml: bytes) -> None:
@@ -82,32 +171,23 @@ def _check_reach(xml: bytes) -> None:
     for cell in _FILLED_CELL.finditer(xml):
         letters = max(letters, cell[1], key=lambda each: (len(each), each))
         height = max(height, int(cell[2]))
-    width = sum((code - 64) * 26**place for place, code in enumerate(letters[::-1]))
-    if width * height > MAX_CELLS:
+    if height and (Box.of(letters.decode()).right + 1) * height > MAX_CELLS:
         raise InputError(
             f"a sheet reaches to column {letters.decode()} and row {height:,}, past the limit of "
             f"{MAX_CELLS:,} cells. Delete stray cells, or save it as CSV."
         )
 
 
-def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> Page:
-    if wanted is None:
-        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        names = [name for name in shown if book.get_sheet_by_name(name).height]
-        if len(names) > 1:
-            warn(
-                f"Read the sheet '{names[0]}', and not {listed(names[1:])}. Choose one with "
-                f"{option('sheet')}."
-            )
-    elif not (names := [name for name in book.sheet_names if name.lower() == wanted.lower()]):
-        raise InputError(f"there is no sheet '{wanted}'. Choose from {listed(book.sheet_names)}.")
-    if not names:
-        return Page("", [], [])
-    page = book.get_sheet_by_name(names[0])
-    return Page(names[0], page.to_python(skip_empty_area=False), page.merged_cell_ranges or [])
+def _plain(cell: object) -> object:
+    """A workbook has no other numbers than floats."""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
+        return int(cell)
+    return None if cell == "" else cell
 
 
-def _text(cell: object) -> str:
-    if isinstance(cell, str):
-        return cell
-    return str(cell).upper() if isinstance(cell, bool) else value_text(cell)
+def _padded(value: object, n_whole: int, n_decimals: int) -> str:
+    """Empty unless it is a number that these digits show in full."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return ""
+    text = f"{value:0{n_whole + bool(n_decimals) + n_decimals}.{n_decimals}f}"
+    return text if float(text) == value else ""

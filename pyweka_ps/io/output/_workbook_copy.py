@@ -1,124 +1,90 @@
-"""A copy of a workbook with some cells changed, and every other byte of it kept.
+"""A copy of a workbook with some cells changed, and all else kept.
 
 The libraries that edit workbooks read one into a model of their own. They lose what that lacks,
-such as charts and the saved values of formulas, so the one sheet's XML is edited here.
+such as charts and the saved values of formulas, so its XML is edited here.
 """
 
-import io
-import posixpath
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
+from itertools import product
 from typing import TYPE_CHECKING, BinaryIO
 
-from ..._errors import InputError
+from ..._errors import InputError, warn
+from ..formats import BOOK, Box, Package, dependants
 from ._workbook import check_size, checked_text, fits_as_number
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-_BOOK = "xl/workbook.xml"
+Changes = dict[tuple[int, int], object]  # By row and place.
+
+_TYPES = "[Content_Types].xml"
+_PLAIN_BOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
+_AFTER_CALCULATION = re.compile(r"}(?:oleSize|customW|pivotC|smartT|webPubl|fileRec|extLst)")
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def can_be_copied(data: bytes) -> bool:
-    """Whether it is xlsx. Excel does not open macros or a template under that name."""
-    if not zipfile.is_zipfile(io.BytesIO(data)):
-        return False
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        has_book = {_BOOK, "[Content_Types].xml"} <= set(archive.namelist())
-        return has_book and b"spreadsheetml.sheet.main" in archive.read("[Content_Types].xml")
+def has_macros(package: Package) -> bool:
+    """Whether it is of the kind that may have them, which Excel opens only under that name."""
+    return b"sheet.macroEnabled.main" in package.archive.read(_TYPES)
 
 
 def write_copy(
-    file: BinaryIO, data: bytes, sheet: str, changes: Mapping[tuple[int, int], object], header: int
+    file: BinaryIO, package: Package, sheet: str, changes: Changes, header: int, keeps_macros: bool
 ) -> None:
-    """``changes`` are by row and column, from 0. A new name gets the ``header`` row's style."""
+    """A new name gets the ``header`` row's style."""
     from lxml import etree
 
-    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w") as new:
-        part = _part_of(old, sheet)
-        root = _parsed(old, part)
-        _change(root, changes, header)
-        edited = {part: root}
-        added = {place: str(name) for (row, place), name in changes.items() if row == header}
-        _widen(root.iterfind("{*}autoFilter"), added, header)
-        for name in _tables_of(old, part):
-            edited[name] = table = _parsed(old, name)
-            _widen_table(table, added, header)
-        for entry in old.infolist():
-            content = old.read(entry)
+    edited = {package.sheets[sheet]}
+    edited |= _without_stale_values(package, sheet, changes)
+    _change_cells(package, sheet, changes, header)
+    _unmerge(package[package.sheets[sheet]], changes)
+    if added := {place: str(name) for (row, place), name in changes.items() if row == header}:
+        edited |= _widen_filter(package, sheet, added, header)
+        for part in package.tables(sheet):
+            edited |= _widen_table(package, part, added, header)
+    edited |= set() if keeps_macros else _as_plain_workbook(package)
+    with zipfile.ZipFile(file, "w") as copy:
+        for entry in package.archive.infolist():
             if entry.filename in edited:
-                content = etree.tostring(
-                    edited[entry.filename], xml_declaration=True, encoding="UTF-8"
-                )
-            new.writestr(entry, content)
+                root = package[entry.filename]
+                copy.writestr(entry, etree.tostring(root, xml_declaration=True, encoding="UTF-8"))
+            elif keeps_macros or "vbaProject" not in entry.filename:
+                copy.writestr(entry, package.archive.read(entry))
 
 
-def _tables_of(archive: zipfile.ZipFile, part: str) -> list[str]:
-    folder, name = posixpath.split(part)
-    if (links := f"{folder}/_rels/{name}.rels") not in archive.namelist():
-        return []
-    targets = (e.get("Target") for e in _parsed(archive, links) if e.get("Type").endswith("/table"))
-    return [posixpath.normpath(posixpath.join("/", folder, each)).lstrip("/") for each in targets]
+def _without_stale_values(package: Package, sheet: str, changes: Changes) -> set[str]:
+    """Excel calculates again if it is asked to, and LibreOffice only where a value is missing.
+
+    Other formulas keep theirs, for programs that cannot calculate. Returns the edited parts.
+    """
+    rows = [row for row, _ in changes]
+    columns = [Box(min(rows), at, max(rows), at) for at in {place for _, place in changes}]
+    stale = dependants(package, sheet, columns)
+    for formula in stale:
+        formula.cell[:] = formula.cell.findall("{*}f")
+        formula.cell.attrib.pop("t", None)
+    book = package[BOOK]
+    if (settings := book.find("{*}calcPr")) is None:
+        settings = book.makeelement(book.tag.removesuffix("workbook") + "calcPr")
+        later = (n for n, each in enumerate(book) if _AFTER_CALCULATION.search(str(each.tag)))
+        book.insert(next(later, len(book)), settings)
+    edited = {package.sheets[formula.sheet] for formula in stale}
+    if settings.get("fullCalcOnLoad") not in ("1", "true"):
+        settings.set("fullCalcOnLoad", "1")
+        edited.add(BOOK)
+    return edited
 
 
-def _widen(ranges: "Iterable[Element]", added: Collection[int], header: int) -> None:
-    """Sorting a filter or a table moves only its own columns, so it must take in the new ones."""
-    from xlsxwriter.utility import xl_cell_to_rowcol, xl_range
-
-    for element in ranges:
-        first, _, last = element.get("ref", "A1").partition(":")
-        (top, left), (bottom, right) = map(xl_cell_to_rowcol, (first, last or first))
-        if added and top >= header and right < min(added) and element.get("ref"):
-            element.set("ref", xl_range(top, left, bottom, max(added)))
-
-
-def _widen_table(table: "Element", added: Mapping[int, str], header: int) -> None:
-    from lxml.etree import SubElement
-    from xlsxwriter.utility import xl_cell_to_rowcol
-
-    (top, _), (_, right) = map(xl_cell_to_rowcol, (table.get("ref") + ":A1").split(":")[:2])
-    if top != header or right + 1 != min(added, default=-1):
-        return
-    _widen([table, *table.iterfind("{*}autoFilter")], added, header)
-    columns = table.find("{*}tableColumns")
-    for place in sorted(added):
-        number = 1 + max(int(column.get("id")) for column in columns)
-        SubElement(columns, columns[0].tag, id=str(number), name=added[place])
-    columns.set("count", str(len(columns)))
-
-
-def _parsed(archive: zipfile.ZipFile, name: str) -> "Element":
-    from lxml import etree
-
-    parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
-    return etree.fromstring(archive.read(name), parser)
-
-
-def _part_of(archive: zipfile.ZipFile, sheet: str) -> str:
-    entry = next(e for e in _parsed(archive, _BOOK).iter("{*}sheet") if e.get("name") == sheet)
-    key = next(value for name, value in entry.items() if name.endswith("}id"))
-    links = _parsed(archive, "xl/_rels/workbook.xml.rels")
-    target = next(link.get("Target") for link in links if link.get("Id") == key)
-    return posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
-
-
-def _change(root: "Element", changes: Mapping[tuple[int, int], object], header: int) -> None:
-    from xlsxwriter.utility import xl_cell_to_rowcol, xl_range, xl_rowcol_to_cell
-
+def _change_cells(package: Package, sheet: str, changes: Changes, header: int) -> None:
     by_row: dict[int, dict[int, object]] = defaultdict(dict)
     for (number, place), value in changes.items():
         check_size(number, place)
         by_row[number][place] = value
     number, width = -1, 0
-    for row in root.iterfind("{*}sheetData/{*}row"):
-        number = int(row.get("r", number + 2)) - 1  # A row or a cell with no address is the next.
-        cells, place = {}, -1
-        for cell in row.iterfind("{*}c"):
-            place = xl_cell_to_rowcol(cell.get("r"))[1] if cell.get("r") else place + 1
-            cells[place] = cell
+    for number, row, cells in package.rows(sheet):
         for place, value in sorted(by_row[number].items()):
             if place not in cells:
                 cells[place] = row.makeelement(row.tag.removesuffix("row") + "c")
@@ -127,12 +93,12 @@ def _change(root: "Element", changes: Mapping[tuple[int, int], object], header: 
             _set(cells[place], value, number, place)
         if by_row[number]:
             for place, cell in cells.items():
-                cell.set("r", xl_rowcol_to_cell(number, place))
+                cell.set("r", Box(number, place, number, place).spelled())
             row[:] = [*(cells[place] for place in sorted(cells)), *row.iterfind("{*}extLst")]
             row.attrib.pop("spans", None)
         width = max([width, *cells])
-    for dimension in root.iterfind("{*}dimension"):
-        dimension.set("ref", xl_range(0, 0, number, width))
+    for dimension in package[package.sheets[sheet]].iterfind("{*}dimension"):
+        dimension.set("ref", Box(0, 0, number, width).spelled())
 
 
 def _set(cell: "Element", value: object, row: int, place: int) -> None:
@@ -155,3 +121,80 @@ def _set(cell: "Element", value: object, row: int, place: int) -> None:
         cell.set("t", "inlineStr")
         escaped = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
         SubElement(SubElement(cell, f"{namespace}is"), f"{namespace}t").text = escaped
+
+
+def _unmerge(root: "Element", changes: Changes) -> None:
+    """A merged cell would show one row's answer over all its rows."""
+    for merged in root.findall("{*}mergeCells"):
+        for each in list(merged):
+            top, left, bottom, right = Box.of(each.get("ref"))
+            cells = product(range(top, bottom + 1), range(left, right + 1))
+            if not changes.keys().isdisjoint(cells):
+                merged.remove(each)
+        merged.set("count", str(len(merged)))
+        if not len(merged):
+            root.remove(merged)
+
+
+def _widened(element: "Element", added: Collection[int], header: int) -> Box | None:
+    """A filter or a table sorts only its own columns, so it takes in new ones that adjoin it."""
+    box = Box.of(element.get("ref", "A1"))
+    if not element.get("ref") or box.top < header or box.right + 1 != min(added):
+        return None
+    box = box._replace(right=max(added))
+    element.set("ref", box.spelled())
+    return box
+
+
+def _widen_filter(package: Package, sheet: str, added: Collection[int], header: int) -> set[str]:
+    """LibreOffice takes the filter's range from a hidden name."""
+    element = package[package.sheets[sheet]].find("{*}autoFilter")
+    if element is None or not (box := _widened(element, added, header)):
+        return set()
+    number = [each.get("name") for each in package[BOOK].iter("{*}sheet")].index(sheet)
+    for name in package[BOOK].iter("{*}definedName"):
+        if (name.get("name"), name.get("localSheetId")) == ("_xlnm._FilterDatabase", str(number)):
+            name.text = f"{name.text.rpartition('!')[0]}!{box.spelled(is_absolute=True)}"
+    return {BOOK}
+
+
+def _widen_table(package: Package, part: str, added: Mapping[int, str], header: int) -> set[str]:
+    table, queries = package[part], package.linked(part, "/queryTable").values()
+    if Box.of(table.get("ref")).top != header or not _widened(table, added, header):
+        return set()
+    for element in table.iterfind("{*}autoFilter"):
+        _widened(element, added, header)
+    for place in sorted(added):
+        column = _appended(table.find("{*}tableColumns"), name=added[place])
+        # A query's table has a field for each column, also for one that the query does not fill.
+        for refresh in (r for q in queries for r in package[q].iterfind("{*}queryTableRefresh")):
+            fields, first = refresh.find("{*}queryTableFields"), int(refresh.get("nextId", 1))
+            field = _appended(fields, first, dataBound="0", tableColumnId=column.get("id"))
+            column.attrib.update(
+                {"uniqueName": column.get("id"), "queryTableFieldId": field.get("id")}
+            )
+            refresh.set("nextId", str(int(field.get("id")) + 1))
+            refresh.set("unboundColumnsRight", str(int(refresh.get("unboundColumnsRight", 0)) + 1))
+    return {part, *queries}
+
+
+def _appended(items: "Element", least_id: int = 1, **attributes: str) -> "Element":
+    """Another element of the list's kind, with a new id."""
+    number = max(least_id, *(int(item.get("id")) + 1 for item in items))
+    items.append(item := items.makeelement(items[0].tag, id=str(number), **attributes))
+    items.set("count", str(len(items)))
+    return item
+
+
+def _as_plain_workbook(package: Package) -> set[str]:
+    """Excel opens neither macros nor a template under the name .xlsx."""
+    if _PLAIN_BOOK.encode() in package.archive.read(_TYPES):
+        return set()
+    if any("vbaProject" in name for name in package.archive.namelist()):
+        warn("Left out the workbook's macros. To keep them, end the output's name in .xlsm.")
+    links = "xl/_rels/workbook.xml.rels"
+    for root in (package[_TYPES], package[links]):
+        root[:] = [each for each in root if "vbaProject" not in " ".join(each.values())]
+    for each in package[_TYPES].iterfind(f"*[@PartName='/{BOOK}']"):
+        each.set("ContentType", _PLAIN_BOOK)
+    return {_TYPES, links}

@@ -1,55 +1,58 @@
-"""Rows in memory as columns: DataFrames, Arrow tables, lists of dicts, and lists of texts."""
+"""Rows in memory as a grid: DataFrames, Arrow tables, lists of dicts, and lists of texts."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 from numbers import Real
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
 
-from .._errors import InputError
-from .._read_options import ReadOptions
-from .._table import Array, Header, Table
-from ..columns import (
+from ..._errors import InputError
+from ..._table import Array, Header
+from ...columns import (
+    Origin,
     RawColumn,
     are_yes_and_no,
     column_of_array,
     column_of_objects,
     is_missing,
     is_number,
-    read_as_trained,
-    read_for_training,
-    under_header,
 )
 from ._frames import array_of, as_frame, column_of_series
+from ._grid import Grid
+
+if TYPE_CHECKING:
+    import narwhals as nw
 
 
-@dataclass(frozen=True)
-class MemoryTable:
+class MemoryGrid(Grid):
     """Columns are made when they are asked for, since a model may need only some."""
 
     names: list[str]
-    named: bool  # Whether the names are the user's own.
-    n_rows: int
-    column: Callable[[int], RawColumn]
-    array: Callable[[int], Array]  # The same column, as its values.
 
-    def read_for_training(self) -> Table:
-        if not self.names:
-            raise InputError("X has no columns. Give it at least one.")
-        return read_for_training([*map(self.column, range(len(self.names)))], ReadOptions())
+    def __init__(
+        self, names: list[str], named: bool, n_rows: int, array: Callable[[int], Array]
+    ) -> None:
+        """``named`` says whether the names are the user's own."""
+        self.names, self.named, self._array = names, named, array
+        self.lines, self.width = range(1, n_rows + 1), len(names)
 
-    def read_as_trained(self, places: Sequence[int], header: Header) -> Table:
-        table = read_as_trained([*map(self.column, places)], header, ReadOptions())
-        return under_header(table, header)
+    def whole_column(self, place: int) -> RawColumn:
+        return column_of_array(self.names[place], self._array(place))
 
-    def values(self) -> Array:
+    def column(self, name: str, place: int, rows: Array, origin: Origin) -> RawColumn:
+        if np.array_equal(rows, np.arange(len(self.lines))):
+            return replace(self.whole_column(place), name=name)
+        return column_of_objects(name, self.values(place, rows))
+
+    def matrix(self) -> Array:
         """For labels and scores: one array, with NaN where a value is missing."""
-        arrays = [*map(self.array, range(len(self.names)))]
+        arrays = [*map(self._array, range(self.width))]
         if not arrays:
-            return np.empty((self.n_rows, 0))
+            return np.empty((len(self.lines), 0))
         if all(each.dtype.kind in "biuf" for each in arrays):
             return np.column_stack(arrays)
         cells = np.column_stack([each.astype(object) for each in arrays])
@@ -61,26 +64,40 @@ class MemoryTable:
         return numbers.astype(int) if np.isin(numbers, (0, 1)).all() else numbers
 
 
+class FrameGrid(MemoryGrid):
+    def __init__(self, frame: "nw.DataFrame[Any]") -> None:
+        self._frame, self._keys = frame, frame.columns
+        named = all(isinstance(key, str) for key in self._keys)
+        names = list(self._keys) if named else numbered_names(len(self._keys))
+        super().__init__(names, named, len(frame), lambda place: array_of(self._series(place)))
+
+    def _series(self, place: int) -> "nw.Series[Any]":
+        return self._frame.get_column(self._keys[place])
+
+    def whole_column(self, place: int) -> RawColumn:
+        return column_of_series(self.names[place], self._series(place))
+
+    def values(self, place: int, rows: Array) -> Sequence[object]:
+        cells = self._series(place).to_list()
+        return [None if is_missing(cells[row]) else cells[row] for row in rows.tolist()]
+
+
+class _TextGrid(MemoryGrid):
+    def whole_column(self, place: int) -> RawColumn:
+        return replace(column_of_objects(self.names[0], self._array(0).tolist()), kind="string")
+
+
 def numbered_names(width: int) -> list[str]:
     return [f"x{number}" for number in range(width)]
 
 
-def table_with_columns(value: object) -> MemoryTable | None:
+def grid_with_columns(value: object) -> MemoryGrid | None:
     """A frame, a list of dicts or a structured array. None for anything else."""
     if (frame := as_frame(value)) is not None:
-        keys = frame.columns
-        named = all(isinstance(key, str) for key in keys)
-        names = list(keys) if named else numbered_names(len(keys))
-        return MemoryTable(
-            names,
-            named,
-            len(frame),
-            lambda place: column_of_series(names[place], frame.get_column(keys[place])),
-            lambda place: array_of(frame.get_column(keys[place])),
-        )
+        return FrameGrid(frame)
     if isinstance(value, np.ndarray) and value.dtype.names and value.ndim == 1:
         fields = list(value.dtype.names)
-        return _of_arrays(fields, True, len(value), lambda place: value[fields[place]])
+        return MemoryGrid(fields, True, len(value), lambda place: value[fields[place]])
     if records := _records(value):
         return _of_records(records)
     return None
@@ -99,7 +116,7 @@ def _records(value: object) -> list[Mapping[object, object]]:
     return records
 
 
-def _of_records(records: Sequence[Mapping[object, object]]) -> MemoryTable:
+def _of_records(records: Sequence[Mapping[object, object]]) -> MemoryGrid:
     """A key that a row lacks is missing there."""
     keys = list(dict.fromkeys(key for record in records for key in record))
     named = all(isinstance(key, str) for key in keys)
@@ -110,16 +127,10 @@ def _of_records(records: Sequence[Mapping[object, object]]) -> MemoryTable:
         return np.fromiter((record.get(keys[place]) for record in records), object, len(records))
 
     names = [*map(str, keys)] if named else numbered_names(len(keys))
-    return _of_arrays(names, named, len(records), array)
+    return MemoryGrid(names, named, len(records), array)
 
 
-def _of_arrays(
-    names: list[str], named: bool, n_rows: int, array: Callable[[int], Array]
-) -> MemoryTable:
-    return MemoryTable(names, named, n_rows, lambda n: column_of_array(names[n], array(n)), array)
-
-
-def table_of_cells(value: object, trained: Header = ()) -> MemoryTable | None:
+def grid_of_cells(value: object, trained: Header = ()) -> MemoryGrid | None:
     """A list of texts, or rows with no names that hold more than numbers. None for a matrix.
 
     ``trained`` is a model's columns. Where those are text, so are 2024 and None.
@@ -143,7 +154,7 @@ def table_of_cells(value: object, trained: Header = ()) -> MemoryTable | None:
     if cells.ndim == 2 and (
         has_booleans or any(_is_no_number(c, expects_text) for c in cells.flat)
     ):
-        return _of_arrays(numbered_names(cells.shape[1]), False, len(cells), cells.T.__getitem__)
+        return MemoryGrid(numbered_names(cells.shape[1]), False, len(cells), cells.T.__getitem__)
     return None
 
 
@@ -167,8 +178,5 @@ def _is_no_number(cell: object, expects_text: bool) -> bool:
     return isinstance(cell, others) or (is_missing(cell) and not isinstance(cell, np.floating))
 
 
-def _of_texts(cells: Array) -> MemoryTable:
-    def column(place: int) -> RawColumn:
-        return replace(column_of_objects("x0", cells.tolist()), kind="string")
-
-    return MemoryTable(["x0"], False, len(cells), column, lambda place: cells)
+def _of_texts(cells: Array) -> MemoryGrid:
+    return _TextGrid(numbered_names(1), False, len(cells), lambda place: cells)

@@ -10,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 from pyweka_ps import PywekaError, load_csv
 from pyweka_ps.columns import _parsed_cells
 from pyweka_ps.data.loading import _streaming
-from pyweka_ps.io.formats import _bulk_csv, _csv
+from pyweka_ps.io.formats import _csv
 
 N_ROWS = 1300
 COLUMNS = {
@@ -42,11 +42,6 @@ ODD_CELLS = [
     "\n",
 ]
 ODD_CELLS += ['"2"', '"2\n3"', "true", "-1", "2", "1 000", "#1", "\xa07"]
-
-
-@pytest.fixture(autouse=True)
-def small_files_count_as_large(monkeypatch):
-    monkeypatch.setattr(_bulk_csv, "_FEWEST_CHARACTERS", 0)
 
 
 def outcome(path, **options):
@@ -88,13 +83,17 @@ def test_whole_columns_are_read_as_their_cells_are(tmp_path_factory, kinds, sepa
     options |= {"decimal": ","} if form == "decimal comma" else {}
     quick = outcome(path, **options)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_csv, "read_in_bulk", lambda *_: None)
+        patch.setattr(_csv, "_numbers", lambda cells: None)
         patch.setattr(_parsed_cells, "as_numbers", lambda cells: cells)
         assert quick == outcome(path, **options)
 
 
-def test_a_regular_file_takes_the_quick_way(write, monkeypatch):
-    monkeypatch.setattr(_csv, "find_table", None)
+def test_arrow_converts_a_long_column_of_numbers(write, monkeypatch):
+    def short_columns_only(cells, parsed=_parsed_cells._parsed):
+        assert len(cells) < N_ROWS
+        return parsed(cells)
+
+    monkeypatch.setattr(_parsed_cells, "_parsed", short_columns_only)
     rows = "".join(f'{row},{row}.5,"a,b"\n' for row in range(N_ROWS))
     data = load_csv(write('"id","x","tags"\n' + rows), tags="tags")
     assert (data.X[-1].tolist(), data.Y.sum()) == ([N_ROWS - 1, N_ROWS - 0.5], 2 * N_ROWS)
@@ -138,9 +137,9 @@ class TestPredictingInParts:
         assert "line 67" in predicted(write(text + "1,2\n", "d.arff"), 200, ok=False).stderr
 
     def test_a_late_fault_is_placed_and_leaves_no_file(self, predicted, write):
-        path = write("\n".join(["id,day,x,text", *self.rows(), "1,14/02/2024,oops,a"]))
+        path = write("\n".join(["id,day,x,text", *self.rows(), "1,14/02/2024,(12),a"]))
         said = predicted(path, 150, "-o", path.with_name("out.csv"), ok=False).stderr
-        assert "line 82: 'oops'" in said
+        assert "line 82: '(12)'" in said
         assert sorted(each.name for each in path.parent.iterdir()) == ["data.csv", "m", "train.csv"]
 
     @pytest.mark.parametrize(

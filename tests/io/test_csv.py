@@ -131,9 +131,9 @@ def test_values_that_differ_only_in_case_get_a_warning(load):
         load(CLEAN.replace("red", "RED", 1))
 
 
-def test_the_index_that_pandas_writes_is_left_out(load):
-    with pytest.warns(PywekaWarning, match="first column"):
-        assert load(",a,x\n0,1,5\n1,0,6\n", 1).X.tolist() == [[5], [6]]
+def test_the_index_that_pandas_writes_is_left_out(load, capsys):
+    assert load(",a,x\n0,1,5\n1,0,6\n", 1).X.tolist() == [[5], [6]]
+    assert "Left out the first column" in capsys.readouterr().err
 
 
 TRIMMED = AWKWARD.map(lambda text: f"a{text}b")

@@ -197,7 +197,7 @@ def test_choices_with_commas_are_whole_in_training_and_in_testing(write):
     cut = load_file(SHEETS / "choices-with-commas.csv", tags="Trade", tag_separator=",")
     assert len(cut.label_names) == 5
     cells = [["Rock, Paper"], ["Rock, Paper, Wood"], ["Wood"], ["Rock, Paper"]]
-    with pytest.warns(PywekaWarning, match="'Rock, Paper' always stand together"):
+    with pytest.warns(PywekaWarning, match="'Rock, Paper' each count as one tag"):
         load_file(write(sheet(["x", "t"], cells)), tags="t")
 
 
@@ -232,7 +232,7 @@ def test_tag_fills_a_sheet_with_two_header_rows_and_repeated_names(write, tmp_pa
     path = write("Q1,N,N,Q2\n" + sheet(["What?", "", "", "Which?"], rows))
     cli("tag", path, "--tags", "Q2", "--header-rows", 2, "--ignore", "N", "-o", tmp_path / "o.csv")
     lines = (tmp_path / "o.csv").read_text().splitlines()
-    assert lines[:2] == ["Q1,N,N,Q2,Q2_filled_by_model,Q2_confidence", "What?,,,Which?"]
+    assert lines[:2] == ["Q1,N,N,Q2,Q2_filled_by_model,Q2_confidence,Q2_row_key", "What?,,,Which?"]
     assert lines[-1].split(",")[3] == lines[-1].split(",")[4] != ""
 
 

@@ -147,7 +147,7 @@ def test_gaps_and_rarer_lists(read, cells, expected):
     ("cells", "message"),
     [
         (["(a, b)", "c"], "line 2: .* cut inside its brackets"),
-        (["drugs (legal, illegal), law"], "'drugs .legal, illegal.' each count"),
+        (["drugs (legal, illegal), law", "law"], "'drugs .legal, illegal.' each count"),
         (["3.0", "1;3"], "both '3' and '3.0'"),
         (["['a, b']", "['a']", "['b']"], "joined by ','.*--tag-separator"),
     ],

@@ -1,0 +1,143 @@
+"""Keeping the columns that a model has added with their rows, whatever a person sorts.
+
+A sort that takes in only some columns would leave a guess beside another row's record, where it
+would pass for a person's tag. So each row has a key among the added columns. Its letter says
+whether the row has a record. Then come checksums of a few of its cells that were learned from.
+"""
+
+import re
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from .._errors import InputError, note
+from .._table import Array
+from ..columns import number_of, tidy
+from ..io import Sheet
+from ._guesses import AddedColumns, added_places, checked_rows, tags_in, targets_in
+from ._typed_tags import column_of_tags
+
+_MOST_PARTS, _NEARLY_ALL = 6, 0.9
+_FILLED, _NOT_FILLED = "m", "k"
+_Key = tuple[str, ...]
+
+
+def row_keys(sheet: Sheet, indices: Sequence[int], with_records: Collection[int]) -> list[str]:
+    """From as few of these columns as tell nearly all rows apart."""
+    parts: list[list[str]] = []
+    for index in sorted(indices, key=lambda n: -len(set(sheet.cells(n))))[:_MOST_PARTS]:
+        parts.append(_checksums(sheet.cells(index)))
+        if len(set(zip(*parts, strict=True))) >= _NEARLY_ALL * len(sheet.rows):
+            break
+    keys = enumerate(map(".".join, zip(*parts, strict=True)))
+    return [(_FILLED if row in with_records else _NOT_FILLED) + key for row, key in keys]
+
+
+def _checksums(cells: Sequence[str]) -> list[str]:
+    """They survive what saving does to a cell's spaces, quotes and last digits."""
+
+    def checksum(cell: str) -> str:
+        number = number_of(cell)
+        plain = re.sub(r"[\W_]", "", cell.lower()) if number is None else f"{number:.6g}"
+        return f"{zlib.crc32(plain.encode(errors='replace')) >> 8:06x}"
+
+    by_cell = {cell: checksum(cell) for cell in set(cells)}
+    return [by_cell[cell] for cell in cells]
+
+
+def with_added_columns_in_place(sheet: Sheet, separator: str | None) -> Sheet:
+    """A view in which each row has its own cells of them."""
+    for target in targets_in(sheet.names):
+        added = AddedColumns.beside(target)
+        if sheet.index_of(added.key) is None:
+            continue
+        # A sort can leave keys beside a row that is otherwise empty.
+        below = np.arange(sheet.rows[0], len(sheet.grid.lines))
+        keys, records = (_filled_cells(sheet, name, below) for name in (added.key, added.record))
+        if strays := [row for row in records if keys.get(row, _FILLED)[0] != _FILLED]:
+            line = sheet.grid.lines[strays[0]]
+            raise _sorted_apart(added, f"the record on line {line} has left its key")
+        written = {row: tuple(key[1:].split(".")) for row, key in keys.items()}
+        own = _own_keys(sheet, written, added.key)
+        unmatched = {key for row, key in own.items() if written.get(row) != key}
+        if any(key in unmatched for row, key in written.items() if own.get(row) != key):
+            rows = _matched_rows(sheet, target, written, own, records, separator)
+            moved = (sheet.index_of(name) for name in added if name != added.checked)
+            sources = {index: rows for index in moved if index is not None}
+            sheet = replace(sheet, sources={**sheet.sources, **sources})
+            note(f"The rows were sorted without '{added.record}', so it is matched to them by key.")
+    return sheet
+
+
+def _filled_cells(sheet: Sheet, name: str, rows: Array) -> dict[int, str]:
+    cells = tidy(sheet.grid.typed(sheet.places[sheet.index_of(name) or 0], rows))
+    return {row: cell for row, cell in zip(rows.tolist(), cells, strict=True) if cell}
+
+
+def _sorted_apart(added: AddedColumns, sign: str) -> InputError:
+    return InputError(
+        f"'{added.record}' was sorted apart from other columns, and {sign}, so a model's guesses "
+        "cannot be told from your tags. Undo that sort, and sort all columns together."
+    )
+
+
+def _own_keys(sheet: Sheet, written: Mapping[int, _Key], name: str) -> dict[int, _Key]:
+    """By the grid's row. Each part is from the column that fits it best, whatever its name."""
+    rows, added, parts = sheet.rows.tolist(), added_places(sheet.names), []
+    for part in range(min(map(len, written.values()), default=0)):
+        wanted, best, most = Counter(key[part] for key in written.values()), list[str](), (0, 0)
+        for index in (n for n in range(len(sheet.names)) if n not in added):
+            sums = _checksums(tidy(sheet.typed(index)))
+            pairs = zip(rows, sums, strict=True)
+            n_in_place = sum(row in written and written[row][part] == own for row, own in pairs)
+            if sum(fit := ((Counter(sums) & wanted).total(), n_in_place)) > sum(most):
+                best, most = sums, fit
+            if n_in_place == len(written):
+                break
+        if 2 * most[0] < min(len(written), len(rows)):
+            raise InputError(
+                f"column '{name}' no longer fits the rows, so a model's guesses cannot be told "
+                "from your tags. If you changed a whole column, and sorted nothing apart from this "
+                "one, delete this one."
+            )
+        parts.append(best)
+    return dict(zip(rows, zip(*parts, strict=True), strict=False))
+
+
+def _matched_rows(
+    sheet: Sheet,
+    target: str,
+    written: Mapping[int, _Key],
+    own: Mapping[int, _Key],
+    records: Mapping[int, str],
+    separator: str | None,
+) -> Array:
+    """For each row, the grid's row that has its key. Among equal keys, its tags decide."""
+    added, index = AddedColumns.beside(target), sheet.index_of(target)
+    if checked_rows(sheet, target).any():
+        raise _sorted_apart(added, f"'{added.checked}' has marks")
+    cells = [""] * len(own) if index is None else column_of_tags(sheet, index).cells
+    tags = {row: tags_in(cell, separator) for row, cell in zip(own, cells, strict=True)}
+    guesses = {at: tags_in(record, separator) for at, record in records.items()}
+    waiting: dict[_Key, dict[frozenset[str], list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row, key in own.items():
+        waiting[key][tags[row]].append(row)
+    source_of = {
+        rows.pop(): at
+        for at in guesses
+        if at in written and (rows := waiting[written[at]][guesses[at]])
+    }
+    if sum(tags.get(at) == guess for at, guess in guesses.items()) > len(source_of):
+        raise _sorted_apart(added, "the tags seem to have left their rows with it")
+    left = {key: [*chain(*by_tags.values())] for key, by_tags in waiting.items()}
+    for at in sorted(written.keys() - source_of.values(), key=lambda at: (at not in records, at)):
+        rows = left.get(written[at], [])
+        if not rows or (at in records and len(rows) > 1):
+            raise _sorted_apart(added, f"the key on line {sheet.grid.lines[at]} fits no single row")
+        source_of[rows.pop()] = at
+    spare = (row for row in range(sheet.rows[0], len(sheet.grid.lines)) if row not in written)
+    return np.array([source_of[row] if row in source_of else next(spare) for row in own])
