@@ -8,8 +8,8 @@ import click
 from .._errors import InputError, listed, warn
 from .._read_options import ReadOptions
 from .._settings import EMBEDDINGS
-from .._table import Array, Header, Values
-from ..data import Layout, Source, open_in_parts, open_source, with_header
+from .._table import Array, Header, Table
+from ..data import Layout, Source, open_in_parts, open_source
 from ..model import Model, with_embeddings
 from ._options import together
 
@@ -69,7 +69,7 @@ def open_for(model: Model, path: str, read_options: ReadOptions) -> Source:
 
 def parts_to_predict(
     model: Model, path: str, read_options: ReadOptions, keep: Sequence[str]
-) -> Iterator[tuple[Values, Kept]]:
+) -> Iterator[tuple[Table, Kept]]:
     """As ``rows_to_predict``, for one part of the file at a time."""
     if not model.columns.named:  # Its columns are known only once the file is open.
         yield rows_to_predict(model, open_for(model, path, read_options), keep)
@@ -78,7 +78,7 @@ def parts_to_predict(
         yield rows_to_predict(model, source, keep)
 
 
-def rows_to_predict(model: Model, source: Source, keep: Sequence[str]) -> tuple[Values, Kept]:
+def rows_to_predict(model: Model, source: Source, keep: Sequence[str]) -> tuple[Table, Kept]:
     """The file's features, and its columns to keep."""
     table = source.features(features_in(source, model))
     if source.empty_lines and not keep:
@@ -86,7 +86,7 @@ def rows_to_predict(model: Model, source: Source, keep: Sequence[str]) -> tuple[
             f"Empty rows get no prediction: lines {listed(source.empty_lines)}. To tell which "
             "answer is whose, copy an id through with --keep."
         )
-    return with_header(table.values, table.header), source.typed(keep)
+    return table, source.typed(keep)
 
 
 def features_in(source: Source, model: Model) -> Header:

@@ -1,15 +1,14 @@
 """The options that say how to read DATA."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
 from typing import Any
 
 import click
 
-from .._errors import InputError, notes_collected, one_line
+from .._errors import InputError
 from .._read_options import ReadOptions
-from ..data import Dataset, open_source
+from ..data import Dataset, account_of_reading, open_source
 from ._options import together
 
 data_options = together(
@@ -64,19 +63,8 @@ def take_read_options(options: dict[str, Any]) -> ReadOptions:
     return ReadOptions(labels, types=dict(item.rsplit("=", 1) for item in types), **others)
 
 
-@contextmanager
-def account_of_reading(prints: bool = True) -> Iterator[list[str]]:
-    """The lines that are put in this list are printed together with the readers' notes."""
-    lines: list[str] = []
-    with notes_collected() as notes:
-        yield lines
-    lines += [one_line(f"  {each}" if lines else each) for each in notes]
-    for line in lines if prints else ():
-        click.echo(line, err=True)
-
-
 def read_data(source: str, options: ReadOptions) -> Dataset:
-    with account_of_reading() as account:
+    with account_of_reading(sys.stderr) as account:
         data = (file := open_source(source, options)).dataset()
         account += file.account(data)
     return data

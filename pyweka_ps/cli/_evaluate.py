@@ -1,5 +1,6 @@
 """pyweka-ps evaluate"""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,14 +15,22 @@ from .._errors import InputError, warn
 from .._progress import progress_bar
 from .._read_options import ReadOptions
 from .._table import Array, Header
-from ..data import Answers, Layout, Source, open_grouped, open_source, with_test_set
+from ..data import (
+    Answers,
+    Layout,
+    Source,
+    account_of_reading,
+    open_grouped,
+    open_source,
+    with_test_set,
+)
 from ..evaluation import Folds, Outcome, Protocol, TunedCV, outcome_of_fitted
 from ..io import check_table_output, is_model_file
 from ..labels import tag_cells
 from ..methods import Method, load_model
 from ..model import Model
 from ._answers import Kept, check_confidence, features_in, layout_options, picked, take_layout
-from ._data_options import account_of_reading, data_options, take_read_options
+from ._data_options import data_options, take_read_options
 from ._evaluation_report import ORDERS, print_result, summary
 from ._method_options import learning_options, method_name
 from ._options import allow_option, given_options, json_option
@@ -167,7 +176,7 @@ def _by_training(
     estimator = chosen_estimator(options)
     method = estimator.estimator if isinstance(estimator, TunedCV) else estimator
     check_confidence(layout, name, isinstance(method, Method) and hasattr(method, "confidence"))
-    with account_of_reading() as account:
+    with account_of_reading(sys.stderr) as account:
         file, groups = open_grouped(source, read_options, group)
         data, test_data = file.dataset(), None
         account += file.account(data)

@@ -1,5 +1,6 @@
 """pyweka-ps info"""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,9 @@ from .._errors import InputError, listed, one_line
 from .._files import atomic_write, check_output
 from .._settings import PRUNING
 from .._table import Column
-from ..data import Dataset, labelled, open_source
+from ..data import Dataset, account_of_reading, labelled, open_source
 from ..io import is_model_file
-from ._data_options import account_of_reading, data_options, take_read_options
+from ._data_options import data_options, take_read_options
 from ._options import allow_option, json_option, setting_option, together
 from ._output import print_json, print_table
 
@@ -44,7 +45,7 @@ def info(
             raise InputError(f"{source} is a model, and --plot draws data. Leave it out.")
         _describe_model(source, allow, as_json)
         return
-    with account_of_reading(prints=not as_json) as account:
+    with account_of_reading(None if as_json else sys.stderr) as account:
         data = (opened := open_source(source, take_read_options(options))).dataset()
         account += opened.account(data)
     if plot:  # First, since printing ends the command when its reader has gone.

@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from .._errors import InputError
-from .._estimator import Estimator
 from .._importing import importing_from, workers_importing_from
 from ..evaluation import build_estimator, parameters_of, with_learner_built
 from ..meka import MekaClassifier
+from ..model import Estimator
 from ._method_options import make_estimator
 from ._options import given_options, together
 

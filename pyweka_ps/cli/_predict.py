@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from .._errors import naming, printable
+from ..data import account_of_reading
 from ..io import Output, check_table_output, write_outputs
 from ..model import cut_for
 from ._answers import (
@@ -19,7 +20,7 @@ from ._answers import (
     precision_option,
     take_layout,
 )
-from ._data_options import account_of_reading, data_options, take_read_options
+from ._data_options import data_options, take_read_options
 from ._options import allow_option, jobs_option
 from ._row_warnings import Unanswerable
 
@@ -70,7 +71,7 @@ def predict(
             yield layout.output(model.label_names, answers, kept, {}, is_familiar)
         unanswerable.warn(source, has_precision=precision is not None)
 
-    with account_of_reading():  # The columns are read as in training, so there are only notes.
+    with account_of_reading(sys.stderr):  # Training has settled the columns: only notes remain.
         if output:
             write_outputs(parts(), output)
             return

@@ -1,5 +1,6 @@
 """pyweka-ps tag"""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,12 @@ import numpy as np
 from .._errors import InputError, one_line
 from .._files import check_output
 from .._settings import EMBEDDINGS, OBJECTIVE, SEED
+from ..data import account_of_reading
 from ..io import check_sheet_output, check_table_output, is_for_spreadsheets, write_sheet
 from ..methods import CalibratedPrunedSets, make_method
 from ..tagging import edits_for, fill, open_to_fill, summary_lines, write_report
 from ._answers import precision_option
-from ._data_options import account_of_reading, data_options, take_read_options
+from ._data_options import data_options, take_read_options
 from ._options import jobs_option, setting_option
 from ._review import review_option, write_review
 
@@ -59,7 +61,7 @@ def tag(
     read_options = take_read_options(options)
     method = make_method("cps", {key: value for key, value in options.items() if value is not None})
     assert isinstance(method, CalibratedPrunedSets)
-    with account_of_reading() as account:
+    with account_of_reading(sys.stderr) as account:
         file = open_to_fill(source, read_options)
         check_sheet_output(file.sheet, output)
         targets, data = file.targets(), file.dataset()

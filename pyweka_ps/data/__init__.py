@@ -30,6 +30,7 @@ from ._types import MatrixLike as MatrixLike
 from .loading import (
     SheetSource as SheetSource,
     Source as Source,
+    account_of_reading as account_of_reading,
     group_numbers as group_numbers,
     is_catalogue_set as is_catalogue_set,
     load_arff,

@@ -29,7 +29,9 @@ def read_features(X: MatrixLike) -> tuple[Table, bool]:
     return _matrix_table(X), False
 
 
-def features_as_trained(X: MatrixLike, header: Header, named: bool, estimator: str) -> Table:
+def features_as_trained(
+    X: "MatrixLike | Table", header: Header, named: bool, estimator: str
+) -> Table:
     """By name if both X and the model have names, and else by position."""
     X = _checked_form(X)
 
@@ -81,7 +83,9 @@ def _checked_form(X: object) -> object:
 
 
 def _coded_table(X: object) -> tuple[Table, bool] | None:
-    """A loaded X or a sparse DataFrame, and whether it has names."""
+    """A file's table, a loaded X or a sparse DataFrame, and whether it has names."""
+    if isinstance(X, Table):
+        return _checked(X), True
     if isinstance(X, HeadedArray | HeadedMatrix) and X.header is not None:
         is_ready = X.dtype == np.float64 and len(X.shape) == 2 and min(X.shape)
         return _checked(Table(plain(X) if is_ready else _as_floats(X), X.header)), True

@@ -126,7 +126,7 @@ def with_columns(data: Dataset) -> Dataset:
     return make_dataset(data.name, table, labels, _read_weights(data.weights, len(labels)))
 
 
-def read_for_prediction(X: Rows, columns: Columns, estimator_name: str) -> Table:
+def read_for_prediction(X: "Rows | Table", columns: Columns, estimator_name: str) -> Table:
     if bridge.is_instances(X):
         X = from_instances(X, 0)
     X = X.X if isinstance(X, Dataset) else X

@@ -1,6 +1,6 @@
 """Measures, splits, tuning and significance."""
 
-from .._estimator import Estimator as Estimator
+from ..model import Estimator as Estimator
 from ._building import (
     build_estimator as build_estimator,
     named_parameters as named_parameters,

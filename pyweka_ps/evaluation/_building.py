@@ -14,9 +14,9 @@ from typing import Any
 from sklearn.base import clone
 
 from .._errors import InputError, PywekaError, did_you_mean, listed
-from .._estimator import Estimator
 from ..learning import is_python_learner, set_unset_seeds
 from ..methods import Method
+from ..model import Estimator
 from ._foreign import check_estimator
 
 if sys.version_info >= (3, 11):

@@ -4,13 +4,12 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from .._errors import InputError
-from .._estimator import Estimator
 from .._table import Array, Column, Header, Table, binary_column
 from ..data import Columns, Dataset, as_array, read_examples
 from ..encoding import encoded
 from ..learning import encoded_for
 from ..methods import MultiLabelClassifier, whole_model
-from ..model import Form, Model, OutsideMember, as_input, blaming
+from ..model import Estimator, Form, Model, OutsideMember, as_input, blaming
 from ._foreign import check_estimator, gives_only_its_models_answers, outside_form, outside_model
 
 

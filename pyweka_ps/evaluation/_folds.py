@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from .._estimator import Estimator
 from .._table import Array
 from ..data import Columns, Dataset, features_of, labelled, labels_of, read_for_prediction
 from ..encoding import Copies
 from ..methods import Method, MultiLabelClassifier
+from ..model import Estimator
 from ._facts import Facts
 from ._foreign import Foreign
 from ._outcome import Fitted, Outcome, chosen_method, outcome_of_fitted

@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.base import clone
 
 from .._errors import InputError, warn
-from .._estimator import Estimator
 from .._table import Array, Values
 from ..data import Answers, Columns, Dataset, Examples, read_examples
 from ..encoding import Encoder
 from ..learning import encoded_for, fit_with_any_seed, form_for, parts_of, weight_parameter
 from ..methods import Method, MultiLabelClassifier, own_predictions, whole_model
 from ..model import (
+    Estimator,
     Form,
     Input,
     Model,

@@ -6,7 +6,7 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from .._errors import InputError, UnusableSettingError, warn
-from .._estimator import Estimator
+from ..model import Estimator
 from ._folds import Folds
 from ._measure_names import LOSSES
 from ._outcome import Outcome

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import ClassifierMixin, clone
 
-from .._estimator import Estimator
 from .._table import Array
 from ..learning import parts_of
 from ..methods import MultiLabelClassifier
+from ..model import Estimator
 
 # How scikit-learn's checks of y, which other libraries call too, refuse several labels.
 ONE_LABEL_ONLY = re.compile(

@@ -28,23 +28,24 @@ def column_of_tags(sheet: Sheet, index: int) -> RawColumn:
     values, cells = sheet.values(index), list(column.cells)
     _refuse_dates(column, values)
     shown, spellings = sheet.grid.shown(sheet.places[index]), defaultdict(set)
-    for text in {value for value in values if isinstance(value, str)}:
-        for code in filter(_FIGURES.fullmatch, re.split(r"[;|,\s]+", text)):
-            spellings[Decimal(code)].add(code)
+    texts = {cell for cell, value in zip(cells, values, strict=True) if isinstance(value, str)}
+    # A code that also stands alone in its own spelling is not what another number means.
+    codes, alone = set(re.split(r"[;|,\s]+", " ".join(texts))), texts | set(shown.values())
+    for code in filter(_FIGURES.fullmatch, codes - alone):
+        spellings[Decimal(code)].add(code)
     for row, (value, at) in enumerate(zip(values, sheet.rows_of(index).tolist(), strict=True)):
         if isinstance(value, (*LISTS, dict)):
             named = with_names(value)
             (cells[row],) = tidy([value_text([named] if isinstance(named, str) else named)])
         elif isinstance(value, int | float) and _FIGURES.fullmatch(cells[row]):
             own = shown.get(at) or cells[row]
-            cells[row] = _as_typed(column, row, own, spellings[Decimal(own)] or {own})
+            others = set() if own in codes else spellings[Decimal(own)]
+            cells[row] = _as_typed(column, row, own, others) if others else own
     return replace(column, cells=cells)
 
 
 def _as_typed(column: RawColumn, row: int, shown: str, codes: set[str]) -> str:
     """A spreadsheet makes a number of a lone code, but leaves it alone among others."""
-    if shown in codes:
-        return shown
     if len(codes) > 1:
         raise InputError(
             f"{column.place(shown, row)} is a number, and could be any of the tags "

@@ -19,8 +19,8 @@ from ._weka_package import (
 )
 
 if TYPE_CHECKING:
-    from .._estimator import Estimator
     from ..data import Dataset
+    from ..model import Estimator
     from ._classifier import MekaClassifier
 
 __all__ = ["MekaClassifier", "export_model"]

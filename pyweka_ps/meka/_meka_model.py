@@ -4,7 +4,6 @@ from numbers import Integral
 
 from .. import bridge
 from .._errors import InputError, SetupError
-from .._estimator import Estimator
 from .._files import PathLike, atomic_write, check_output
 from .._importing import folder_of_own_module
 from .._table import Header
@@ -12,7 +11,7 @@ from ..bridge import wire
 from ..data import Dataset
 from ..evaluation import TunedCV, model_of_fitted, named_parameters
 from ..methods import LoadedModel
-from ..model import Model, OutsideMember, java_bytes
+from ..model import Estimator, Model, OutsideMember, java_bytes
 from ._pickles import pickled
 from ._plugin import plugin_classes
 from ._process import MekaProcess

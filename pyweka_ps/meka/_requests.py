@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from .._errors import InputError
-from .._estimator import Estimator
 from .._importing import importing_from
 from .._table import Table
 from ..bridge import wire
@@ -14,7 +13,7 @@ from ..columns import label_value
 from ..data import Dataset, split_table, with_header
 from ..evaluation import TunedCV, build_estimator, parameters_of, trained_model
 from ..methods import Method, make_method
-from ..model import Model, java_bytes
+from ..model import Estimator, Model, java_bytes
 from ._pickles import pickled, unpickled
 from ._wire import decode_settings, setting_value
 

@@ -11,6 +11,7 @@ from ._description import (
     rows_held as rows_held,
     shown_settings as shown_settings,
 )
+from ._estimator import Estimator as Estimator
 from ._experts import (
     LOGITS_PER_MARGIN as LOGITS_PER_MARGIN,
     Expert as Expert,

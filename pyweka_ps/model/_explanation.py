@@ -44,7 +44,7 @@ class Explanation(NamedTuple):
 
 
 def explanations(
-    model: Model, X: Rows, top: int, n_jobs: int | None, show: Show
+    model: Model, X: "Rows | Table", top: int, n_jobs: int | None, show: Show
 ) -> Iterator[dict[str, Explanation]]:
     """For each row, its predicted tags from the likeliest."""
     table = model.read(X)

@@ -104,7 +104,7 @@ class Model:
         verdicts = self.familiarity.verdicts(table, self.encoders) if self.familiarity else FAMILIAR
         return np.where(table.count_missing(axis=1) == len(table.header), EMPTY, verdicts)
 
-    def read(self, X: Rows) -> Table:
+    def read(self, X: "Rows | Table") -> Table:
         """X in this model's columns."""
         return read_for_prediction(X, self.columns, self.recipe.estimator)
 

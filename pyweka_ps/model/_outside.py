@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import expit
 
 from .._errors import InputError
-from .._estimator import Estimator
 from .._table import Array, Table
 from ..data import Answers, as_array
 from ._class_distribution import WithVotes
+from ._estimator import Estimator
 from ._parts import Combiner, Member, Scores
 from ._python_input import Form, as_input, blaming, library_of
 

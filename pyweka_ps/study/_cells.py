@@ -11,11 +11,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from .._estimator import Estimator
 from .._version import __version__
 from ..data import Dataset
 from ..evaluation import TITLES, Folds, Outcome, SharingTunedCV
 from ..methods import Method
+from ..model import Estimator
 from ._fingerprint import Fingerprint, Json
 from ._method_specs import MethodSpec
 from ._migrations import correction_marks

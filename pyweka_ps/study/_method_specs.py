@@ -7,7 +7,6 @@ from typing import Any
 
 from .. import bridge
 from .._errors import InputError, did_you_mean, listed, warn
-from .._estimator import Estimator
 from ..evaluation import (
     TITLES,
     Candidate,
@@ -23,6 +22,7 @@ from ..evaluation import (
 from ..learning import is_python_learner
 from ..meka import MekaClassifier
 from ..methods import BY_SHORT_NAME, Method, check_settings, make_method
+from ..model import Estimator
 from ._schema import MethodKeys, check_names, checked
 
 _TUNING_KEYS = ("max_k", "time_budget")

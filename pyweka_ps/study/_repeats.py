@@ -7,9 +7,9 @@ from numbers import Integral
 import numpy as np
 from sklearn.base import clone
 
-from .._estimator import Estimator
 from ..learning import parts_of
 from ..meka import MekaClassifier
+from ..model import Estimator
 from ._method_specs import MethodSpec
 
 _SEEDS = "random_state", "random_seed", "seed"

@@ -239,3 +239,22 @@ def test_letter_case_of_names_counts_only_where_it_tells_two_apart(write):
 def test_a_trailing_minus_does_not_make_categories_of_numbers(write):
     with pytest.raises(PywekaError, match=r"line 2: '2\.40-' in column 'x' is not a number"):
         load_csv(write("x,tags\n2.40-,a\n1.10,b\n0.70-,a\n"), tags="tags")
+
+
+@pytest.mark.parametrize("stray", ["11-12", "U283", "<5", "n.d."])
+def test_a_stray_cell_among_numbers_is_missing_and_named(column, stray, capsys):
+    assert column([*range(10), stray]) == ("numeric", [*range(10), None])
+    assert f"line 12: '{stray}' in column 'v' is no number" in capsys.readouterr().err
+    with pytest.raises(PywekaError, match="is not a number"):
+        column([*range(5), stray])
+
+
+@pytest.mark.parametrize("number", ["3 kg", "$5", "(12)", "2.40-", "7%", "1,25"])
+def test_a_number_in_another_form_is_never_dropped(column, number):
+    with pytest.raises(PywekaError, match=r"line 42: .* is not a number"):
+        column([*(n + 0.5 for n in range(40)), number])
+
+
+def test_pounds_are_money_beside_money_and_a_mass_beside_a_mass(column):
+    assert column(["£1", "£2", "3 pounds"], types={"v": "numeric"})[1] == [1, 2, 3]
+    assert column(["1 kg", "2 kg", "1 pounds"], types={"v": "numeric"})[1][2] == 0.45359237

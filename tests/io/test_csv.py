@@ -155,3 +155,23 @@ def test_generated_tables_survive_a_round_trip(tmp_path_factory, table, separato
     types = {column.name: column.kind for column in table.header}
     data = load_csv(path, 1, types=types, separator=separator, decimal=decimal)
     assert (cells(features_of(data)), data.Y[:, 0].tolist()) == (cells(table), labels)
+
+
+@pytest.mark.parametrize(("separator", "quote"), [("§", '"'), ("；", "«"), (" ", '"')])
+def test_any_separator_and_quote(load, separator, quote):
+    held = f"a{separator}b\x1c"
+    lines = [["a", "b", "x"], ["1", "0", f"{quote}{held}c{quote}"], ["0", "1", "d"]]
+    data = load("\n".join(map(separator.join, lines)), separator=separator, quote=quote)
+    assert cells(features_of(data)) == {"x": [f"{held}c", "d"]}
+
+
+def test_a_line_is_named_rightly_below_titles_empty_lines_and_cells_of_several_lines(load):
+    content = 'A title\n\na,b,x\n1,0,"one\n\ntwo",,\n\n0,1,"three\nfour"\n1,2,five\n'
+    with pytest.raises(PywekaError, match="line 10: '2' in the label column"):
+        load(content)
+
+
+def test_a_note_beside_the_table_is_left_out(load, capsys):
+    content = CLEAN.replace("\n", ",,\n").replace("blue,,", "blue,,ask Kim") + ",,,,,later\n"
+    assert load(content).X.shape == (4, 2)
+    assert "Left out column 6" in capsys.readouterr().err

@@ -14,7 +14,7 @@ import zipfile
 import numpy as np
 import openpyxl
 import pytest
-from helpers import INPUTS, cli
+from helpers import INPUTS, cli, python
 from sklearn.datasets import dump_svmlight_file
 from tables import cells
 
@@ -295,3 +295,37 @@ def test_a_study_has_the_reading_options(write, tmp_path):
     """
     rows = run_study(write(study, "study.toml"), tmp_path / "out").rows
     assert [row["accuracy"] for row in rows] == [1, 1]
+
+
+TIMES = """
+import sys
+import pyarrow as pa
+from pyarrow import parquet
+from pyweka_ps import load_file
+from pyweka_ps.cli import main
+
+folder, counts = sys.argv[1], pa.array([10**9 * n + 1 for n in range(12)])
+nanoseconds = counts.cast(pa.timestamp("ns", "UTC"))
+table = pa.table({
+    "at": nanoseconds,
+    "took": counts.cast(pa.duration("ns")),
+    "log": pa.ListArray.from_arrays(range(13), nanoseconds),
+    "until": pa.array([3_000_000, *range(11)], "int32").cast(pa.date32()),
+    "text": ["my card", "a refund"] * 6,
+    "tags": ["card", "refund"] * 5 + [None] * 2,
+})
+parquet.write_table(table, f"{folder}/a.parquet")
+print(load_file(f"{folder}/a.parquet", tags="tags", ignore="took,log").X[:2, :2].tolist())
+for ending in ("csv", "xlsx", "jsonl", "parquet"):
+    words = "tag", f"{folder}/a.parquet", "--tags", "tags", "--ignore", "at,took,log,until"
+    main([*words, "-o", f"{folder}/out.{ending}"], standalone_mode=False)
+assert parquet.read_table(f"{folder}/out.parquet").select(range(5)) == table.select(range(5))
+"""
+
+
+def test_parquets_times_that_python_cannot_hold(tmp_path):
+    (tmp_path / "pandas.py").write_text("raise ImportError")  # With it, Arrow gives nanoseconds.
+    done = python(TIMES, tmp_path, cwd=tmp_path)
+    assert done.stdout.startswith("[[0.0, nan], [1000.0, 0.0]]")
+    assert "'10183-09-21' in column 'until' is not a date" in done.stderr
+    assert "10183-09-21" in (tmp_path / "out.csv").read_text()

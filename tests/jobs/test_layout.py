@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
@@ -16,7 +17,7 @@ from pyweka_ps.methods import Method
 PAGE = (ROOT / "docs" / "architecture.md").read_text("utf-8")
 FOLDERS = sorted(path.parent for path in ROOT.glob("pyweka_ps/*/__init__.py"))
 PYTHON_PACKAGES = re.findall(r"^\| `pyweka_ps/(\w+)`", PAGE, re.MULTILINE)
-DATA_FOLDERS = re.findall(r"^\| `data/(\w+)`", PAGE, re.MULTILINE)
+INNER_FOLDERS = re.findall(r"^\| `((?:io|data)/\w+)`", PAGE, re.MULTILINE)
 JAVA_PACKAGES = re.findall(r"^\| `core\.(\w+)`", PAGE, re.MULTILINE)
 
 
@@ -38,24 +39,43 @@ def test_a_package_uses_only_those_above_it_and_only_through_their_front(folder)
                 assert not any(name.startswith("_") for name in inside), path
 
 
-@pytest.mark.parametrize("folder", DATA_FOLDERS)
-def test_a_folder_of_data_uses_only_those_above_it_and_only_through_their_front(folder):
-    below = DATA_FOLDERS[DATA_FOLDERS.index(folder) + 1 :]
-    paths = list((ROOT / "pyweka_ps" / "data" / folder).glob("*.py"))
-    assert paths
-    for path in paths:
-        for _, package, other, *inside in (n for n in imports_of(path) if len(n) > 2):
-            if package == "data" and other in DATA_FOLDERS and other != folder:
-                assert other not in below, path
-                assert not any(name.startswith("_") for name in inside), path
+def test_the_modules_at_the_top_use_no_package():
+    fronts = "__init__.py", "__main__.py"
+    paths = [path for path in ROOT.glob("pyweka_ps/*.py") if path.name not in fronts]
+    used = {(p.name, names[1]) for p in paths for names in imports_of(p) if names[0] == "pyweka_ps"}
+    assert used and not {pair for pair in used if pair[1] in PYTHON_PACKAGES}
 
 
-def test_each_package_has_its_folder_of_tests():
+def test_no_modules_import_each_other_in_a_circle():
+    """Late imports and those for types count too."""
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in ROOT.glob("pyweka_ps/**/*.py")
+    }
+    del paths["pyweka_ps"]  # It imports on first use.
+    graph = {
+        module: {
+            ".".join(n) if ".".join(n) in paths else ".".join(n[:-1]) for n in imports_of(path)
+        }
+        for module, path in paths.items()
+    }
+    assert graph["pyweka_ps.data._inputs"] >= {"pyweka_ps.data._dataset", "pyweka_ps.labels"}
+    TopologicalSorter(graph).prepare()
+
+
+@pytest.mark.parametrize("folder", INNER_FOLDERS)
+def test_an_inner_folder_is_used_only_through_its_front(folder):
+    package, inner = folder.split("/")
+    for path in set(ROOT.glob(f"pyweka_ps/{package}/**/*.py")) - set(ROOT.glob(f"*/{folder}/*")):
+        for names in imports_of(path):
+            assert names[1:3] != [package, inner] or not names[3].startswith("_"), path
+
+
+def test_each_package_has_its_row_and_its_folder_of_tests():
     with_tests = {path.parent.name for path in ROOT.glob("tests/*/test_*.py")}
-    assert with_tests == {folder.name for folder in FOLDERS} | {"jobs"}
-    assert sorted(DATA_FOLDERS) == sorted(
-        path.parent.name for path in ROOT.glob("pyweka_ps/data/*/__init__.py")
-    )
+    assert with_tests - {"jobs"} == {folder.name for folder in FOLDERS} == set(PYTHON_PACKAGES)
+    inner = (path.parts[-3:-1] for path in ROOT.glob("pyweka_ps/*/*/__init__.py"))
+    assert sorted(INNER_FOLDERS) == sorted(map("/".join, inner))
 
 
 def test_javas_packages_have_no_cycle():

@@ -406,3 +406,10 @@ def test_a_model_with_a_huge_declared_shape_is_damaged(sample, tmp_path):
             new.writestr(name, header.getvalue() if name == "arrays/0" else old.read(name))
     with pytest.raises(PywekaError, match="cut or damaged"):
         load_model(tmp_path / "bad")
+
+
+def test_rising_codes_in_a_file_of_commas_are_no_decimals_unless_you_say_so(write):
+    path = write(sheet(["x", "q", "a"], [[cell, 1] for cell in ("1", "2,11", "3", "4,5", "7")]))
+    with pytest.warns(PywekaWarning, match="'2,11' .* list of codes"):
+        assert load_file(path, "a").X.header[1].kind == "string"
+    assert load_file(path, "a", decimal=",").X[:, 1].tolist() == [1, 2.11, 3, 4.5, 7]

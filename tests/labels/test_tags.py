@@ -7,9 +7,10 @@ import warnings
 
 import numpy as np
 import pytest
+import xlsxwriter
 from hypothesis import given, strategies as st
 
-from pyweka_ps import PywekaError, PywekaWarning, load_csv
+from pyweka_ps import PywekaError, PywekaWarning, load_csv, load_file
 from pyweka_ps.labels import tag_cells
 
 ROWS = [["bird"], ["bird", "rain"], [], ["rain", "wind"]]
@@ -181,3 +182,107 @@ def test_written_tags_read_back(tmp_path_factory, names):
         warnings.simplefilter("ignore", PywekaWarning)
         read = tags_in(tmp_path_factory.getbasetemp() / "tags.csv", tag_cells(Y, names))
     assert read == [[name for name, on in zip(names, row, strict=True) if on] for row in Y]
+
+
+CHOICES = "Cards, Cash, or Cheques", "drugs (legal, illegal)", "Refunds", "App"
+TICKED = [[0], [1, 2], [2], [0, 3], [3], [0, 1], [1, 3], [2, 3]] * 4
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        ", ".join,
+        ",".join,
+        lambda tags: ",".join(f'"{tag}"' if "," in tag else tag for tag in tags),
+        lambda tags: ", ".join(f"'{tag}'" if "," in tag else tag for tag in tags),
+        lambda tags: ", ".join(f"“{tag}”" if "," in tag else tag for tag in tags),
+        lambda tags: ", ".join(tag.replace(",", "\\,") for tag in tags),
+        lambda tags: ",".join(tag.replace(",", "&#44;") for tag in tags),
+    ],
+    ids=["form", "tight", "quotes", "single quotes", "curly quotes", "backslashes", "entities"],
+)
+def test_choices_that_hold_commas(read, spell):
+    rows = [[CHOICES[choice] for choice in row] for row in TICKED]
+    assert read(map(spell, rows)) == [*map(sorted, rows)]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["Python,numpy", "Python,numpy", "Java", "Java"],
+        ["Python, numpy", "Python, numpy", "Python", "Java, or else", "or else"],
+        ["1, 2", "1, 2", "3", "3"],
+        ["ant, bee", "cow", "dog", "dog"],
+        ["ant, bee", "bee, ant", "dog", "dog"],
+    ],
+)
+def test_parts_that_nothing_shows_to_be_one_tag_are_cut(read, cells):
+    assert read(cells) == [sorted(map(str.strip, cell.split(","))) for cell in cells]
+
+
+def test_a_part_that_several_choices_may_share_is_named(read, capsys):
+    assert read(["Yes, often", "Yes, once", "Never"] * 2)[0] == ["Yes", "often"]
+    assert "'Yes' never stands alone" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("cells", "names"),
+    [
+        (["R&amp;D;caf&eacute;", "it&#39;s;R&amp;amp;D"], ["R&D", "café", "it's"]),
+        (["law&order;crime", "R&D;crime"], ["R&D", "crime", "law&order"]),
+        (['"a;b";c', 'c;"say ""so"""'], ["a;b", "c", 'say "so"']),
+    ],
+)
+def test_entities_and_quotes_beside_semicolons(read, cells, names):
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*look like several tags")
+        assert sorted({tag for row in read(cells) for tag in row}) == names
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare"),
+    [("card", "cards"), ("log-in", "log in"), ("refund", "refnud"), ("late fee", "Late_fees")],
+)
+def test_near_spellings_get_a_warning(read, usual, rare):
+    with pytest.warns(PywekaWarning, match=f"'{rare}' beside '{usual}'"):
+        assert read([f"{usual};x"] * 5 + [rare])[-1] == [rare]
+
+
+@pytest.mark.parametrize("names", [("sad", "bad"), ("tier 1", "tier 2"), ("Ward A", "Ward B")])
+def test_names_that_differ_in_a_letter_by_design_get_none(read, names):
+    assert read([f"{names[0]};x"] * 5 + [names[1]])[-1] == [names[1]]
+
+
+def coded_workbook(path, cells):
+    with xlsxwriter.Workbook(path) as book:
+        page = book.add_worksheet()
+        page.write_row(0, 0, ["x", "tags"])
+        for row, (value, form) in enumerate(cells, start=1):
+            page.write_row(row, 0, [row, value], book.add_format({"num_format": form}))
+    return load_file(path, tags="tags")
+
+
+def test_codes_are_read_as_a_workbook_shows_them(tmp_path):
+    cells = [(1.1, "0.0"), (1.1, "0.00"), (7, "000"), ("1.10;038.9", "@"), (38.9, "General")]
+    data = coded_workbook(tmp_path / "a.xlsx", cells)
+    assert data.label_names == ["007", "038.9", "1.1", "1.10"]
+    assert data.Y.sum(axis=0).tolist() == [1, 2, 1, 2]
+    with pytest.raises(PywekaError, match=r"line 3: .* any of the tags '01', '1.0'"):
+        coded_workbook(tmp_path / "a.xlsx", [("01;1.0", "@"), (1, "General")])
+
+
+@pytest.mark.parametrize("cell", ["2-Jan", "01/02/2024", "2024-01-02 00:00:00"])
+def test_a_code_that_became_a_date_is_refused(read, cell):
+    with pytest.raises(PywekaError, match=f"line 4: '{cell}' .* is a date"):
+        read(["1", "2,3", cell, "3"])
+
+
+def test_objects_with_a_name_are_tags_unless_they_say_more(write):
+    def read(*cells):
+        lines = (json.dumps({"x": n, "t": cell}) for n, cell in enumerate(cells))
+        return load_file(write("\n".join(lines), "a.jsonl"), tags="t")
+
+    nested = {"nodes": [{"Name": "a", "id": 1}, {"Name": "b", "id": 2}]}
+    assert read([{"name": "b"}], nested, {"name": "a"}).Y.tolist() == [[0, 1], [1, 1], [1, 0]]
+    with pytest.raises(PywekaError, match="JSON objects"):
+        read([{"name": "a", "value": False}], [{"name": "b", "value": True}])

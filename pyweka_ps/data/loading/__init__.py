@@ -1,5 +1,6 @@
 """Opening data by its path or its name in the catalogue, whole or in parts."""
 
+from ._account import account_of_reading as account_of_reading
 from ._arff import load_arff as load_arff
 from ._catalogue import is_catalogue_set as is_catalogue_set, load_dataset as load_dataset
 from ._groups import (

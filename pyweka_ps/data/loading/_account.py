@@ -1,9 +1,11 @@
 """A short account of how a file was read, so that a wrong guess is seen."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TextIO
 
-from ..._errors import listed, one_line
+from ..._errors import listed, notes_collected, one_line
 from ...columns import reading_of
 from .._dataset import Dataset
 
@@ -30,3 +32,14 @@ def account_of(
 
 def names_of(names: Iterable[str], quote: str = "'") -> str:
     return listed(names, _MOST_NAMES, quote)
+
+
+@contextmanager
+def account_of_reading(stream: TextIO | None) -> Iterator[list[str]]:
+    """The lines that are put in this list get the readers' notes, and then go to the stream."""
+    lines: list[str] = []
+    with notes_collected() as notes:
+        yield lines
+    lines += [one_line(f"  {each}" if lines else each) for each in notes]
+    if stream and lines:
+        print(*lines, sep="\n", file=stream, flush=True)

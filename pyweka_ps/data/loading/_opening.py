@@ -1,6 +1,7 @@
 """Opening DATA as commands, studies and the loaders take it: a file or a catalogue name."""
 
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -26,6 +27,7 @@ from ...io import (
     text_format,
 )
 from .._dataset import Dataset, features_of, labels_of, make_dataset
+from ._account import account_of_reading
 from ._arff import ArffSource
 from ._catalogue import NAMES, load_dataset
 from ._libsvm import LibsvmSource
@@ -132,10 +134,9 @@ def _load(
 ) -> Dataset:
     with naming(path):
         options = ReadOptions(types=types or {}, **given)
-    source = open_file(str(Path(path)), options, expected)
-    data = source.dataset()
-    if verbose:
-        print(*source.account(data), sep="\n")
+    with account_of_reading(sys.stdout if verbose else sys.stderr) as account:
+        data = (source := open_file(str(Path(path)), options, expected)).dataset()
+        account += source.account(data) if verbose else []
     return data
 
 

@@ -71,7 +71,8 @@ class SheetSource(Source):
     def account(self, data: Dataset) -> list[str]:
         sheet, layout = self.sheet, self.sheet.grid.described()
         layout += [f"header on line {sheet.header_line}"] if sheet.header_line > 1 else []
-        layout += [f"{len(sheet.empty_lines):,} empty rows skipped"] if sheet.empty_lines else []
+        if n_empty := len(sheet.empty_lines):
+            layout.append(f"{n_empty:,} empty {'rows' if n_empty > 1 else 'row'} skipped")
         labels = f"Labels: {names_of(data.label_names)}"
         if self.lists_tags:
             where = names_of(sheet.names[index] for index in self.label_columns)

@@ -55,7 +55,7 @@ class WorkbookGrid(Grid):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         self.package, ods = _unzipped(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        self.name, self.n_sheets = self._chosen(book, options.sheet), len(book.sheet_names)
+        self.name = self._chosen(book, options.sheet)
         xml = self.package.archive.read(self.package.sheets[self.name]) if self.package else b""
         _check_reach(xml)
         lost = (cell[1].decode() for cell in _CELL_WITHOUT_VALUE.finditer(xml))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
-    from .data import MatrixLike
+    from ..data import MatrixLike
 
 
 class Estimator(Protocol):
