@@ -1,5 +1,6 @@
 """A form's choices that hold commas, in cells where commas also stand between the choices."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from itertools import chain, pairwise
@@ -27,8 +28,8 @@ def with_choices_rejoined(
         pairs.update(pair for pair in pairwise(parts_of[cell]) if ", ".join(pair) in cell)
     bound = {pair for pair, n in pairs.items() if n == counts[pair[0]] == counts[pair[1]]}
     others = [counts[part] for part in counts.keys() - set(chain(*bound))]
-    # Where other tags are seen only once, two of them may also meet once by chance.
-    fewest = 1 if min(others, default=1) > 1 else 2
+    # The more tags are seen only once, the more often two rare ones meet by chance.
+    fewest = 1 + math.log2(1 + others.count(1)) if others else 2
     joints = {
         pair
         for pair in bound
