@@ -11,7 +11,7 @@ from .._errors import InputError, one_line
 from .._files import check_output
 from .._settings import EMBEDDINGS, OBJECTIVE, SEED
 from ..data import account_of_reading
-from ..io import check_sheet_output, check_table_output, is_for_spreadsheets, write_sheet
+from ..io import check_sheet_output, check_table_output, write_sheet
 from ..methods import CalibratedPrunedSets, make_method
 from ..tagging import edits_for, fill, open_to_fill, summary_lines, write_report
 from ._answers import precision_option
@@ -67,7 +67,7 @@ def tag(
         targets, data = file.targets(), file.dataset()
         account += file.account(data)
     filling = fill(data, targets.is_open, method, precision, targets.in_sample, sample)
-    edits = edits_for(targets, filling, read_options.tag_separator, is_for_spreadsheets(output))
+    edits = edits_for(targets, filling, read_options.tag_separator)
     write_sheet(targets.sheet, edits, output)
     for line in summary_lines(filling, targets):
         click.echo(one_line(line))

@@ -20,7 +20,11 @@ from ._cells import (
     tidy as tidy,
     tidy_typed as tidy_typed,
 )
-from ._date_spellings import is_date as is_date, resembles_a_date as resembles_a_date
+from ._date_spellings import (
+    is_date as is_date,
+    moment_of as moment_of,
+    resembles_a_date as resembles_a_date,
+)
 from ._dates import are_iso_dates as are_iso_dates
 from ._figures import is_number as is_number
 from ._marks import (

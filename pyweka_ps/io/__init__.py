@@ -44,7 +44,6 @@ from .output import (
     check_sheet_output as check_sheet_output,
     check_table_output as check_table_output,
     csv_text as csv_text,
-    is_for_spreadsheets as is_for_spreadsheets,
     verbatim_if_harmless as verbatim_if_harmless,
     write_arff as write_arff,
     write_outputs as write_outputs,

@@ -31,5 +31,6 @@ from ._tag_columns import (
     warn_of_more_tag_columns as warn_of_more_tag_columns,
 )
 from ._tag_lists import LISTS as LISTS, read_tag_lists as read_tag_lists
+from ._tag_separators import without_entities as without_entities
 from ._tags import TagCells as TagCells, tag_cells as tag_cells
 from ._typed_tags import with_names as with_names

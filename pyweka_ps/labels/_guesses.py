@@ -20,12 +20,13 @@ from .._table import Array
 from ..columns import NOT_AVAILABLE, label_value, number_of, shortened
 from ..io import Sheet
 from ._label_columns import ticks_of
+from ._tag_separators import without_entities
 from ._typed_tags import column_of_tags
 
 OF_LABELS = "labels"
 DRAWN, MEASURED = "x", "done"  # A sampled row, before and after a run has measured on it.
 _RECORD, _CHECKED = "_filled_by_model", "_checked"
-_AROUND_TAGS = r"""[;,|\n\[\]"'<>]"""
+_AROUND_WORDS = r"""^(?:(?:frozen)?set|array)\(|np\.\w+\(|dtype=\S+|[;,|\s\[\]{}()"'<>]"""
 
 
 class AddedColumns(NamedTuple):
@@ -152,12 +153,14 @@ def targets_in(names: Sequence[str]) -> list[str]:
     return [name.lower().removesuffix(_RECORD) for name in names if name.lower().endswith(_RECORD)]
 
 
-def tags_in(cell: str, separator: str | None) -> frozenset[str]:
-    """Sorting a cell's tags or spelling their list anew is no correction."""
+def tags_in(cell: str, separator: str | None) -> tuple[str, ...]:
+    """Their words. Sorting a cell's tags or spelling their list anew is no correction."""
     text = cell.replace(spelled_out(separator), ";") if separator else cell
-    tags = {tag.strip() for tag in re.split(_AROUND_TAGS, text)} - {""}
+    words = filter(None, re.split(_AROUND_WORDS, without_entities(text)))
     # A program may make 3.0 of the tag 3, or 38.9 of 038.9, in one column and not in the other.
-    return frozenset(tag if number_of(tag) is None else str(number_of(tag)) for tag in tags)
+    return tuple(
+        sorted(word if number_of(word) is None else str(number_of(word)) for word in words)
+    )
 
 
 def _is_unchanged(written: dict[str, int], cells: dict[str, str]) -> bool:

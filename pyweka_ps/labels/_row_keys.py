@@ -16,35 +16,54 @@ import numpy as np
 
 from .._errors import InputError, note
 from .._table import Array
-from ..columns import number_of, tidy
+from ..columns import is_date, label_value, moment_of, number_of, tidy
 from ..io import Sheet
-from ._guesses import AddedColumns, added_places, checked_rows, tags_in, targets_in
+from ._guesses import (
+    OF_LABELS,
+    AddedColumns,
+    added_places,
+    checked_rows,
+    filled_labels,
+    tags_in,
+    targets_in,
+)
 from ._typed_tags import column_of_tags
 
 _MOST_PARTS, _NEARLY_ALL = 6, 0.9
+_MOST_SWAPPED = 3  # So many rows may have traded values by being edited.
 _FILLED, _NOT_FILLED = "m", "k"
+_LABEL_ON = re.compile(r'"([^"]*)": 1')
 _Key = tuple[str, ...]
 
 
-def row_keys(sheet: Sheet, indices: Sequence[int], with_records: Collection[int]) -> list[str]:
-    """From as few of these columns as tell nearly all rows apart."""
-    parts: list[list[str]] = []
-    for index in sorted(indices, key=lambda n: -len(set(sheet.cells(n))))[:_MOST_PARTS]:
-        parts.append(_checksums(sheet.cells(index)))
-        if len(set(zip(*parts, strict=True))) >= _NEARLY_ALL * len(sheet.rows):
+def row_keys(
+    sheet: Sheet, choices: Sequence[list[int]], with_records: Collection[int]
+) -> list[str]:
+    """From as few columns as tell nearly all rows apart, and from the first choice if they can."""
+    parts, n_distinct = list[list[str]](), 0
+    for index in chain(*(sorted(c, key=lambda n: -len(set(sheet.typed(n)))) for c in choices)):
+        sums = _checksums(sheet, index)
+        if (count := len(set(zip(*parts, sums, strict=True)))) > n_distinct:
+            parts, n_distinct = [*parts, sums], count
+        if n_distinct >= _NEARLY_ALL * len(sheet.rows) or len(parts) == _MOST_PARTS:
             break
     keys = enumerate(map(".".join, zip(*parts, strict=True)))
     return [(_FILLED if row in with_records else _NOT_FILLED) + key for row, key in keys]
 
 
-def _checksums(cells: Sequence[str]) -> list[str]:
-    """They survive what saving does to a cell's spaces, quotes and last digits."""
+def _checksums(sheet: Sheet, index: int) -> list[str]:
+    """They survive what saving does to a cell's spaces, quotes, last digits or order of dates."""
 
     def checksum(cell: str) -> str:
-        number = number_of(cell)
-        plain = re.sub(r"[\W_]", "", cell.lower()) if number is None else f"{number:.6g}"
+        if (number := number_of(cell)) is not None:
+            plain = f"{number:.6g}"
+        elif is_date(cell) and (day := moment_of(cell, "dmy") or moment_of(cell, "mdy")):
+            plain = str((day.year, *sorted((day.month, day.day))))
+        else:
+            plain = re.sub(r"[\W_]", "", cell.lower())
         return f"{zlib.crc32(plain.encode(errors='replace')) >> 8:06x}"
 
+    cells = tidy(sheet.typed(index))
     by_cell = {cell: checksum(cell) for cell in set(cells)}
     return [by_cell[cell] for cell in cells]
 
@@ -63,14 +82,21 @@ def with_added_columns_in_place(sheet: Sheet, separator: str | None) -> Sheet:
             raise _sorted_apart(added, f"the record on line {line} has left its key")
         written = {row: tuple(key[1:].split(".")) for row, key in keys.items()}
         own = _own_keys(sheet, written, added.key)
-        unmatched = {key for row, key in own.items() if written.get(row) != key}
-        if any(key in unmatched for row, key in written.items() if own.get(row) != key):
+        # The later parts may be of a column that the sort left out.
+        if _n_moved(written, own, _MOST_PARTS) or _n_moved(written, own, 1) > _MOST_SWAPPED:
             rows = _matched_rows(sheet, target, written, own, records, separator)
             moved = (sheet.index_of(name) for name in added if name != added.checked)
             sources = {index: rows for index in moved if index is not None}
             sheet = replace(sheet, sources={**sheet.sources, **sources})
             note(f"The rows were sorted without '{added.record}', so it is matched to them by key.")
     return sheet
+
+
+def _n_moved(written: Mapping[int, _Key], own: Mapping[int, _Key], n_parts: int) -> int:
+    """How many keys stand beside the wrong row, while theirs is in the sheet."""
+    written, own = ({row: key[:n_parts] for row, key in each.items()} for each in (written, own))
+    unmatched = {key for row, key in own.items() if written.get(row) != key}
+    return sum(key in unmatched for row, key in written.items() if own.get(row) != key)
 
 
 def _filled_cells(sheet: Sheet, name: str, rows: Array) -> dict[int, str]:
@@ -91,7 +117,7 @@ def _own_keys(sheet: Sheet, written: Mapping[int, _Key], name: str) -> dict[int,
     for part in range(min(map(len, written.values()), default=0)):
         wanted, best, most = Counter(key[part] for key in written.values()), list[str](), (0, 0)
         for index in (n for n in range(len(sheet.names)) if n not in added):
-            sums = _checksums(tidy(sheet.typed(index)))
+            sums = _checksums(sheet, index)
             pairs = zip(rows, sums, strict=True)
             n_in_place = sum(row in written and written[row][part] == own for row, own in pairs)
             if sum(fit := ((Counter(sums) & wanted).total(), n_in_place)) > sum(most):
@@ -117,13 +143,17 @@ def _matched_rows(
     separator: str | None,
 ) -> Array:
     """For each row, the grid's row that has its key. Among equal keys, its tags decide."""
-    added, index = AddedColumns.beside(target), sheet.index_of(target)
+    added = AddedColumns.beside(target)
     if checked_rows(sheet, target).any():
         raise _sorted_apart(added, f"'{added.checked}' has marks")
-    cells = [""] * len(own) if index is None else column_of_tags(sheet, index).cells
-    tags = {row: tags_in(cell, separator) for row, cell in zip(own, cells, strict=True)}
-    guesses = {at: tags_in(record, separator) for at, record in records.items()}
-    waiting: dict[_Key, dict[frozenset[str], list[int]]] = defaultdict(lambda: defaultdict(list))
+    tags = dict(zip(own, _tags_by_row(sheet, target, separator), strict=True))
+    guesses = {
+        at: tags_in(
+            " ".join(_LABEL_ON.findall(record)) if target == OF_LABELS else record, separator
+        )
+        for at, record in records.items()
+    }
+    waiting: dict[_Key, dict[tuple[str, ...], list[int]]] = defaultdict(lambda: defaultdict(list))
     for row, key in own.items():
         waiting[key][tags[row]].append(row)
     source_of = {
@@ -134,10 +164,29 @@ def _matched_rows(
     if sum(tags.get(at) == guess for at, guess in guesses.items()) > len(source_of):
         raise _sorted_apart(added, "the tags seem to have left their rows with it")
     left = {key: [*chain(*by_tags.values())] for key, by_tags in waiting.items()}
+    unsure = []
     for at in sorted(written.keys() - source_of.values(), key=lambda at: (at not in records, at)):
-        rows = left.get(written[at], [])
-        if not rows or (at in records and len(rows) > 1):
-            raise _sorted_apart(added, f"the key on line {sheet.grid.lines[at]} fits no single row")
-        source_of[rows.pop()] = at
+        if (rows := left.get(written[at], [])) and (at not in records or len(rows) == 1):
+            source_of[rows.pop()] = at
+        else:
+            unsure.append(at)
+    # A key with no row is that of a deleted one, if every row has found its own.
+    if unsure and (len(source_of) < len(own) or any(written[at] in left for at in unsure)):
+        line = sheet.grid.lines[unsure[0]]
+        raise _sorted_apart(added, f"the key on line {line} fits no single row")
     spare = (row for row in range(sheet.rows[0], len(sheet.grid.lines)) if row not in written)
     return np.array([source_of[row] if row in source_of else next(spare) for row in own])
+
+
+def _tags_by_row(sheet: Sheet, target: str, separator: str | None) -> list[tuple[str, ...]]:
+    if target != OF_LABELS:
+        cells = column_of_tags(sheet, sheet.index_of(target) or 0).cells
+        return [tags_in(cell, separator) for cell in cells]
+    names = {name for filled in filled_labels(sheet).values() for name in filled}
+    on = [
+        [name * (label_value(cell) == 1) for cell in sheet.cells(sheet.names.index(name))]
+        for name in names
+    ]
+    return [tags_in(" ".join(row), separator) for row in zip(*on, strict=True)] or [()] * len(
+        sheet.rows
+    )

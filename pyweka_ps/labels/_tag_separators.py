@@ -42,9 +42,12 @@ def tag_name(spelling: str, mark: str) -> str:
     if re.fullmatch(_QUOTED, spelling):
         spelling = spelling[1:-1].replace(2 * spelling[-1], spelling[-1])
     name = re.sub(rf"\\([{re.escape(MARKS + mark[:1])}])", r"\1", spelling)
-    # Some exports encode twice.
-    name = _ENTITY.sub(lambda found: html.unescape(html.unescape(found[0])), name)
-    return tidy([name])[0]
+    return tidy([without_entities(name)])[0]
+
+
+def without_entities(name: str) -> str:
+    """Some exports encode twice."""
+    return _ENTITY.sub(lambda found: html.unescape(html.unescape(found[0])), name)
 
 
 def _masked(cell: str, marks: str) -> str:

@@ -14,7 +14,14 @@ from ..columns import NOT_AVAILABLE, RawColumn, present, tidy, warn_of_lookalike
 from ._choices import with_choices_rejoined
 from ._lists import is_bracketed, list_items
 from ._near_spellings import warn_of_near_spellings
-from ._tag_separators import MARKS, mark_between_tags, split_tags, tag_name, warn_of_joined_tags
+from ._tag_separators import (
+    MARKS,
+    mark_between_tags,
+    split_tags,
+    tag_name,
+    warn_of_joined_tags,
+    without_entities,
+)
 
 _ANGLED = re.compile(r"(?:<[^<>]+>\s*)+")  # As Stack Exchange exports them.
 _SHARE = re.compile(r"|-100|-?1(?:\.0*)?|0(?:\.\d*)?|\d(?:\.\d*)?e-\d+|true|false", re.IGNORECASE)
@@ -134,7 +141,7 @@ def _lists(column: RawColumn, cells: list[str], separator: str | None) -> dict[s
                 tag for item in items for tag in split_tags(item, spelled_out(separator)) or [""]
             ]
         if items is not None:
-            lists[cell] = [*tidy(items)]
+            lists[cell] = [*tidy([*map(without_entities, items)])]
     return lists
 
 

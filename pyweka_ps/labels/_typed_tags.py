@@ -1,8 +1,10 @@
 """Tags in cells that are no text: numbers, lists and objects, and codes that became dates."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -16,17 +18,19 @@ from ._tag_lists import LISTS
 
 _FIGURES = re.compile(r"\d+(?:\.\d+)?")
 _CODES = re.compile(r"[\d\s.,;|/-]+")
+_LIKE_A_DATE = re.compile(r"\d\d[./-]\d\d[./-]\d\d")
 _SAYS_IF_ON = {"value", "score", "confidence", "probability", "selected", "checked", "present"}
 
 
 def column_of_tags(sheet: Sheet, index: int) -> RawColumn:
     """The column as a person would type its tags."""
     column = sheet.column(index)
-    if not sheet.grid.has_typed_numbers:
-        _refuse_dates(column, ())
-        return column
-    values, cells = sheet.values(index), list(column.cells)
+    values, cells = sheet.values(index) if sheet.grid.has_typed_numbers else (), list(column.cells)
+    if any(name.lower() == f"{column.name.lower()}_filled_by_model" for name in sheet.names):
+        values = [*map(_as_list, values or cells)]  # `tag` writes objects as JSON where it must.
     _refuse_dates(column, values)
+    if not values:
+        return column
     shown, spellings = sheet.grid.shown(sheet.places[index]), defaultdict(set)
     texts = {cell for cell, value in zip(cells, values, strict=True) if isinstance(value, str)}
     # A code that also stands alone in its own spelling is not what another number means.
@@ -39,9 +43,16 @@ def column_of_tags(sheet: Sheet, index: int) -> RawColumn:
             (cells[row],) = tidy([value_text([named] if isinstance(named, str) else named)])
         elif isinstance(value, int | float) and _FIGURES.fullmatch(cells[row]):
             own = shown.get(at) or cells[row]
-            others = set() if own in codes else spellings[Decimal(own)]
+            others = set() if own in codes else spellings[Decimal(cells[row])]
             cells[row] = _as_typed(column, row, own, others) if others else own
     return replace(column, cells=cells)
+
+
+def _as_list(value: object) -> object:
+    with suppress(ValueError, RecursionError):
+        if isinstance(value, str) and value.startswith("[{"):
+            return json.loads(value)
+    return value
 
 
 def _as_typed(column: RawColumn, row: int, shown: str, codes: set[str]) -> str:
@@ -60,7 +71,9 @@ def _refuse_dates(column: RawColumn, values: Sequence[object]) -> None:
     distinct = present(column.cells)
     if not dates and 2 * sum(bool(_CODES.fullmatch(cell)) for cell in distinct) >= len(distinct):
         alike = [c for c in distinct if resembles_a_date(c) or (len(c) > 9 and is_date(c))]
-        dates = [column.cells.index(cell) for cell in alike[:1] if len(alike) < len(distinct)]
+        others = " ".join(cell for cell in distinct if cell not in alike)
+        if others and not _LIKE_A_DATE.search(others):  # Then it is not the codes' own form.
+            dates = [column.cells.index(cell) for cell in alike[:1]]
     if dates:
         raise InputError(
             f"{column.place(column.cells[dates[0]], dates[0])} is a date or a time, as a "

@@ -7,18 +7,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from .._table import Array
-from ..io import Edits, Sheet, value_text
-from ..labels import LISTS, filled_labels, row_keys, tag_cells, with_names
+from ..io import Edits, value_text
+from ..labels import LISTS, filled_labels, row_keys, tag_cells, with_names, without_entities
 from ._filling import Filling
 from ._partly_tagged import Targets
 
 _Column = dict[int, object]
 
 
-def edits_for(
-    targets: Targets, filling: Filling, separator: str | None, may_be_sorted: bool
-) -> Edits:
-    """A sheet that ``may_be_sorted`` in part, as in a spreadsheet, gets a key in each row."""
+def edits_for(targets: Targets, filling: Filling, separator: str | None) -> Edits:
     sheet, names, added = targets.sheet, targets.labels.names, targets.added
     values = [sheet.values(index) for index in targets.indices]
     # Earlier guesses are emptied first, since this time a row may get only suggestions.
@@ -35,7 +32,7 @@ def edits_for(
         records = _write_labels(list(edits.values()), values, targets, filling)
         suggestions = tag_cells(filling.suggested, names, separator)
     empty = dict.fromkeys(range(len(targets.labels)))
-    edits[added.record] = empty | records
+    edits[added.record] = empty | (records := _hidden_records(targets) | records)
     edits[added.confidence] = empty | dict(
         zip(rows, filling.confidence.round(2).tolist(), strict=True)
     )
@@ -45,16 +42,22 @@ def edits_for(
     if marks := {row: mark for row, mark in enumerate(filling.sample.marks) if mark}:
         edits[added.sample] = empty | marks
         edits[added.checked] = {}  # It is the person's, so it is only added.
-    if may_be_sorted or added.key in sheet.names:
-        edits[added.key] = dict(enumerate(row_keys(sheet, _key_columns(sheet, filling), records)))
+    learned = [sheet.names.index(c.name) for c in filling.method.model_.columns.features]
+    keys = row_keys(sheet, [learned, targets.steady], records)
+    edits[added.key] = dict(enumerate(keys[:-1] if sheet.ends_in_totals else keys))
     return edits
 
 
-def _key_columns(sheet: Sheet, filling: Filling) -> list[int]:
-    """Those that the model learned from. Dates only if they are all, since saving respells them."""
-    learned = filling.method.model_.columns.features
-    steady = [column for column in learned if column.kind != "date"] or learned
-    return [sheet.names.index(column.name) for column in steady]
+def _hidden_records(targets: Targets) -> _Column:
+    """A guess may still lie under a cell that a person has merged over it."""
+    sheet = targets.sheet
+    if (index := sheet.index_of(targets.added.record)) is None:
+        return {}
+    rows = np.array([sheet.rows_of(each) for each in targets.indices])
+    is_hidden = (rows != sheet.rows).any(axis=0) & ~targets.guessed.any(axis=1)
+    return {
+        row: record for row, record in enumerate(sheet.typed(index)) if is_hidden[row] and record
+    }
 
 
 def _tags(Y: Array, names: Sequence[str]) -> list[list[str]]:
@@ -72,7 +75,9 @@ def _write_tags(
     lists = [value for value in values if isinstance(value, LISTS)]
     # A tag may be a number.
     items = {value_text(each): each for each in values if isinstance(each, int | float)}
-    items |= {value_text(with_names(item)): item for each in lists for item in each}
+    items |= {
+        without_entities(value_text(with_names(item))): item for each in lists for item in each
+    }
     kind = type(lists[0]) if lists and isinstance(lists[0], tuple | set | frozenset) else list
     records: _Column = {}
     for row, tags in zip(filling.rows.tolist(), _tags(filling.written, names), strict=True):

@@ -78,7 +78,7 @@ def fill_tags(
         objective, embeddings=embeddings, n_jobs=n_jobs, random_state=random_state
     )
     filling = fill(data, targets.is_open, method, precision, targets.in_sample, sample)
-    edits = edits_for(targets, filling, tag_separator, may_be_sorted=False)
+    edits = edits_for(targets, filling, tag_separator)
     if verbose:
         print(*source.account(data), *summary_lines(filling, targets), sep="\n")
     if report is not None:

@@ -24,6 +24,7 @@ class Targets:
     is_open: Array  # For each cell of the labels, whether to fill it.
     guessed: Array  # For each cell of the columns, whether what it holds is no person's.
     added: AddedColumns
+    steady: list[int]  # The columns whose cells no tagging changes, ignored ones too.
     in_sample: Array  # For each row, its mark if an earlier run drew it for a person to check.
 
 
@@ -52,7 +53,9 @@ class PartlyTagged(SheetSource):
             guessed = guessed.copy()
             for row in np.flatnonzero(is_open.all(axis=1)).tolist():
                 guessed[row] |= [label_value(sheet.cells(index)[row]) == 0 for index in indices]
-        return Targets(sheet, indices, labels, cut, is_open, guessed, added, in_sample)
+        return Targets(
+            sheet, indices, labels, cut, is_open, guessed, added, self.steady_columns, in_sample
+        )
 
     def _added_columns(self, target: str) -> AddedColumns:
         """Under the spelling that the sheet has, if it has them."""

@@ -328,4 +328,5 @@ def test_parquets_times_that_python_cannot_hold(tmp_path):
     done = python(TIMES, tmp_path, cwd=tmp_path)
     assert done.stdout.startswith("[[0.0, nan], [1000.0, 0.0]]")
     assert "'10183-09-21' in column 'until' is not a date" in done.stderr
-    assert "10183-09-21" in (tmp_path / "out.csv").read_text()
+    written = (tmp_path / "out.csv").read_text()
+    assert "10183-09-21" in written and "00:00:01.000000001" in written

@@ -229,6 +229,7 @@ def test_a_part_that_several_choices_may_share_is_named(read, capsys):
     ("cells", "names"),
     [
         (["R&amp;D;caf&eacute;", "it&#39;s;R&amp;amp;D"], ["R&D", "café", "it's"]),
+        (['["R&amp;D"]', '["R&D", "a"]'], ["R&D", "a"]),
         (["law&order;crime", "R&D;crime"], ["R&D", "crime", "law&order"]),
         (['"a;b";c', 'c;"say ""so"""'], ["a;b", "c", 'say "so"']),
     ],
@@ -269,6 +270,19 @@ def test_codes_are_read_as_a_workbook_shows_them(tmp_path):
     assert data.Y.sum(axis=0).tolist() == [1, 2, 1, 2]
     with pytest.raises(PywekaError, match=r"line 3: .* any of the tags '01', '1.0'"):
         coded_workbook(tmp_path / "a.xlsx", [("01;1.0", "@"), (1, "General")])
+
+
+@pytest.mark.parametrize(
+    ("value", "form", "shown"),
+    [(1203, "00-00", "12-03"), (7, '"C"000', "C007"), (7, "000;@", "007"), (0.1, "0%", "10%")],
+)
+def test_other_formats_of_a_code(tmp_path, value, form, shown):
+    assert coded_workbook(tmp_path / "a.xlsx", [(value, form), (shown, "@")]).label_names == [shown]
+
+
+@pytest.mark.filterwarnings("ignore:.*look like several tags")
+def test_codes_in_the_form_of_dates_are_tags(read):
+    assert read(["01.02.03", "04.05.06;01.02.03", "8471.30.01"])[-1] == ["8471.30.01"]
 
 
 @pytest.mark.parametrize("cell", ["2-Jan", "01/02/2024", "2024-01-02 00:00:00"])

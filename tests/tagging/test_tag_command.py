@@ -282,7 +282,9 @@ def test_parquet_and_json_keep_their_types(write, tmp_path):
     source = write("\n".join(map(json.dumps, records)), "in.jsonl")
     lines = tag(source, *OPTIONS, "--ignore", "meta", name="out.jsonl").read_text().splitlines()
     for line, record, row in zip(map(json.loads, lines), records, ROWS, strict=True):
-        assert {k: v for k, v in line.items() if k not in ADDED} == record | {"tags": row[2]}
+        assert {k: v for k, v in line.items() if not k.startswith("tags_")} == record | {
+            "tags": row[2]
+        }
 
 
 def test_what_is_not_precise_enough_is_only_suggested(write):

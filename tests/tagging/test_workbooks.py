@@ -1,9 +1,11 @@
 """A workbook comes back whole, and no sort turns a model's guess into a person's tag."""
 
+import json
 import random
 import shutil
 import zipfile
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -12,7 +14,7 @@ from helpers import INPUTS, cli, process, require
 from lxml import etree
 from samples import tickets
 
-from pyweka_ps import PywekaWarning, load_file
+from pyweka_ps import PywekaWarning, fill_tags, load_file
 
 FOLDER = INPUTS / "tagging"
 NAMES = [
@@ -94,7 +96,7 @@ def test_libreoffice_shows_new_values_and_keeps_all_else(saved):
 def test_only_formulas_that_depend_on_the_tags_lose_their_values(tmp_path):
     stale = [
         *("=COUNTA(Data!C:C)", "=COUNTA('Data'!$B$2:$D$9)", "=COUNTA(Table1[tags])"),
-        *("=COUNTA(Tagged)", "=A1+1", "=ROWS(Table1[])"),
+        *("=COUNTA(Tagged)", "=A1+1", "=ROWS(Table1[])", "=C2*2"),
     ]
     steady = ["=COUNTA(Data!B:B)", "=COUNTA(Table1[text])", '=LEN("Data!C40")', "=LOG10(100)+C40"]
     with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
@@ -105,6 +107,7 @@ def test_only_formulas_that_depend_on_the_tags_lose_their_values(tmp_path):
         book.define_name("Tagged", "=Data!$C$2:$C$61")
         for row, formula in enumerate(stale):
             sums.write_formula(row, 0, formula, None, 7)
+        sums.write_array_formula("C1:C2", "{=COUNTIF(Data!C2:C61,B1:B2)}", None, 7)
         for row, formula in enumerate(steady):
             sums.write_formula(row, 4, formula, None, 7)
     with zipfile.ZipFile(tmp_path / "in.xlsx") as old:
@@ -245,3 +248,80 @@ def test_a_querys_table_gets_a_field_for_each_added_column(tmp_path):
         for column in columns
     ]
     assert [column.get("name") for column in columns] == ADDED and refresh[0].get("count") == "6"
+
+
+def known_rows(path, **options):
+    with pytest.warns(PywekaWarning, match="A model filled"):
+        data = load_file(path, **options)
+    return np.flatnonzero(~np.isnan(data.Y).all(axis=1)).tolist()
+
+
+@pytest.mark.parametrize("options", [{"tags": "tags"}, {"labels": "a,b"}], ids=["tags", "labels"])
+def test_rows_with_few_values_are_told_apart_by_their_ids(tmp_path, options):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"id": [f"R{n}" for n in range(60)], "site": ["north", "south"] * 30})
+    is_a = (random.random(60) < 0.8) == (frame["site"] == "north")
+    given = {"tags": np.where(is_a, "a", "b")} if "tags" in options else {"a": is_a, "b": ~is_a}
+    frame = frame.join(pd.DataFrame(given)[:40]).sort_values("site", kind="stable")
+    filled = fill_tags(frame, **options, ignore="id", verbose=False).reset_index(drop=True)
+    own = filled[frame.columns].sort_values(["site", "id"], ascending=[True, False])
+    filled[frame.columns] = own.reset_index(drop=True)
+    filled.to_csv(tmp_path / "sorted.csv", index=False)
+    ids = filled["id"][known_rows(tmp_path / "sorted.csv", **options)]
+    assert sorted(ids) == sorted(f"R{n}" for n in range(40))
+
+
+@pytest.mark.parametrize("kind", [set, tuple, np.array])
+def test_lists_that_pandas_has_saved_as_text_stay_guesses(tmp_path, kind):
+    rows = [(text, kind(tags) if n < 40 else None) for n, (_, text, tags) in enumerate(tickets())]
+    filled = fill_tags(pd.DataFrame(rows, columns=["text", "tags"]), "tags", verbose=False)
+    filled.to_csv(tmp_path / "saved.csv", index=False)
+    assert known_rows(tmp_path / "saved.csv", tags="tags") == [*range(40)]
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_objects_with_a_name_can_be_checked_in_a_spreadsheet(write, tmp_path, ending):
+    rows = [
+        {"text": text, "tags": [{"id": 1, "name": name} for name in tags] if n < 40 else None}
+        for n, (_, text, tags) in enumerate(tickets())
+    ]
+    tag(write("\n".join(map(json.dumps, rows)), "in.jsonl"), tmp_path / f"out.{ending}")
+    assert known_rows(tmp_path / f"out.{ending}", tags="tags") == [*range(40)]
+
+
+def test_a_row_may_be_deleted_from_the_table_alone(tagged, tmp_path):
+    page = page_of(tagged / "table-beside-list.xlsx")
+    page.move_range("A6:C41", rows=-1)
+    page.parent.save(tmp_path / "less.xlsx")
+    result = tag(tmp_path / "less.xlsx", tmp_path / "out.xlsx")
+    assert "Learned from 31 tagged rows, and filled 8." in result.stdout
+
+
+def test_a_guess_that_lies_under_a_persons_merged_tag_keeps_its_record(tagged, tmp_path):
+    parts = parts_of(tagged / "filter.xlsx")
+    name, merged = (
+        "xl/worksheets/sheet1.xml",
+        b'<mergeCells><mergeCell ref="C33:C35"/></mergeCells>',
+    )
+    parts[name] = parts[name].replace(b"<pageMargins", merged + b"<pageMargins")
+    tag(zipped(tmp_path / "merged.xlsx", parts), tmp_path / "out.xlsx")
+    pd.read_excel(tmp_path / "out.xlsx", engine="calamine").to_csv(tmp_path / "a.csv", index=False)
+    assert known_rows(tmp_path / "a.csv", tags="tags") == [*range(32)]
+
+
+def test_totals_and_a_legend_below_the_table_are_no_rows(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        names, *rows = page_of(FOLDER / "filter.xlsx").values
+        columns = [{"header": name, "total_function": "count"} for name in names]
+        page = book.add_worksheet("Data")
+        page.add_table("A1:C42", {"columns": columns, "data": rows, "total_row": True})
+        page.add_table("A45:B47", {"data": [["card", "about a card"], ["app", "about the app"]]})
+    for source, output in (("in", "out"), ("out", "again")):
+        result = tag(tmp_path / f"{source}.xlsx", tmp_path / f"{output}.xlsx")
+        assert AS_AT_FIRST in result.stdout and "Left out the lines 42, 45, 46, 47" in result.stderr
+    assert page_of(tmp_path / "out.xlsx", data_only=True)["C42"].value is None
+
+
+def test_a_formula_of_the_tags_is_said_to_be_stale_in_another_format(tmp_path):
+    said = tag(FOLDER / "formula-from-tags.xlsx", tmp_path / "out.csv").stderr
+    assert "'about cards' is a formula of the tags, and only .xlsx" in said

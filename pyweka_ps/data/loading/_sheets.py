@@ -46,6 +46,8 @@ from .._splitting import HOW_TO_NAME_LABELS, feature_columns, label_columns
 from ._account import account_of, names_of
 from ._source import Source, kept_places, label_places, xml_beside
 
+_IGNORED = "it is ignored"
+
 
 class SheetSource(Source):
     is_to_be_filled = False
@@ -136,12 +138,18 @@ class SheetSource(Source):
         reasons |= {n: "a model has filled it" for n, name in enumerate(names) if name in filled}
         tags = [names[index] for index in labels if self.lists_tags]
         reasons |= dict.fromkeys(added_places(names, tags), "it is about the tags")
-        reasons |= dict.fromkeys(self._named(self.options.ignore, "--ignore"), "it is ignored")
+        reasons = dict.fromkeys(self._named(self.options.ignore, "--ignore"), _IGNORED) | reasons
         return {index: reasons[index] for index in sorted(reasons) if index not in labels}
 
     @cached_property
     def _feature_columns(self) -> list[int]:
         return feature_columns(self._given.names, [*self.label_columns, *self._left_out], ())
+
+    @property
+    def steady_columns(self) -> list[int]:
+        """The features, and those that would be if they were not ignored."""
+        skipped = {index for index, reason in self._left_out.items() if reason != _IGNORED}
+        return sorted({*range(len(self._given.names))} - skipped - {*self.label_columns})
 
     def _label_names(self) -> list[str]:
         self.check_has_labels()
@@ -246,9 +254,7 @@ class SheetSource(Source):
             self.aligned, indices, self._records, options, known, self.is_to_be_filled
         )
         if not options.merge_by and found.labels.header:
-            skipped = {*indices, *(self._left_out.keys() - self._named(options.ignore, "--ignore"))}
-            others = [index for index in range(len(self.sheet.names)) if index not in skipped]
-            warn_of_a_row_for_each_tag(self.sheet, found.labels.on, others)
+            warn_of_a_row_for_each_tag(self.sheet, found.labels.on, self.steady_columns)
         return found
 
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:

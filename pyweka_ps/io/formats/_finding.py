@@ -18,11 +18,13 @@ _IF_MORE_HEADER_ROWS = f"If the header has several rows, give {option('header_ro
 _TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 
 
-def find_table(grid: Grid, options: ReadOptions, span: range | None = None) -> Sheet:
-    """``span`` is the places of the table, if other cells are known to stand beside it."""
+def find_table(
+    grid: Grid, options: ReadOptions, span: range | None = None, others: Sequence[int] = ()
+) -> Sheet:
+    """If the format tells them, ``span`` is the table's places, and ``others`` rows outside it."""
     inside = span or range(grid.width)
     rows = np.flatnonzero(grid.filled(inside, np.arange(len(grid.lines))))
-    if not len(rows):
+    if not len(rows := rows[~np.isin(rows, others)]):
         raise InputError("every row is empty. Check that the right sheet was saved.")
     has_header, depth = options.header, (options.header_rows or 1) * options.header
     start = grid.rows(rows[:ROWS_TO_SNIFF])

@@ -14,7 +14,7 @@ _CELL, _COLUMN = r"\$?[A-Z]{1,3}\$?\d+", r"\$?[A-Z]{1,3}"
 _TERM = re.compile(
     r"""\"[^"]*"|(?:(?P<sheet>'(?:[^']|'')+'|[\w.]+)!)?"""
     rf"(?:(?P<cells>{_CELL}(?::{_CELL})?|{_COLUMN}:{_COLUMN}|\$?\d+:\$?\d+)(?![\w(\[])"
-    r"|(?P<name>[\w.]+)(?P<columns>\[(?:[^\[\]]|\[[^\]]*\])*\])?)"
+    r"|(?=[\w\[])(?P<name>[\w.]*)(?P<columns>\[(?:[^\[\]]|\[[^\]]*\])*\])?)"
 )
 
 Range = tuple[str, Box]  # The sheet's name is in lower case.
@@ -22,8 +22,7 @@ Range = tuple[str, Box]  # The sheet's name is in lower case.
 
 class Formula(NamedTuple):
     sheet: str
-    row: int
-    place: int
+    writes: Box  # More than its own cell if it gives an array.
     cell: "Element"
     reads: list[Range]
 
@@ -37,25 +36,27 @@ def formulas_in(package: Package, sheet: str) -> Iterator[Formula]:
             if (formula := cell.find("{*}f")) is None:
                 continue
             reads = [*names.ranges_in(formula.text or "", sheet.lower())]
-            if formula.get("t") == "shared":  # Only the first of its cells spells it out.
-                whole = Box.of(formula.get("ref", "A1"))
+            own = Box(row, place, row, place)
+            whole = Box.of(formula.get("ref")) if formula.get("ref") else own
+            if is_shared := formula.get("t") == "shared":  # Only its first cell spells it out.
                 reads = shared.setdefault(formula.get("si"), [_copied(r, whole) for r in reads])
-            yield Formula(sheet, row, place, cell, reads)
+            yield Formula(sheet, own if is_shared else whole, cell, reads)
 
 
 def dependants(package: Package, sheet: str, changed: Sequence[Box]) -> list[Formula]:
     waiting = [formula for name in package.sheets for formula in formulas_in(package, name)]
     found, stale = list[Formula](), [(sheet.lower(), box) for box in changed]
     while stale:
-        rows, others = defaultdict(list), []
+        rows, others = defaultdict[tuple[str, int, int], list[int]](list), []
         for each in waiting:
             if any(own == name and a.meets(b) for own, a in each.reads for name, b in stale):
-                rows[each.sheet.lower(), each.place].append(each.row)
+                top, left, bottom, right = each.writes
+                rows[each.sheet.lower(), left, right] += [top, bottom]
                 found.append(each)
             else:
                 others.append(each)
         # One box for each column keeps the next round short.
-        stale = [(name, Box(min(own), at, max(own), at)) for (name, at), own in rows.items()]
+        stale = [(name, Box(min(own), a, max(own), b)) for (name, a, b), own in rows.items()]
         waiting = others
     return found
 
@@ -87,6 +88,9 @@ class _Names:
                 yield own.lower(), Box.of(term["cells"])
             elif name in self._tables:
                 yield self._in_table(name, (term["columns"] or "").lower())
+            elif term["columns"] and not name:  # Of the table that it stands in.
+                own_tables = (table for table, (at, _) in self._tables.items() if at == sheet)
+                yield from (self._in_table(table, term["columns"].lower()) for table in own_tables)
             elif name in self._defined and name not in seen:
                 for text in self._defined[name]:
                     yield from self.ranges_in(text, sheet, {name, *seen})

@@ -102,7 +102,7 @@ class Package:
     def number_formats(self) -> list[str]:
         """For each style."""
         parts = self.linked(BOOK, "/styles").values()
-        codes = {"1": "0", "2": "0.00"}  # These are built in.
+        codes = {"1": "0", "2": "0.00", "3": "#,##0", "9": "0%"}  # These are built in.
         for each in (found for part in parts for found in self[part].iterfind("{*}numFmts/*")):
             codes[each.get("numFmtId")] = each.get("formatCode")
         styles = (found for part in parts for found in self[part].iterfind("{*}cellXfs/*"))

@@ -36,8 +36,8 @@ class ParquetGrid(Grid):
     def values(self, place: int, rows: Array) -> Sequence[object]:
         cells = taken(self.table.column(place), rows)
         try:
-            return cells.cast(_within_pythons_range(cells.type, False), safe=False).to_pylist()
-        except (OverflowError, ValueError):  # Python's dates end in 9999, and Arrow spells any.
+            return cells.cast(_within_pythons_range(cells.type, False)).to_pylist()
+        except (OverflowError, ValueError):  # Python has no nanoseconds, and no year past 9999.
             return cells.cast(_within_pythons_range(cells.type, True)).to_pylist()
 
 

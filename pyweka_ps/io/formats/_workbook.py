@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 
+import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ..._errors import InputError, listed, note, warn
@@ -21,7 +22,7 @@ from ._grid import MAX_CELLS, Grid
 from ._merged_cells import merged_in_ods, spread_sideways, with_merged_rows
 from ._package import BOOK, Box, Package
 from ._sheet import Sheet
-from ._values import value_text
+from ._values import as_shown, value_text
 
 _DAMAGE = (
     *(CalamineError, zipfile.BadZipFile, zlib.error, EOFError),
@@ -31,7 +32,6 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
 _CELL_WITHOUT_VALUE = re.compile(
     rb'<c r="(\w+)"(?:[^>]* t="e"|(?![^>]* t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)'
 )
-_DIGITS_ONLY = re.compile(r"(0+)(?:\\?\.(0+))?")  # As a number's format.
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Sheet:
@@ -44,7 +44,9 @@ def read_workbook(data: bytes, options: ReadOptions) -> Sheet:
             f"this is a zip archive, or the workbook is damaged or locked ({fault}). Unpack it, or "
             "save it again with no password."
         ) from None
-    return with_merged_rows(find_table(grid, options, grid.span()), grid.merged)
+    span = grid.span()
+    sheet = find_table(grid, options, span, grid.rows_outside(span) if span else ())
+    return with_merged_rows(sheet, grid.merged)
 
 
 class WorkbookGrid(Grid):
@@ -62,6 +64,8 @@ class WorkbookGrid(Grid):
         self._lost = {Box.of(cell).left: cell for cell in reversed([*lost])}
         if b'value-type="error"' in ods:
             warn("The workbook has errors in its cells. They count as empty. Mend them.")
+        parts = self.package.tables(self.name) if self.package else []
+        self._tables = [self.package[part] for part in parts if self.package]
         page = book.get_sheet_by_name(self.name)
         self._rows = [list[object](row) for row in page.to_python(skip_empty_area=False)]
         self.lines, self.width = range(1, len(self._rows) + 1), max(map(len, self._rows), default=0)
@@ -95,7 +99,7 @@ class WorkbookGrid(Grid):
 
     def span(self) -> range | None:
         """If the sheet declares a table: the fullest run of columns between empty ones."""
-        if not (self.package and self.package.tables(self.name)):
+        if not self._tables:
             return None
         sizes = [len(cells) - cells.count("") for cells in zip(*self._rows, strict=True)]
         runs = [
@@ -103,6 +107,21 @@ class WorkbookGrid(Grid):
         ]
         fullest = max(runs, key=lambda run: sum(sizes[place] for place in run), default=[0])
         return range(fullest[0], fullest[-1] + 1)
+
+    def rows_outside(self, span: range) -> list[int]:
+        """The totals of a declared table, and a small one above or below, such as a legend."""
+        n_filled, rows = self.filled(span, np.arange(len(self.lines))).sum(), list[int]()
+        totals = {Box.of(t.get("ref")): int(t.get("totalsRowCount", 0)) for t in self._tables}
+        boxes = [box for box in totals if box.left < span.stop and box.right >= span.start]
+        tallest = max((box.bottom - box.top for box in boxes), default=0)
+        for box in boxes:
+            height = box.bottom - box.top
+            is_legend = 2 * height < (n_filled if 2 * box.top > n_filled else tallest)
+            rows += range(box.top if is_legend else box.bottom + 1 - totals[box], box.bottom + 1)
+        if rows:
+            lines = listed((row + 1 for row in rows), quote="")
+            note(f"Left out the lines {lines}: they hold a table's totals, or another table.")
+        return rows
 
     def values(self, place: int, rows: Array) -> Sequence[object]:
         return [_plain(self._rows[row][place]) for row in rows.tolist()]
@@ -122,12 +141,11 @@ class WorkbookGrid(Grid):
 
     def shown(self, place: int) -> Mapping[int, str]:
         formats, shown = self.package.number_formats if self.package else [], {}
-        if self.package and any(map(_DIGITS_ONLY.fullmatch, formats)):
+        if self.package and any("0" in form for form in formats):
             for row, _, cells in self.package.rows(self.name):
                 style = int(cells[place].get("s", 0)) if place in cells else len(formats)
-                form = style < len(formats) and _DIGITS_ONLY.fullmatch(formats[style])
-                if form and row < len(self._rows) and place < self.width:
-                    shown[row] = _padded(self._rows[row][place], len(form[1]), len(form[2] or ""))
+                if style < len(formats) and row < len(self._rows):
+                    shown[row] = as_shown(self._rows[row][place], formats[style])
         return shown
 
     def computed_from(self, places: Collection[int], rows: Array) -> set[int]:
@@ -135,15 +153,14 @@ class WorkbookGrid(Grid):
             return set()
         sources = [Box(rows[0], place, rows[-1], place) for place in places]
         found = dependants(self.package, self.name, sources)
-        counts = Counter(each.place for each in found if each.sheet == self.name)
+        counts = Counter(each.writes.left for each in found if each.sheet == self.name)
         return {place for place, count in counts.items() if 2 * count > len(rows)}
 
     def used_places(self, rows: Array) -> set[int]:
         """A formula may show nothing, and a merged cell or a table may be empty."""
-        boxes = list(self.merged)
-        if package := self.package:
-            boxes += [Box.of(package[part].get("ref")) for part in package.tables(self.name)]
-            boxes += [Box(f.row, f.place, f.row, f.place) for f in formulas_in(package, self.name)]
+        boxes = self.merged + [Box.of(table.get("ref")) for table in self._tables]
+        if self.package:
+            boxes += [formula.writes for formula in formulas_in(self.package, self.name)]
         own = {p for box in boxes if box.bottom >= rows[0] for p in range(box.left, box.right + 1)}
         return own | super().used_places(rows)
 
@@ -183,11 +200,3 @@ def _plain(cell: object) -> object:
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
         return int(cell)
     return None if cell == "" else cell
-
-
-def _padded(value: object, n_whole: int, n_decimals: int) -> str:
-    """Empty unless it is a number that these digits show in full."""
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return ""
-    text = f"{value:0{n_whole + bool(n_decimals) + n_decimals}.{n_decimals}f}"
-    return text if float(text) == value else ""

@@ -7,6 +7,5 @@ from ._results import Output as Output, ResultColumn as ResultColumn, write_outp
 from ._sheet import (
     Edits as Edits,
     check_sheet_output as check_sheet_output,
-    is_for_spreadsheets as is_for_spreadsheets,
     write_sheet as write_sheet,
 )

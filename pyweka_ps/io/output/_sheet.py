@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ..._errors import InputError, naming, warn
+from ..._errors import InputError, listed, naming, warn
 from ..._files import PathLike, atomic_write
 from ..formats import ABSENT, CsvGrid, Grid, ParquetGrid, Sheet, Text, WorkbookGrid, value_text
 from ._csv import Verbatim, csv_text
@@ -32,10 +32,6 @@ def check_sheet_output(sheet: Sheet, path: PathLike) -> None:
         )
 
 
-def is_for_spreadsheets(path: PathLike) -> bool:
-    return _format_of(path) in ("csv", "tsv", "xlsx")
-
-
 def write_sheet(sheet: Sheet, edits: Edits, path: PathLike) -> None:
     """A column that the sheet lacks is added."""
     form, grid = _format_of(path), sheet.grid
@@ -45,7 +41,11 @@ def write_sheet(sheet: Sheet, edits: Edits, path: PathLike) -> None:
         if form == "xlsx" and isinstance(grid, WorkbookGrid) and grid.package:
             keeps_macros = Path(path).suffix.lower() == ".xlsm"
             write_copy(file, grid.package, grid.name, changes, sheet.header_row or 0, keeps_macros)
-        elif form in ("parquet", "json", "jsonl"):
+            return
+        if computed := grid.computed_from({place for _, place in changes}, sheet.rows):
+            stale = listed(name for name, place in places.items() if place in computed)
+            warn(f"{stale} is a formula of the tags, and only .xlsx brings it up to date.")
+        if form in ("parquet", "json", "jsonl"):
             names = dict(zip(sheet.places, sheet.names, strict=True))
             _write_records(file, form, sheet, names | {places[n]: n for n in edits}, changes)
         elif form == "xlsx":
