@@ -47,11 +47,7 @@ from ._objects import (
     column_of_objects as column_of_objects,
     is_missing as is_missing,
 )
-from ._parsed_cells import (
-    NumberCells as NumberCells,
-    as_numbers as as_numbers,
-    beside_figures as beside_figures,
-)
+from ._parsed_cells import NumberCells as NumberCells, as_numbers as as_numbers
 from ._reader import (
     declared_kind as declared_kind,
     read_as_trained as read_as_trained,

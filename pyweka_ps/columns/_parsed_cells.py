@@ -96,7 +96,8 @@ def as_numbers(cells: Sequence[str]) -> Sequence[str]:
     if isinstance(cells, NumberCells):
         return cells
     head = tuple(cells[:ROWS_TO_SNIFF])
-    found = _parsed(head) and _parsed(cells)
+    found = _parsed(head)
+    found = _parsed(cells) if found and len(cells) > len(head) else found
     return NumberCells(*found, head, lambda: tuple(cells)) if found else cells
 
 
@@ -104,12 +105,12 @@ def _parsed(cells: Sequence[str]) -> tuple[Array, str] | None:
     given: Array | slice = slice(None)
     values, others = (
         np.full(len(cells), np.nan),
-        beside_figures("".join(cells).encode(errors="replace")),
+        _beside_figures(cells),
     )
     if others not in ("", ".", ",") or "" in cells or "-" in cells:
         given = np.array([cell.lower() not in NOT_AVAILABLE for cell in cells])
         cells = list(compress(cells, given))
-        others = beside_figures("".join(cells).encode(errors="replace"))
+        others = _beside_figures(cells)
     if cells and others in ("", ".", ","):
         texts = "\n".join(cells).replace(",", ".").split("\n") if others == "," else cells
         with suppress(ValueError):
@@ -118,7 +119,7 @@ def _parsed(cells: Sequence[str]) -> tuple[Array, str] | None:
     return None
 
 
-def beside_figures(text: bytes) -> str:
-    """The one other character that it holds, or two of them if there are more."""
-    rest = text.translate(None, _FIGURES)
+def _beside_figures(cells: Sequence[str]) -> str:
+    """The one other character that the cells hold, or two of them if there are more."""
+    rest = "".join(cells).encode(errors="replace").translate(None, _FIGURES)
     return (rest[:1] + rest.lstrip(rest[:1])[:1]).decode("latin-1")

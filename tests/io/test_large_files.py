@@ -193,3 +193,11 @@ def test_predict_needs_no_scikit_learn(tmp_path):
     """
     printed = python(code, tmp_path / "m").stdout
     assert len(printed.splitlines()) == 402 and not re.search("'(sklearn|scipy.stats)'", printed)
+
+
+@pytest.mark.parametrize("start", ["", "A title\n"])
+def test_a_file_of_several_blocks_gives_its_every_cell(write, start):
+    rows = [f'{n},"row {n} of {"many " * 50}\nlines",{"ab"[n % 2]}\n' for n in range(12_000)]
+    data = load_csv(write(start + "x,text,tags\n" + "".join(rows)), tags="tags")
+    assert data.X[:, 0].tolist() == [*range(12_000)] and data.Y[:, 1].tolist() == [0, 1] * 6000
+    assert data.to_frame()["text"].iloc[-1] == f"row 11999 of {'many ' * 50}\nlines"

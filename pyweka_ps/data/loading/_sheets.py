@@ -86,7 +86,7 @@ class SheetSource(Source):
         sheet, kinds = self.sheet, self._declared_kinds
         self._check_first_line(needs_labels)
         labels, features = self.people.labels, self._feature_columns
-        columns = [sheet.column(index) for index in features]
+        columns = sheet.columns(features)
         columns = [
             replace(c, kind=kinds[c.position]) if c.position in kinds else c for c in columns
         ]
@@ -226,7 +226,7 @@ class SheetSource(Source):
                 raise InputError(f"{fault}{self._header_hint(names[0])}") from None
         if sheet.header_line and all(c.name == str(c.position + 1) for c in header):
             warn(f"Took line {sheet.header_line} of {self.path} for names. {IF_NO_HEADER}")
-        return read_as_trained([*map(sheet.column, places)], header, self.options)
+        return read_as_trained(sheet.columns(places), header, self.options)
 
     @cached_property
     def aligned(self) -> Sheet:

@@ -18,11 +18,10 @@ from ...columns import (
     Origin,
     RawColumn,
     as_numbers,
-    beside_figures,
     present,
     tidy,
 )
-from ._csv_parser import IF_QUOTES_ARE_TEXT, Parser, as_numpy, taken
+from ._csv_parser import IF_QUOTES_ARE_TEXT, Parser, as_numpy, is_a_run, taken
 from ._decoding import Text
 from ._dialect import dialect_of, usual_width
 from ._finding import find_table
@@ -58,7 +57,8 @@ class CsvGrid(Grid):
         self.has_hint, self.dialect = bool(hint), dialect_of(text, options)
         self.separator, self._parser = self.dialect.separator, Parser(text, self.dialect)
         self._parser.check_quotes(shift)
-        parts = self._rows_by_width(usual_width(text, self.dialect))
+        n_lines = self._parser.text.count("\n")
+        parts = self._rows_by_width(usual_width(text, self.dialect), n_lines)
         chunks = (
             chunk for _, table in parts for column in table.columns for chunk in column.chunks
         )
@@ -70,16 +70,18 @@ class CsvGrid(Grid):
             self._strides[rows], self._widths[rows] = table.shape
             n_before += table.num_rows * table.num_columns
         self.width, self._breaks = int(self._widths.max()), np.zeros(n_rows, dtype=int)
-        if self._parser.text.count("\n") > n_rows:
+        if n_lines > n_rows:
             self._count_breaks(parts)
         lines = 1 + np.arange(n_rows) + self._breaks.cumsum() - self._breaks
-        self._widths[np.isin(lines, _empty_lines(self._parser.text))] = 0
+        if not self.filled(range(self.width), np.arange(n_rows)).all():
+            empty = [n for n, line in enumerate(self._parser.text.split("\n"), start=1) if not line]
+            self._widths[np.isin(lines, empty)] = 0
         self.lines, self._parser.text = (shift + lines).tolist(), ""
 
-    def _rows_by_width(self, usual: int) -> list[tuple[Array, "pa.Table"]]:
+    def _rows_by_width(self, usual: int, n_lines: int) -> list[tuple[Array, "pa.Table"]]:
         check_width(usual)
         # Arrow gives an empty line as many cells as any row.
-        usual = usual if usual * self._parser.text.count("\n\n") <= MAX_CELLS else 1
+        usual = usual if usual * n_lines <= len(self._parser.text) + MAX_CELLS else 1
         table, others = self._parser.rows(usual)
         numbers = np.array([row.number - 1 for row in others], dtype=int)
         parts = [(np.delete(np.arange(len(table) + len(others)), numbers), table)]
@@ -101,18 +103,28 @@ class CsvGrid(Grid):
             self._breaks[rows] = own.reshape(table.num_columns, len(rows)).sum(axis=0)
 
     def _array(self, place: int, rows: Array) -> "pa.Array":
+        first, last = rows[:1].sum(), rows[-1:].sum()
+        is_unbroken = self._starts[last] - self._starts[first] == last - first and is_a_run(rows)
+        if is_unbroken and self._widths[first] == self._widths[last] > place:
+            return self._cells.slice(self._starts[first] + place * self._strides[first], len(rows))
         at = self._starts[rows] + place * self._strides[rows]
         return taken(self._cells, np.where(self._widths[rows] > place, at, len(self._cells) - 1))
+
+    def _texts(self, array: "pa.Array") -> list[str]:
+        cells = (
+            [cell or "" for cell in array.to_pylist()] if array.null_count else array.to_pylist()
+        )
+        return [*map(self._parser.restored, cells)] if self._parser.respells else cells
+
+    def rows(self, numbers: Array) -> list[list[str]]:
+        places = (self._starts[n] + self._strides[n] * np.arange(self._widths[n]) for n in numbers)
+        return [self._texts(taken(self._cells, each)) for each in places]
 
     def widths(self, rows: Array) -> Array:
         return self._widths[rows]
 
     def values(self, place: int, rows: Array) -> Sequence[str]:
-        array = self._array(place, rows)
-        cells = (
-            [cell or "" for cell in array.to_pylist()] if array.null_count else array.to_pylist()
-        )
-        return [*map(self._parser.restored, cells)] if self._parser.respells else cells
+        return self._texts(self._array(place, rows))
 
     def typed(self, place: int, rows: Array) -> Sequence[str]:
         return self.values(place, rows)
@@ -148,37 +160,28 @@ class CsvGrid(Grid):
                 )
 
 
-def _empty_lines(text: str) -> list[int]:
-    if "\n\n" not in text and text[0] != "\n":
-        return []
-    return [number for number, line in enumerate(text.split("\n"), start=1) if not line]
-
-
 def _numbers(cells: "pa.Array") -> tuple[Array, str] | None:
     """The values and their decimal mark, if all cells are plain numbers or gaps."""
-    from pyarrow import compute
-
-    if found := _plain_numbers(cells):
-        return found
-    has_digit = compute.match_substring_regex(cells, "[0-9]")
-    if present(tidy(cells.filter(compute.invert(has_digit)).unique().to_pylist())):
-        return None
-    if not (found := _plain_numbers(compute.ascii_trim_whitespace(cells.filter(has_digit)))):
-        return None
-    values = np.full(len(cells), np.nan)
-    values[as_numpy(has_digit.cast("uint8"), np.uint8) == 1] = found[0]
-    return values, found[1]
-
-
-def _plain_numbers(cells: "pa.Array") -> tuple[Array, str] | None:
     from pyarrow import ArrowInvalid, compute
 
-    ends = np.frombuffer(cells.buffers()[1], np.int32)[[cells.offset, cells.offset + len(cells)]]
-    mark = beside_figures(cells.buffers()[2][ends[0] : ends[1]].to_pybytes())
-    if mark not in ("", ".", ","):
+    text, ends = _bytes_of(cells)
+    if b" " in text:
+        text, ends = _bytes_of(cells := compute.ascii_trim_whitespace(cells))
+    last = np.frombuffer(text, np.uint8)[ends[1:] - 1]
+    has_figures = (ends[1:] > ends[:-1]) & (last >= ord("0")) & (last <= ord("9"))
+    marks = [mark for mark in ".," if mark.encode() in text]
+    if len(marks) > 1 or present(taken(cells, np.flatnonzero(~has_figures)).unique().to_pylist()):
         return None
+    figures, values = taken(cells, np.flatnonzero(has_figures)), np.full(len(cells), np.nan)
     try:
-        figures = compute.replace_substring(cells, ",", ".") if mark == "," else cells
-        return as_numpy(figures.cast("float64"), float), mark
+        figures = compute.replace_substring(figures, ",", ".") if "," in marks else figures
+        values[has_figures] = as_numpy(figures.cast("float64"), float)
     except ArrowInvalid:
         return None
+    return values, "".join(marks)
+
+
+def _bytes_of(cells: "pa.Array") -> tuple[bytes, Array]:
+    """All cells' text, and where in it each starts or the last ends."""
+    ends = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset :][: len(cells) + 1]
+    return cells.buffers()[2][ends[0] : ends[-1]].to_pybytes(), ends - ends[0]

@@ -4,6 +4,7 @@ Arrow's own conversions to NumPy and from lists import pandas, so its buffers ar
 """
 
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -38,9 +39,9 @@ class Dialect(NamedTuple):
     def unpadded(self, text: str) -> str:
         """Without the spaces around quoted fields."""
         edge, quote = rf"{re.escape(self.separator)}\n", re.escape(self.quote)
-        if self.separator == " " or not self.quote or f" {self.quote}" not in text:
+        if self.separator == " " or not self.quote or self.quote not in text:
             return text
-        if not re.search(rf"[{edge}] +{quote}", f"\n{text}"):
+        if f" {self.quote}" not in text or not re.search(rf"[{edge}] +{quote}", f"\n{text}"):
             return text
         return re.sub(rf"(?<![^{edge}]) *((?:{quote}[^{quote}]*{quote})+)", r"\1", text)
 
@@ -84,26 +85,27 @@ class Parser:
         import pyarrow as pa
         from pyarrow import csv
 
+        names, buffer, others = column_numbers(width), _buffer(text or self.text), []
+        types = csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string()))
+        reading = csv.ReadOptions(column_names=names)
+        parsing = csv.ParseOptions(
+            delimiter=self.dialect.separator,
+            quote_char=self.dialect.quote or False,
+            newlines_in_values=bool(self.dialect.quote) and self.dialect.quote in self.text,
+            ignore_empty_lines=False,
+        )
+
         def set_aside(row: "InvalidRow") -> str:
             others.append(row)
             return "skip"
 
-        others: list[InvalidRow] = []
-        names, buffer = column_numbers(width), _buffer(text or self.text)
-        # On one thread, or the other rows would have no numbers.
-        size = min(buffer.size + 1, 2**31 - 1)
-        reading = csv.ReadOptions(use_threads=False, block_size=size, column_names=names)
-        parsing = csv.ParseOptions(
-            delimiter=self.dialect.separator,
-            quote_char=self.dialect.quote or False,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        )
-        converting = csv.ConvertOptions(
-            check_utf8=False, column_types=dict.fromkeys(names, pa.string())
-        )
-        return csv.read_csv(pa.BufferReader(buffer), reading, parsing, converting), others
+        # Several threads can read only rows of one width, since they do not know a row's number.
+        if buffer.size > 2 * reading.block_size:
+            with suppress(pa.ArrowInvalid):
+                return csv.read_csv(pa.BufferReader(buffer), reading, parsing, types), []
+        reading.use_threads, reading.block_size = False, min(buffer.size + 1, 2**31 - 1)
+        parsing.invalid_row_handler = set_aside
+        return csv.read_csv(pa.BufferReader(buffer), reading, parsing, types), others
 
 
 def _buffer(text: str) -> "pa.Buffer":
@@ -121,10 +123,14 @@ def as_numpy(array: "pa.Array", dtype: type) -> Array:
     return np.frombuffer(array.buffers()[1], dtype)[array.offset :][: len(array)]
 
 
+def is_a_run(rows: Array) -> bool:
+    return len(rows) > 0 and bool((rows[1:] - rows[:-1] == 1).all())
+
+
 def taken(array: "pa.Array", rows: Array) -> "pa.Array":
     import pyarrow as pa
 
-    if not len(rows) or (np.diff(rows) == 1).all():
-        return array.slice(rows[0] if len(rows) else 0, len(rows))
+    if is_a_run(rows):
+        return array.slice(rows[0], len(rows))
     numbers = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
     return array.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, numbers]))

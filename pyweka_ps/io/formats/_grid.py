@@ -57,10 +57,12 @@ class Grid:
 
     def filled(self, places: Iterable[int], rows: Array) -> Array:
         """Which of these rows have anything in these places."""
-        is_filled, widths = np.zeros(len(rows), dtype=bool), self.widths(rows)
-        for place in places:
+        is_filled, widths, places = np.zeros(len(rows), dtype=bool), self.widths(rows), [*places]
+        for place in places[-1:] + places[:-1]:  # The last is seldom empty where the first is.
             if len(unsure := np.flatnonzero(~is_filled & (widths > place))):
                 is_filled[unsure] = [*map(bool, map(str.strip, self.typed(place, rows[unsure])))]
+            elif is_filled.all():
+                break
         return is_filled
 
     def used_places(self, rows: Array) -> set[int]:

@@ -8,11 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from ..._errors import InputError
+from ..._settings import thread_count
 from ..._table import Array
+from ..._threads import in_threads
 from ...columns import ROWS_TO_SNIFF, Cells, Origin, RawColumn, tidy
 from ._grid import Grid, check_width
 from ._values import value_text
 
+_MANY_ROWS = 10_000
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 
 
@@ -67,6 +70,10 @@ class Sheet:
             column = self.grid.column(name, place, self.rows_of(index), origin)
             self._columns[index] = replace(column, position=index)
         return self._columns[index]
+
+    def columns(self, indices: Sequence[int]) -> list[RawColumn]:
+        jobs = thread_count(-1) if self.grid.separator and len(self.lines) > _MANY_ROWS else 1
+        return [*in_threads(self.column, indices, jobs)]  # Arrow converts without Python's lock.
 
     def cells(self, index: int) -> Sequence[str]:
         return self.column(index).cells
