@@ -15,7 +15,26 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Only the tests of sentence encoders use one, and they undo this.
 os.environ["PYWEKA_PS_EMBEDDINGS"] = "none"
+# Two test processes share two cores, so an idle thread must not spin.
+os.environ |= {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
 pytest.register_assert_rewrite("helpers")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="run the slow tests too")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not item.config.getoption("--slow"):
+        pytest.skip("slow; give --slow")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def short_lived_java():
+    """For the Java programs that the product starts from a test's own process."""
+    from helpers import SHORT_LIVED
+
+    os.environ["JDK_JAVA_OPTIONS"] = " ".join(SHORT_LIVED)
 
 
 @pytest.fixture(scope="session")

@@ -23,6 +23,8 @@ METHODS = sorted(
     name for name, kind in BY_SHORT_NAME.items() if kind.__module__ == "pyweka_ps.methods"
 )
 COMMAND = [sys.executable, "-m", "pyweka_ps"]
+# Java's options for a run that ends before a better compiler or collector would pay.
+SHORT_LIVED = "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"
 
 
 def require(available, reason):
@@ -70,6 +72,7 @@ def cli(*args, ok=True):
 
 
 def environment(**changes):
+    changes = {"JDK_JAVA_OPTIONS": None} | changes  # Java would announce them on stderr.
     merged = os.environ | {name: value and str(value) for name, value in changes.items()}
     return {name: value for name, value in merged.items() if value is not None}
 
@@ -91,3 +94,11 @@ def process(*args, ok=True, cwd=None, **env):
 
 def python(code, *args, **options):
     return process(sys.executable, "-c", dedent(code), *args, **options)
+
+
+def error_of(result):
+    """A failed command's error, which is one line. Only the account of a reading may precede it."""
+    *account, error = result.stderr.splitlines()
+    assert all(line.startswith(("Read ", "  ")) for line in account), result.stderr
+    assert error.startswith("Error: ") and not result.stdout
+    return error

@@ -1,13 +1,16 @@
+import atexit
+import os
 import re
 from functools import cache
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from helpers import COMMAND, TESTS, process, require
+from helpers import COMMAND, SHORT_LIVED, TESTS, process, require
 
 from pyweka_ps import PywekaError
 from pyweka_ps.data import features_of, labels_first
 from pyweka_ps.io import write_arff
-from pyweka_ps.meka import meka_library
+from pyweka_ps.meka import java_command, meka_library
 
 PACKAGE = "meka.classifiers.multilabel."
 
@@ -22,8 +25,24 @@ def library():
 
 def meka(*args, **options):
     library()
-    quick = "-XX:TieredStopAtLevel=1"  # These runs end before a better compiler would pay.
-    return process(*COMMAND, "meka", "run", quick, *args, **options)
+    return process(*COMMAND, "meka", "run", *SHORT_LIVED, *args, **options)
+
+
+@cache
+def compiled():
+    """A folder with the classes of the programs in tests/java."""
+    classes, with_plugin = TemporaryDirectory(), java_command(library())[-1]
+    options = *(f"-J{each}" for each in SHORT_LIVED), "-proc:none", "-d", classes.name
+    process("javac", *options, "-cp", with_plugin, *TESTS.glob("java/**/*.java"))
+    atexit.register(classes.cleanup)
+    return classes
+
+
+def java(*args, class_path=None, **options):
+    """Runs one of those programs. By default it has MEKA and the plugin."""
+    *command, with_plugin = java_command(library())
+    class_path = f"{class_path or with_plugin}{os.pathsep}{compiled().name}"
+    return process(*command, class_path, *SHORT_LIVED, *args, **options)
 
 
 def reported(title, output):
@@ -42,7 +61,7 @@ def write_for_meka(path, data):
 
 def meka_scores(train, test, *commands, **options):
     """For each command line or model file, the numbers that MEKA gets for the test rows."""
-    output = meka(TESTS / "java" / "PrintScores.java", train, test, *commands, **options).stdout
+    output = java("PrintScores", train, test, *commands, **options).stdout
     return [
         np.array(
             [line.split()[1:] for line in part.splitlines() if line[:4] == "row "], dtype=float

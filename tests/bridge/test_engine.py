@@ -198,6 +198,7 @@ def forms_of_pairs(model):
 
 @settings(max_examples=120)
 @given(st.integers(0, 10**6), st.sampled_from([0.01, 1, 30]), st.integers(0, 2))
+@pytest.mark.slow
 def test_pairs_kept_as_support_vectors_on_awkward_data(seed, c, scaling):
     *data, weights = awkward_data(seed)
     chosen = {"learner": f"SMO -C {c} -N {scaling}"}

@@ -139,6 +139,7 @@ def test_it_has_smos_options_and_weights():
 
 
 @pytest.mark.parametrize("options", ["", "-M", '-K "RBFKernel"'])
+@pytest.mark.slow
 def test_wekas_own_checks_pass_as_they_do_for_smo(options):
     code = """
     import sys

@@ -11,6 +11,8 @@ from helpers import COMMAND, INPUTS, process, python
 
 from pyweka_ps._java import java_home
 
+pytestmark = pytest.mark.slow
+
 FIT = "import pyweka_ps as ps; data = ps.load_dataset('sample'); m = ps.PrunedSets().fit(data)\n"
 WRAPPER = "import weka.core.jvm as jvm; jvm.start(logging_level=40)\n"
 USE_WRAPPER = "from weka.classifiers import Classifier; Classifier('weka.classifiers.trees.J48')\n"

@@ -1,6 +1,9 @@
 """Memory, with the heap held small."""
 
+import pytest
 from helpers import COMMAND, data_file, process, python
+
+pytestmark = pytest.mark.slow
 
 
 def test_pairs_that_cannot_fit_are_refused_before_training(tmp_path):

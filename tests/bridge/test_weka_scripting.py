@@ -125,6 +125,7 @@ def test_a_fast_member_is_a_weka_classifier(weka, sample):
     assert "* x19" in str(member.classifier)
 
 
+@pytest.mark.slow
 def test_these_tests_pass_too_after_the_user_has_started_weka():
     code = (
         "import sys, pytest, weka.core.jvm as jvm; jvm.start(); sys.exit(pytest.main(sys.argv[1:]))"
@@ -133,6 +134,7 @@ def test_these_tests_pass_too_after_the_user_has_started_weka():
     assert " passed" in python(code, __file__, "-k", chosen, "-p", "no:cacheprovider").stdout
 
 
+@pytest.mark.slow
 def test_a_classifier_from_an_installed_package(tmp_path):
     package = tmp_path / "packages" / "ownTree"
     package.mkdir(parents=True)

@@ -109,6 +109,7 @@ def test_text_stays_text_in_arff(model, write, tmp_path):
     assert [*written["data"][0][:4], written["data"][0][-1]] == [*"100", "bird", "it's, {x}\n%"]
 
 
+@pytest.mark.slow
 def test_a_new_category_counts_as_missing(tmp_path):
     train, test = (INPUTS / "sheets" / f"new-category-{part}.csv" for part in ("train", "test"))
     cli("train", train, "--tags", "tags", "--method", "bm", "-o", tmp_path / "m")

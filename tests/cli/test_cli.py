@@ -6,7 +6,7 @@ import arff
 import click
 import numpy as np
 import pytest
-from helpers import INPUTS, METHODS, cli, python
+from helpers import INPUTS, METHODS, cli, error_of, python
 
 from pyweka_ps import EnsemblePrunedSets, PrunedSets, load_arff, load_model
 from pyweka_ps.cli import main
@@ -34,6 +34,7 @@ def modules_imported_by(*args):
     return set(python(code, *args).stdout.splitlines()[-1].split())
 
 
+@pytest.mark.slow
 def test_light_commands_import_no_scikit_learn(model, tmp_path):
     (tmp_path / "meka.jar").touch()
     for args in [
@@ -240,9 +241,7 @@ def test_transform(tmp_path):
     ],
 )
 def test_mistakes_get_one_plain_line(args, message):
-    result = cli(*args, ok=False)
-    assert (result.stdout, result.stderr.count("\n")) == ("", 1)
-    assert message in result.stderr
+    assert message in error_of(cli(*args, ok=False))
 
 
 @pytest.mark.parametrize("method", ["eps", "ecc"])

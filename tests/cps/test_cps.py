@@ -57,6 +57,7 @@ def test_probabilities_are_near_the_true_ones(model):
         )
 
 
+@pytest.mark.slow
 def test_each_objective_is_best_at_its_own_measure_with_no_new_fit(model):
     X, Y, _ = noisy(4000, seed=1)
     answers = {o: model.set_params(objective=o).predict(X) for o in OBJECTIVE.words}
@@ -201,6 +202,7 @@ def test_too_many_labels_are_refused():
         CalibratedPrunedSets().fit(np.eye(20), sparse.eye(20, 10_001))
 
 
+@pytest.mark.slow
 def test_memory_grows_with_neither_rows_squared_nor_rows_times_sets(monkeypatch):
     monkeypatch.setattr(_training_set, "MOST_VALIDATION_ROWS", 200)
     monkeypatch.setattr(_label_sets, "_MOST_SETS", 50)
@@ -256,6 +258,7 @@ def test_long_work_prints_lines_where_there_is_no_terminal(monkeypatch, capsys):
     assert shown == sorted(shown) and len(set(shown)) > 1
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_a_bar_and_ctrl_c_leaves_no_model(tmp_path):
     ours, theirs = pty.openpty()
     X, Y, _ = noisy(5000)

@@ -34,6 +34,7 @@ PREDICT_AND_FORK = """
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.parametrize("name", ["cps-texts.pyweka", "cps-texts.pickle"])
+@pytest.mark.slow
 def test_a_loaded_model_predicts_without_java_before_and_after_a_fork(name):
     assert python(PREDICT_AND_FORK, STORED / name).stdout.splitlines() == [
         "parent: Java False",

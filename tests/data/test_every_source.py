@@ -89,6 +89,7 @@ def answers_from_file(model_path, path):
 @pytest.mark.filterwarnings("ignore::pyweka_ps.PywekaWarning")
 @settings(max_examples=30)
 @given(tables())
+@pytest.mark.slow
 def test_a_table_gives_the_same_model_and_answers_from_every_source(rows):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -145,6 +145,7 @@ def test_explain_names_the_word_that_only_the_encoder_knows(model):
     assert model.explain(NEW[:1])[0]["animals"].pro[0].value == "zebra"
 
 
+@pytest.mark.slow
 def test_it_says_so_before_a_download_and_goes_on_without_one(with_encoder, sheet, tmp_path):
     train = *COMMAND, "train", sheet, "--tags", "tags", "-o", tmp_path / "m"
     with socket.socket() as refusing:  # It is bound, and does not listen.
@@ -193,6 +194,7 @@ def test_a_study_runs_again_when_auto_changes_its_meaning(sheet, tmp_path, monke
     assert all(a["accuracy"] < b["accuracy"] for a, b in zip(words, meanings, strict=True))
 
 
+@pytest.mark.slow
 def test_meka_uses_an_encoder_only_when_asked(with_encoder, tmp_path):
     library()
     train = with_columns(ps.Dataset("d", [{"text": text} for text in TEXTS], TAGS))

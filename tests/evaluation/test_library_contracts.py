@@ -103,6 +103,7 @@ def test_an_estimator_that_refuses_the_seed_0(parts):
     np.testing.assert_array_equal(fold.predicted, expected)
 
 
+@pytest.mark.slow
 def test_workers_find_the_users_class_and_end_with_the_command(tmp_path):
     (tmp_path / "mine.py").write_text(dedent(OWN))
     bagging = "sklearn.ensemble.BaggingClassifier"

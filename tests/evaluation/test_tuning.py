@@ -108,6 +108,7 @@ def test_too_few_rows(sample):
 
 
 @pytest.mark.parametrize("method", ["ps", "eps", "rm", "rakel", "algl"])
+@pytest.mark.slow
 def test_tuning_is_blind_to_the_test_rows(method, small, tmp_path):
     def evaluate(flipped):
         Y = np.array(small.Y)

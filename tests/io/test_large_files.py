@@ -67,6 +67,7 @@ def outcome(path, **options):
         ["", "title", "index", "no header", "blank line", "blank cells", "decimal comma"]
     ),
 )
+@pytest.mark.slow
 def test_whole_columns_are_read_as_their_cells_are(tmp_path_factory, kinds, separator, odd, form):
     rows = [[str(row % 2), *(COLUMNS[kind](row) for kind in kinds)] for row in range(N_ROWS)]
     for row, column, cell in odd:

@@ -22,6 +22,7 @@ def examples(page, language):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if examples(p, "(?:sh|python)")], ids=lambda page: page.name
 )
+@pytest.mark.slow
 def test_examples_run(page, tmp_path):
     if page.name in ("meka.md", "other-methods.md"):
         library()

@@ -11,9 +11,10 @@ import pytest
 from helpers import ROOT, data_file, process, require
 from meka_helpers import PACKAGE, library, reported_accuracy
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("CI"), reason="installs from the network; set CI=1"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not os.environ.get("CI"), reason="installs from the network; set CI=1"),
+]
 
 
 def copy_of_checkout(folder):

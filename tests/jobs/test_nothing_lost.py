@@ -79,6 +79,7 @@ def test_a_users_own_report_is_not_replaced(write, tmp_path):
     assert (tmp_path / "earlier-1" / "report.tex").read_text() == "Mine"
 
 
+@pytest.mark.slow
 def test_a_picture_is_written_though_nobody_reads_the_rest(tmp_path):
     command = [*COMMAND, "info", INPUTS / "clean.arff", "--plot", tmp_path / "p.png", "-p", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as info:

@@ -67,6 +67,7 @@ def test_nor_does_a_pickle_of_a_meka_classifier():
 
 
 @pytest.mark.parametrize("name", ["PyCPS", "PyEPS"])
+@pytest.mark.slow
 def test_nor_does_a_classifier_that_meka_trains(name, write, tmp_path):
     X, Y = rows("text")
     header = "@relation 'r: -C 2'\n@attribute a {0,1}\n@attribute b {0,1}\n@attribute t string\n"

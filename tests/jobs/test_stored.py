@@ -43,6 +43,7 @@ def test_format_3_holds_the_unit_the_decimal_mark_and_the_order_of_dates():
         np.testing.assert_allclose(scores, answers["scores"], atol=1e-9)
 
 
+@pytest.mark.slow
 def test_stored_meka_models_keep_their_output():
     """Format 2 gave the decisions by default. Format 3 ranks, and may predict through Python."""
     old = meka_scores("", ROWS, *(FOLDER / f"{name}.model" for name in ANSWERS))

@@ -9,6 +9,7 @@ import pytest
 from helpers import INPUTS, METHODS, TESTS, cli, data_file, halves, real
 from meka_helpers import (
     PACKAGE,
+    java,
     library,
     meka,
     meka_scores,
@@ -82,6 +83,7 @@ def predicted(name, *args, folder, labels=7, **options):
 
 
 @pytest.mark.parametrize("method", METHODS)
+@pytest.mark.slow
 def test_meka_predicts_what_python_predicts(method, awkward, tmp_path):
     (train, test), (options, settings) = awkward, CHANGED[method]
     expected = make_method(method, settings).fit(load_arff(train)).predict(load_arff(test).X)
@@ -89,6 +91,7 @@ def test_meka_predicts_what_python_predicts(method, awkward, tmp_path):
     assert predicted(CLASSES[method], *args, folder=tmp_path) == expected.tolist()
 
 
+@pytest.mark.slow
 def test_tuning_on_sparse_data(tmp_path):
     path = tmp_path / "d.arff"
     header, rows = data_file("medical-train.arff").read_text().split("@data")
@@ -102,12 +105,14 @@ def test_tuning_on_sparse_data(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_cps_refuses_a_classifier_that_it_would_not_use(awkward):
     args = "-t", awkward[0], "-T", awkward[1], "-W", "weka.classifiers.trees.J48"
     done = meka(PACKAGE + "PyCPS", *args, ok=None)
     assert "PyCPS brings its own classifiers" in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_cps_tags_text_in_meka_with_no_python(tmp_path):
     for name, (X, Y) in {"train": messages(), "test": messages(60, seed=1)}.items():
         features = read_examples(X.drop(columns="sent"), Y, None).table
@@ -139,6 +144,7 @@ def test_text_columns(tmp_path):
 
 
 @pytest.mark.parametrize("method", METHODS)
+@pytest.mark.slow
 def test_scores_on_request_are_pythons(method, awkward):
     (train, test), (options, settings) = awkward, CHANGED[method]
     command = f"{PACKAGE}{CLASSES[method]} -scores {options}"
@@ -152,7 +158,7 @@ def test_scores_on_request_are_pythons(method, awkward):
 def test_options_round_trip_and_default_as_in_python():
     changed = [f"{PACKAGE}{CLASSES[m]} -tune -scores {CHANGED[m][0]}" for m in METHODS]
     plain = [PACKAGE + CLASSES[method] for method in METHODS]
-    lines = meka(TESTS / "java" / "DescribeOptions.java", *changed, *plain).stdout.splitlines()
+    lines = java("DescribeOptions", *changed, *plain).stdout.splitlines()
     assert [line.split()[0] for line in lines] == ["true"] * 2 * len(METHODS)
     for method, line in zip(METHODS, lines, strict=False):
         words = [*CHANGED[method][0].replace("-- ", "").split(), "-scores"]
@@ -169,6 +175,7 @@ def test_options_round_trip_and_default_as_in_python():
             )
 
 
+@pytest.mark.slow
 def test_eps_under_cross_validation_on_yeast(tmp_path):
     (tmp_path / "y.arff").write_bytes(bz2.decompress(data_file("Yeast.arff.bz2").read_bytes()))
     assert (
@@ -176,14 +183,16 @@ def test_eps_under_cross_validation_on_yeast(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_the_experimenter_runs_folds_in_parallel():
     methods = PACKAGE + "PyEPS -I 3", PACKAGE + "PS -P 1 -N 2 -W weka.classifiers.functions.SMO"
-    output = meka(TESTS / "java" / "RunExperiment.java", data_file("Music.arff"), *methods).stdout
+    output = java("RunExperiment", data_file("Music.arff"), *methods).stdout
     folds = [line.split()[1:] for line in output.splitlines() if line.startswith("fold ")]
     assert sorted(name for name, _ in folds) == ["PS"] * 3 + ["PyEPS"] * 3
     assert min(float(accuracy) for _, accuracy in folds) > 0.45
 
 
+@pytest.mark.slow
 def test_inside_mekas_ensemble():
     args = "-t", data_file("Music.arff"), "-I", 2, "-W", PACKAGE + "PyPS", "--", "-P", 2
     assert reported_accuracy(meka(PACKAGE + "meta.EnsembleML", *args).stdout) > 0.45
@@ -200,6 +209,7 @@ def test_saved_and_exported_models_need_no_python(awkward, tmp_path):
         assert predicted("PyEPS", *args, folder=tmp_path, **NO_PYTHON) == expected
 
 
+@pytest.mark.slow
 def test_export_from_python_matches_columns_by_name(tmp_path):
     library()
     data = load_arff(INPUTS / "stale-relation.arff")
@@ -210,6 +220,7 @@ def test_export_from_python_matches_columns_by_name(tmp_path):
     assert answer == model.predict(data.X).tolist()
 
 
+@pytest.mark.slow
 def test_a_new_category_counts_as_missing(tmp_path):
     library()
     clean = (INPUTS / "clean.arff").read_text("utf-8")
@@ -233,11 +244,8 @@ def test_meka_models_of_every_format_version_keep_opening(path, tmp_path):
 
 def test_values_are_taken_in_any_case_or_refused():
     options = "-strategy b -engine Stock -S -1", "-P 2.5", "-P 1-3", "-strategy C", "-max-samples x"
-    driver, commands = (
-        TESTS / "java" / "DescribeOptions.java",
-        [f"{PACKAGE}PyEPS {o}" for o in (*options, "-Q 1", "-scores -decisions")],
-    )
-    good, *bad = meka(driver, *commands).stdout.splitlines()
+    commands = [f"{PACKAGE}PyEPS {o}" for o in (*options, "-Q 1", "-scores -decisions")]
+    good, *bad = java("DescribeOptions", *commands).stdout.splitlines()
     assert all(f" {each} " in good for each in ("-strategy B", "-engine stock", "-S -1"))
     assert [line.split()[:3] for line in bad[:4]] == [
         [o.split()[0], "must", "be"] for o in options[1:]
@@ -246,6 +254,7 @@ def test_values_are_taken_in_any_case_or_refused():
     assert bad[5] == "Give only one of -scores and -decisions."
 
 
+@pytest.mark.slow
 def test_by_default_one_run_gives_the_right_accuracy_and_real_curves():
     def figures(*flags):
         args = "-t", data_file("Music.arff"), "-x", 2, "-verbosity", 3, "-S", -1, "-I", 5, *flags
@@ -256,6 +265,7 @@ def test_by_default_one_run_gives_the_right_accuracy_and_real_curves():
     assert accuracy == right and area > flat + 0.02
 
 
+@pytest.mark.slow
 def test_ranked_scores_move_a_probability_only_where_it_would_decide_otherwise(tmp_path):
     train, test = halves(real("music"), 300)
     files = write_for_meka(tmp_path / "a.arff", train), write_for_meka(tmp_path / "b.arff", test)
@@ -271,6 +281,7 @@ def test_ranked_scores_move_a_probability_only_where_it_would_decide_otherwise(t
     np.testing.assert_allclose([votes, named], [0.51 * chosen + 0.49 * shares] * 2)
 
 
+@pytest.mark.slow
 def test_the_printed_model_names_its_label_sets_and_members(tmp_path):
     def printed(*command):
         return meka(PACKAGE + command[0], "-t", path, "-verbosity", 3, *command[1:]).stdout
@@ -283,6 +294,7 @@ def test_the_printed_model_names_its_label_sets_and_members(tmp_path):
     assert re.search(r"[-+]\d\.\d{4} \* work$", last_link, re.MULTILINE)
 
 
+@pytest.mark.slow
 def test_dates_in_another_time_zone(tmp_path):
     rows = "".join(
         f"{int(hour > 11)},{int(hour <= 11)},2024-01-0{day}T{hour:02}:00:00\n"
@@ -297,16 +309,18 @@ def test_dates_in_another_time_zone(tmp_path):
     assert reported_accuracy(meka(PACKAGE + "PyCPS", *args, TZ="Pacific/Auckland").stdout) > 0.95
 
 
+@pytest.mark.slow
 def test_cps_offers_only_options_that_it_takes():
     usage = meka(PACKAGE + "PyCPS", "-h").stdout.partition("Classifier Options")[2]
     flags = set(re.findall(r"^-[\w-]+", usage, re.MULTILINE))
     assert flags >= {"-objective", "-S", "-ranked"} and not flags & {"-W", "-engine", "-tune", "-K"}
     # What release 0.2.0 wrote into experiments' files.
     old = f"{PACKAGE}PyCPS -W weka.classifiers.functions.SMO -engine fast -S 2 -- -C 1.0"
-    assert meka(TESTS / "java" / "DescribeOptions.java", old).stdout.split()[-2:] == ["-S", "2"]
+    assert java("DescribeOptions", old).stdout.split()[-2:] == ["-S", "2"]
 
 
 @pytest.mark.parametrize("name", ["medical", "flags"])
+@pytest.mark.slow
 def test_mekas_methods_predict_with_fast_smo_as_with_smo(name, tmp_path):
     """The short name SMO must not become ambiguous either."""
     train, test = halves(real(name), 160)

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
-from helpers import INPUTS, TESTS, cli, halves, python, real
-from meka_helpers import PACKAGE, library, meka, meka_scores, write_for_meka
+from helpers import INPUTS, TESTS, cli, error_of, halves, python, real
+from meka_helpers import PACKAGE, java, library, meka, meka_scores, write_for_meka
 from samples import messages
 
 from pyweka_ps import Dataset, MekaClassifier, PrunedSets, PywekaError, load_arff
@@ -20,6 +20,8 @@ from pyweka_ps.data import with_header
 from pyweka_ps.evaluation import accuracy, evaluate_fold
 from pyweka_ps.meka import export_model
 from pyweka_ps.study import run_study
+
+pytestmark = pytest.mark.slow
 
 SMO = "weka.classifiers.functions.SMO"
 
@@ -88,8 +90,8 @@ def test_a_stored_pickle_keeps_opening():
     ],
 )
 def test_what_meka_refuses_is_told_in_one_line(command, message):
-    said = cli("evaluate", INPUTS / "clean.arff", "--meka", command, "--cv", 2, ok=False).stderr
-    assert message in said and len(said.splitlines()) == 1
+    done = cli("evaluate", INPUTS / "clean.arff", "--meka", command, "--cv", 2, ok=False)
+    assert message in error_of(done)
 
 
 def test_calibrated_label_ranking_chooses_its_own_labels(sample):
@@ -136,7 +138,7 @@ def test_meka_ends_when_python_is_killed():
     with subprocess.Popen([sys.executable, "-c", code]) as parent:
         for _ in range(1200):
             try:
-                busy = [c for c in psutil.Process(parent.pid).children() if c.cpu_times().user > 4]
+                busy = [c for c in psutil.Process(parent.pid).children() if c.cpu_times().user > 2]
             except psutil.NoSuchProcess:
                 busy = []
             if busy:
@@ -151,7 +153,7 @@ def test_meka_ends_when_python_is_killed():
 REGRESSION = "meka.classifiers.multitarget.CR -- -W weka.classifiers.functions.LinearRegression"
 # With their defaults, these fail on such data on MEKA's own command line too.
 NEEDED = {
-    "Maniac": f"-numberAutoencoders 2 -W {REGRESSION}",
+    "Maniac": f"-numberAutoencoders 1 -compression 0.4 -W {REGRESSION}",
     "PLST": f"-size 2 -W {REGRESSION}",
     "MLCBMaD": f"-size 2 -W {PACKAGE}BR",
     "PMCC": "-Is 10",
@@ -161,11 +163,8 @@ NEEDED = {
 
 
 @pytest.mark.parametrize("share", range(4))
-def test_every_classifier_of_mekas_gives_its_own_answers(share, tmp_path, monkeypatch):
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
-    names = meka(
-        TESTS / "java" / "ListClassifiers.java", *library().glob("meka*.jar")
-    ).stdout.split()
+def test_every_classifier_of_mekas_gives_its_own_answers(share, tmp_path):
+    names = java("ListClassifiers", *library().glob("meka*.jar")).stdout.split()
     assert len(names) > 50 and PACKAGE + "meta.HOMER" in names
     names.remove(PACKAGE + "neurofuzzy.WARAM")  # It fails in MEKA with any options.
     commands = [f"{name} {NEEDED.get(name.removeprefix(PACKAGE), '')}" for name in names[share::4]]

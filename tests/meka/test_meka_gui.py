@@ -7,11 +7,12 @@ import subprocess
 
 import numpy as np
 import pytest
-from helpers import COMMAND, TESTS, cli, data_file, environment, process, real, require
-from meka_helpers import PACKAGE, library, reported, reported_accuracy, write_for_meka
+from helpers import COMMAND, cli, data_file, environment, process, real, require
+from meka_helpers import PACKAGE, java, library, reported, reported_accuracy, write_for_meka
 
 from pyweka_ps.bridge import weka_jars
-from pyweka_ps.meka import java_command
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -24,15 +25,11 @@ def display():
 
 
 @pytest.fixture(scope="module")
-def drive(display, tmp_path_factory):
-    classes = tmp_path_factory.mktemp("classes")
-    *java, with_plugin = java_command(library())
-    process("javac", "-proc:none", "-cp", with_plugin, "-d", classes, *TESTS.glob("java/windows/*"))
-
-    def run(driver, folder, *args, class_path=with_plugin):
+def drive(display):
+    def run(driver, folder, *args, class_path=None):
         options = f"-Duser.home={folder}", "-Dweka.packageManager.offline=true"
-        command = *java, f"{class_path}{os.pathsep}{classes}", *options, driver, folder, *args
-        return process(*command, DISPLAY=display, WEKA_HOME=folder / "wekafiles").stdout
+        home = {"DISPLAY": display, "WEKA_HOME": folder / "wekafiles"}
+        return java(*options, driver, folder, *args, class_path=class_path, **home).stdout
 
     return run
 

@@ -17,6 +17,8 @@ from servers import serving
 from pyweka_ps import PywekaError
 from pyweka_ps.meka import meka_library
 
+pytestmark = pytest.mark.slow
+
 TRAIN = PACKAGE + "PyPS", "-t", INPUTS / "clean.arff", "-T", INPUTS / "clean.arff"
 
 

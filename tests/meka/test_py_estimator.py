@@ -7,8 +7,16 @@ from textwrap import dedent
 
 import numpy as np
 import pytest
-from helpers import ROOT, TESTS, cli, halves, real
-from meka_helpers import PACKAGE, library, meka, meka_scores, reported_accuracy, write_for_meka
+from helpers import ROOT, cli, halves, real
+from meka_helpers import (
+    PACKAGE,
+    java,
+    library,
+    meka,
+    meka_scores,
+    reported_accuracy,
+    write_for_meka,
+)
 from samples import messages
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -23,6 +31,8 @@ from sklearn.svm import LinearSVC
 import pyweka_ps as ps
 from pyweka_ps.evaluation import evaluate_fold
 from pyweka_ps.meka import export_model
+
+pytestmark = pytest.mark.slow
 
 PY = PACKAGE + "PyEstimator"
 NO_PYTHON = {"PYWEKA_PS_PYTHON": "/no/python"}
@@ -96,7 +106,7 @@ def test_meka_gets_pythons_answers(flags):
 
 def test_options_survive_the_experimenters_copy():
     line = PY + r' -decisions -estimator a.B -param "x=\"a; b\"" -param "y=[1, 2]" -path "/a b"'
-    copied = shlex.split(meka(TESTS / "java" / "DescribeOptions.java", line).stdout)
+    copied = shlex.split(java("DescribeOptions", line).stdout)
     assert copied[1:] == [
         *("-decisions", "-estimator", "a.B", "-param", 'x="a; b"; y=[1, 2]', "-path", "/a b"),
         *("-S", "0"),

@@ -21,6 +21,7 @@ from pyweka_ps.learning import Trainer
     ("name", "learner"),
     [("flags", "SMO"), ("flags", "J48"), ("music", "NaiveBayes"), ("medical", "SMO")],
 )
+@pytest.mark.slow
 def test_a_chain_gives_the_answers_of_mekas(name, learner):
     library()
     train, test = halves(real(name), 240)

@@ -203,6 +203,7 @@ def test_algl_refuses_an_explosion_of_classes():
 
 
 @pytest.mark.parametrize(("name", "least"), [("enron", 0.4), ("medical", 0.65), ("corel5k", 0.1)])
+@pytest.mark.slow
 def test_algl_runs_on_the_fixed_splits(name, least):
     train, test = real(f"{name}-train"), real(f"{name}-test")
     assert accuracy(test.Y, LabelClustering().fit(train).predict(test.X)) > least

@@ -162,6 +162,7 @@ def test_a_wrong_learner_is_refused(learner, message, sample):
         ps.PrunedSets(learner=learner).fit(sample)
 
 
+@pytest.mark.slow
 def test_no_java_starts(tmp_path):
     rows = "".join(f"{n},{n % 7},{'low' if n < 20 else 'high'};any\n" for n in range(40))
     (tmp_path / "d.csv").write_text("x,y,tags\n" + rows)

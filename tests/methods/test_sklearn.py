@@ -92,6 +92,7 @@ def test_a_pipeline_after_tfidf():
     assert pipeline.predict(["family dinner", "meeting"]).tolist() == [[0, 1], [1, 0]]
 
 
+@pytest.mark.slow
 def test_searches_in_other_processes_keep_nominal_features():
     data, scoring = real("flags"), make_scorer(accuracy)
     here, there = (

@@ -61,6 +61,7 @@ def test_a_loaded_model_is_the_saved_one(name, learner, tmp_path):
     np.testing.assert_array_equal(loaded.predict(test.X), model.predict(test.X))
 
 
+@pytest.mark.slow
 def test_files_pickles_and_joblib_open_in_a_new_process(sample, tmp_path):
     model = EnsemblePrunedSets(n_estimators=2).fit(sample)
     model.save(tmp_path / "a")

@@ -10,6 +10,8 @@ from meka_helpers import library
 
 from pyweka_ps.study import run_study
 
+pytestmark = pytest.mark.slow
+
 EXPERIMENTS = ROOT / "experiments"
 # The others' last digits depend on the processor and on scikit-learn's version.
 TRAINED_BY_WEKA = {"EPS", "ML-kNN", "HOMER", "CLR", "Chains of J48"}

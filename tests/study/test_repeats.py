@@ -69,6 +69,7 @@ def test_other_kinds_of_seed_move(fixed, tmp_path):
     assert len(set(losses(run_study(study, tmp_path)))) == 6
 
 
+@pytest.mark.slow
 def test_mekas_seed_moves_and_nothing_else(fixed, tmp_path):
     library()
     command = "meta.BaggingML -I 2 -threshold 0.4 -W CC -- -W J48"

@@ -81,6 +81,7 @@ def test_the_papers_studies_are_valid(name):
         ("gupta2013", "Medical", "EPS", 1),
     ],
 )
+@pytest.mark.slow
 def test_the_committed_results_are_what_the_code_gives(name, dataset, method, fold):
     data_file("Music.arff")
     spec = papers_study(name)
@@ -109,6 +110,7 @@ def test_a_shared_search_gives_what_tuning_alone_gives(study, sample, tmp_path):
     assert row.items() >= alone.best_params_.items()
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes(study, tmp_path):
     path = study(SMALL.replace("3x2", "15x2"))
     with subprocess.Popen([*COMMAND, "run", path, "--out", tmp_path / "a"]) as run:
@@ -246,6 +248,7 @@ def cluster(folder, n_workers, *options):
 
 
 @pytest.mark.parametrize(("n_workers", "message"), [(0, "Start one with"), (1, "paused them all")])
+@pytest.mark.slow
 def test_a_study_says_when_no_worker_runs_and_when_the_scheduler_is_lost(
     n_workers, message, study, tmp_path
 ):
@@ -266,6 +269,7 @@ def test_a_study_says_when_no_worker_runs_and_when_the_scheduler_is_lost(
     assert len(rest) == 1 and "was lost" in rest[0] and run.returncode == 1
 
 
+@pytest.mark.slow
 def test_a_cluster_keeps_the_time_limit(study, tmp_path):
     path = study("time_limit = 0.01\nsplit = 0.5\n[datasets.sample]\n[methods.EPS]\n")
     with cluster(tmp_path, 1) as (address, _):
@@ -273,6 +277,7 @@ def test_a_cluster_keeps_the_time_limit(study, tmp_path):
     assert results.unfinished == ["EPS on sample, fold 1"]
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(study, tmp_path):
     shutil.copy(INPUTS / "clean.arff", tmp_path / "own.arff")
     (tmp_path / "own_tree.py").write_text(

@@ -11,6 +11,8 @@ from meka_helpers import library
 from pyweka_ps import PywekaError, PywekaWarning
 from pyweka_ps.study import run_study
 
+pytestmark = pytest.mark.slow
+
 OWN = """
 import os, pathlib, subprocess, sys, time, warnings
 from sklearn.dummy import DummyClassifier
