@@ -19,7 +19,7 @@ _PACKAGE_OF = {
     **dict.fromkeys(("load_arff", "load_csv", "load_file", "to_instances"), "data"),
     "fast_smo_jar": "bridge",
     "fill_tags": "tagging",
-    "load_model": "methods",
+    **dict.fromkeys(("WekaFilter", "load_model"), "methods"),
     "TunedCV": "evaluation",
     "MekaClassifier": "meka",
 }

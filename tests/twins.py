@@ -1,5 +1,7 @@
 """A model's Java twin, run in this process as MEKA runs it."""
 
+import io
+
 import numpy as np
 from scipy import sparse
 
@@ -8,7 +10,7 @@ from pyweka_ps._table import Table
 from pyweka_ps.bridge._jvm import core_class
 from pyweka_ps.bridge._transfer import java_bytes as to_java, to_numpy
 from pyweka_ps.data import read_for_prediction
-from pyweka_ps.model import java_bytes
+from pyweka_ps.model import java_bytes, model_of_twin, read_java_fields
 
 
 def twin_of(model):
@@ -38,3 +40,10 @@ def twin_answers(model, X, label_names=None):
         )
         for name in ("decisions", "scores")
     ]
+
+
+def back_from_java(model):
+    java = bridge._jvm.java_class
+    written = java("java.io.ByteArrayOutputStream")()
+    twin_of(model).writeForPython(java("java.io.DataOutputStream")(written))
+    return model_of_twin(read_java_fields(io.BytesIO(bytes(memoryview(written.toByteArray())))))

@@ -1,6 +1,7 @@
 """The only code that touches the JVM. Internal."""
 
 from . import wire
+from ._filters import FilterCommand, TrainedFilter
 from ._gram import smo_on_gram
 from ._jvm import CORE_JAR, fast_smo_jar, heap_megabytes, weka_jars, weka_version
 from ._learning import Learner, Trained, command_line, predict
@@ -15,9 +16,11 @@ from ._transfer import (
 
 __all__ = [
     "CORE_JAR",
+    "FilterCommand",
     "JavaTable",
     "Learner",
     "Trained",
+    "TrainedFilter",
     "command_line",
     "fast_smo_jar",
     "header_after_labels",

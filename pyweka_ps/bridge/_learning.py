@@ -1,6 +1,6 @@
 """Training Weka classifiers and asking them, in bulk."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import jpype
@@ -103,12 +103,12 @@ class Learner:
         names, Y = labels
         known = known_labels(names, Y)
         job = self._java.trainLinks(
-            table.java, known, _int_rows(parents), java_problems(problems), fast, jobs
+            table.java, known, int_rows(parents), java_problems(problems), fast, jobs
         )
         return [Trained(link) for link in run(job)]
 
 
-def _int_rows(rows: Sequence[Array]) -> jpype.JArray:
+def int_rows(rows: Iterable[Array]) -> jpype.JArray:
     return jpype.JArray(jpype.JInt, 2)([ints(row) for row in rows])
 
 
@@ -123,7 +123,7 @@ def predict(
     """For each member and its rows: the classes, or with ``soft`` the class distributions."""
     java_members = jpype.JArray(core_class("member.Member"))([member.java for member in members])
     answers = run(
-        core_class("learn.Members").predict(java_members, table.java, _int_rows(rows), soft, jobs)
+        core_class("learn.Members").predict(java_members, table.java, int_rows(rows), soft, jobs)
     )
     return [
         to_numpy(answer).reshape(-1, member.n_classes) if soft else to_numpy(answer).astype(int)

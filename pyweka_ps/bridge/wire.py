@@ -104,11 +104,15 @@ def table_bytes(table: Table, weights: Array | None) -> bytes:
     )
 
 
+def read_header(stream: BinaryIO) -> Header:
+    kinds, counts = read_array(stream, np.int32), read_array(stream, np.int32)
+    return header_of(kinds, counts, [read_text(stream) for _ in range(read_count(stream))])
+
+
 def read_table(data: bytes) -> tuple[Table, Array]:
     """The table and its row weights."""
     stream = io.BytesIO(data)
-    kinds, counts = read_array(stream, np.int32), read_array(stream, np.int32)
-    header = header_of(kinds, counts, [read_text(stream) for _ in range(read_count(stream))])
+    header = read_header(stream)
     starts = read_array(stream, np.int32)
     columns = read_array(stream, np.int32) if stream.read(1) == b"\1" else None
     entries, weights = read_array(stream, np.float64), read_array(stream, np.float64)

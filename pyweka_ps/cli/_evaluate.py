@@ -24,7 +24,7 @@ from ..data import (
     open_source,
     with_test_set,
 )
-from ..evaluation import Folds, Outcome, Protocol, TunedCV, outcome_of_fitted
+from ..evaluation import Folds, Outcome, Protocol, TunedCV, after_filters, outcome_of_fitted
 from ..io import check_table_output, is_model_file
 from ..labels import tag_cells
 from ..methods import Method, load_model
@@ -35,7 +35,7 @@ from ._evaluation_report import ORDERS, print_result, summary
 from ._method_options import learning_options, method_name
 from ._options import allow_option, given_options, json_option
 from ._output import print_json
-from ._outside import chosen_estimator, meka_option, python_options
+from ._outside import chosen_estimator, filter_options, meka_option, python_options, take_filters
 from ._review import review_option, write_review
 from ._row_warnings import warn_of_deciding_columns
 
@@ -90,6 +90,7 @@ class _Run:
 @allow_option
 @learning_options
 @python_options
+@filter_options
 @meka_option
 @data_options
 def evaluate(
@@ -173,6 +174,7 @@ def _by_training(
     options: dict[str, Any],
 ) -> _Run:
     name = options["estimator"] or options["meka"] or method_name(options)
+    filters = take_filters(options)
     estimator = chosen_estimator(options)
     method = estimator.estimator if isinstance(estimator, TunedCV) else estimator
     check_confidence(layout, name, isinstance(method, Method) and hasattr(method, "confidence"))
@@ -188,7 +190,9 @@ def _by_training(
     outcomes = []
     with progress_bar("Folds") as show:
         show(0, len(folds.splits))
-        for outcome in folds.evaluate(estimator, confidence=layout.confidence):
+        for outcome in folds.evaluate(
+            after_filters(filters, estimator), confidence=layout.confidence
+        ):
             outcomes.append(outcome)
             show(len(outcomes), len(folds.splits))
     return _Run(name, file, kept, folds, outcomes)

@@ -10,6 +10,7 @@ from .._errors import InputError
 from .._importing import importing_from, workers_importing_from
 from ..evaluation import build_estimator, parameters_of, with_learner_built
 from ..meka import MekaClassifier
+from ..methods import WekaFilter
 from ..model import Estimator
 from ._method_options import make_estimator
 from ._options import given_options, together
@@ -24,9 +25,34 @@ python_options = together(
         help="A parameter of the --estimator or of a Python --learner, as in a study file.",
     ),
 )
+filter_options = together(
+    click.option(
+        "--filter",
+        "filters",
+        metavar="COMMAND",
+        multiple=True,
+        help="A Weka filter, such as 'Discretize -B 4', that is fitted on the training rows.",
+    ),
+    click.option(
+        "--filter-by",
+        type=click.Choice(("label", "label_set"), case_sensitive=False),
+        help="The class of a filter.  [default: label_set, if it is supervised]",
+    ),
+)
 meka_option = click.option(
     "--meka", metavar="COMMAND", help="Run MEKA's classifier in place of a --method."
 )
+
+
+def take_filters(options: dict[str, Any]) -> list[WekaFilter]:
+    """Removes the filter options from ``options``."""
+    commands, by = options.pop("filters"), options.pop("filter_by")
+    if by and not commands:
+        raise InputError("--filter-by needs a filter. Add --filter COMMAND.")
+    filters = [WekaFilter(command, by=by) for command in commands]
+    for each in filters:
+        _ = each.version  # Asking checks the command.
+    return filters
 
 
 def chosen_estimator(options: dict[str, Any]) -> Estimator:

@@ -55,6 +55,7 @@ class Unanswerable:
     def _empty_columns(self, n_rows: int) -> list[str]:
         """Only CPS notes what it leans on. Another model may lean on any column."""
         columns, familiarity = self._model.columns.features, self._model.familiarity
+        familiarity = None if self._model.filters else familiarity  # It knows only their output.
         return [
             columns[place].name
             for place in np.flatnonzero(self._n_missing >= _NEARLY_ALL * n_rows).tolist()

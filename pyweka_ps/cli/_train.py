@@ -6,12 +6,12 @@ import click
 
 from .._files import check_output
 from .._progress import progress_bar
-from ..evaluation import TunedCV, trained_model, tuning_record
+from ..evaluation import TunedCV, after_filters, trained_model, tuning_record
 from ..model import describe, rows_held
 from ._data_options import data_options, read_data, take_read_options
 from ._method_options import learning_options
 from ._output import tuning_lines
-from ._outside import chosen_estimator, python_options
+from ._outside import chosen_estimator, filter_options, python_options, take_filters
 from ._row_warnings import warn_of_deciding_columns
 
 
@@ -20,16 +20,18 @@ from ._row_warnings import warn_of_deciding_columns
 @click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
 @learning_options
 @python_options
+@filter_options
 @data_options
 def train(source: str, output: str, **options: Any) -> None:
     """Train a model on all rows and save it."""
     check_output(output)
     read_options = take_read_options(options)
+    filters = take_filters(options)
     estimator = chosen_estimator(options)
     data = read_data(source, read_options)
     warn_of_deciding_columns(data)
     with progress_bar("Training"):
-        model = trained_model(estimator, data)
+        model = trained_model(after_filters(filters, estimator), data)
         model.save(output)
     if isinstance(estimator, TunedCV):
         click.echo("Tuning " + "\n".join(tuning_lines(tuning_record(estimator))))

@@ -17,12 +17,14 @@ from ._inputs import (
     Examples as Examples,
     Rows as Rows,
     in_label_order as in_label_order,
+    read_every_row as read_every_row,
     read_examples as read_examples,
     read_for_prediction as read_for_prediction,
     with_columns as with_columns,
     with_iso_dates_read as with_iso_dates_read,
 )
 from ._instances import from_instances
+from ._pandas import make_frame as make_frame
 from ._predictions import Answers as Answers, Layout as Layout
 from ._splitting import on_value as on_value, split_table as split_table
 from ._to_instances import labels_first as labels_first, to_instances
@@ -43,6 +45,7 @@ from .loading import (
     open_source as open_source,
     with_test_set as with_test_set,
     without_group as without_group,
+    xml_beside as xml_beside,
 )
 
 __all__ = [

@@ -67,18 +67,8 @@ def read_examples(
     X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | None", whole_sets: bool = True
 ) -> Examples:
     """The rows that can be learned from. They have some weight, and all their labels or any."""
-    if bridge.is_instances(X):
-        X = _data_of_instances(X, has_y=y is not None)
-    if isinstance(X, Dataset):
-        sample_weight = X.weights if sample_weight is None else sample_weight
-        X, y = X.X, X.Y if y is None else y
-    if y is None:
-        raise InputError("This estimator requires y to be passed, but the target y is None.")
-    table, named = read_features(X)
-    labels, dtype, binary_classes = _read_labels(y, table.n_rows)
-    if column_names(y) and set(table.names) >= set(labels.names):
-        warn(f"X has the label columns too, such as '{labels.names[0]}'. Drop them from X.")
-    weights = _read_weights(sample_weight, len(labels))
+    examples = read_every_row(X, y, sample_weight)
+    labels, weights = examples.labels, examples.weights
     rows = labels.tagged_rows("the training data")
     if weights is not None:
         rows = rows[weights[rows] > 0]
@@ -90,10 +80,29 @@ def read_examples(
         names = listed(labels.header[label].name for label in np.flatnonzero(is_unseen))
         warn(f"No training row says whether it has {names}, so that is learned as never on.")
         labels = labels.with_off(np.asarray(is_unseen))
+    examples = replace(examples, labels=labels)
+    return examples if len(rows) == len(labels) else examples.take(rows)
+
+
+def read_every_row(
+    X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | None", needs_labels: bool = True
+) -> Examples:
+    """Unless it ``needs_labels``, y is not read, and the rows get one label that is never on."""
+    if bridge.is_instances(X):
+        X = _data_of_instances(X, has_y=y is not None or not needs_labels)
+    if isinstance(X, Dataset):
+        sample_weight = X.weights if sample_weight is None else sample_weight
+        X, y = X.X, X.Y if y is None else y
+    if y is None and needs_labels:
+        raise InputError("This estimator requires y to be passed, but the target y is None.")
+    table, named = read_features(X)
+    given = y if needs_labels and y is not None else np.zeros((table.n_rows, 1))
+    labels, dtype, binary_classes = _read_labels(given, table.n_rows)
+    if column_names(given) and set(table.names) >= set(labels.names):
+        warn(f"X has the label columns too, such as '{labels.names[0]}'. Drop them from X.")
     features = tuple(c._replace(values=()) if c.kind == "string" else c for c in table.header)
     columns = Columns(features, labels.header, named, dtype, binary_classes)
-    examples = Examples(table, labels, weights, columns)
-    return examples if len(rows) == len(labels) else examples.take(rows)
+    return Examples(table, labels, _read_weights(sample_weight, len(labels)), columns)
 
 
 def _data_of_instances(instances: "Instances", has_y: bool) -> Dataset:

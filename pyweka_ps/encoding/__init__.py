@@ -3,6 +3,7 @@
 from ._copies import Copies as Copies
 from ._dates import DateEncoder as DateEncoder
 from ._encoder import Encoded as Encoded, Encoder as Encoder, encoded as encoded
+from ._filter import FilterEncoder as FilterEncoder
 from ._identifiers import without_row_numbers as without_row_numbers
 from ._indicators import Indicators as Indicators
 from ._privacy import (

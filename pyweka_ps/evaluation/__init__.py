@@ -9,6 +9,11 @@ from ._building import (
 )
 from ._compared import compared as compared
 from ._facts import Facts as Facts, sentences_of as sentences_of
+from ._filtered import (
+    after_filters as after_filters,
+    filters_apart as filters_apart,
+    filters_like as filters_like,
+)
 from ._fitted_models import model_of_fitted as model_of_fitted
 from ._folds import (
     FoldResult,

@@ -10,13 +10,17 @@ from ..encoding import encoded
 from ..learning import encoded_for
 from ..methods import MultiLabelClassifier, whole_model
 from ..model import Estimator, Form, Model, OutsideMember, as_input, blaming
+from ._filtered import filters_apart, model_after_filters
 from ._foreign import check_estimator, gives_only_its_models_answers, outside_form, outside_model
 
 
 def model_of_fitted(estimator: Estimator, data: Dataset | None) -> Model:
     """``data`` is what it was trained on. It names the columns, if the estimator does not."""
-    if gives_only_its_models_answers(estimator):
-        return whole_model(estimator)
+    filters, last = filters_apart(estimator)
+    if gives_only_its_models_answers(last):
+        return model_after_filters(filters, whole_model(last))
+    if filters and data is None:
+        raise InputError("Give the data that this pipeline was trained on, as `data`.")
     check_estimator(estimator)
     form = outside_form(estimator)
     if isinstance(estimator, MultiLabelClassifier):

@@ -12,9 +12,10 @@ from sklearn.base import clone
 from .._table import Array
 from ..data import Columns, Dataset, features_of, labelled, labels_of, read_for_prediction
 from ..encoding import Copies
-from ..methods import Method, MultiLabelClassifier
+from ..methods import Method, MultiLabelClassifier, WekaFilter
 from ..model import Estimator
 from ._facts import Facts
+from ._filtered import after_filters, filtered, filters_apart, fit_filters
 from ._foreign import Foreign
 from ._outcome import Fitted, Outcome, chosen_method, outcome_of_fitted
 from ._protocol import Protocol
@@ -40,9 +41,10 @@ def evaluate_fold(estimator: object, train: Dataset, test: Dataset) -> FoldResul
 
     It may be ours, a ``MekaClassifier``, or anything else with ``fit(X, Y)`` and ``predict(X)``.
     """
-    fitted, outcome = _fit_and_test(estimator, train, test)
+    filters, fitted, outcome = _fit_and_test(estimator, train, test)
+    last: Any = fitted.estimator if isinstance(fitted, Foreign) else chosen_method(fitted)
     return FoldResult(
-        model=fitted.estimator if isinstance(fitted, Foreign) else chosen_method(fitted),
+        model=after_filters(filters, last),
         tuning=fitted if isinstance(fitted, TunedCV) else None,
         predicted=outcome.answers.labels,
         scores=outcome.answers.scores,
@@ -58,12 +60,16 @@ def _fit_and_test(
     test: Dataset,
     groups: Array | None = None,
     confidence: bool = False,
-) -> tuple[Fitted, Outcome]:
+) -> tuple[list[WekaFilter], Fitted, Outcome]:
     started = time.perf_counter()
+    filters, estimator = filters_apart(estimator)
+    filters = [clone(each) for each in filters]
+    train = fit_filters(filters, train)
     is_ours = isinstance(estimator, MultiLabelClassifier)
     fitted = clone(estimator).fit(train) if is_ours else Foreign(estimator).fit(train, groups)
     fit_seconds = time.perf_counter() - started
-    return fitted, outcome_of_fitted(fitted, test, confidence, fit_seconds=fit_seconds)
+    test = filtered(filters, test)
+    return filters, fitted, outcome_of_fitted(fitted, test, confidence, fit_seconds=fit_seconds)
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,12 +146,13 @@ class Folds:
         self, estimator: Estimator, train: Array, test: Array, confidence: bool
     ) -> Outcome:
         groups = None if self.groups is None else self.groups[train]
-        _, outcome = _fit_and_test(
+        *_, outcome = _fit_and_test(
             estimator, self.train.take(train), self.test.take(test), groups, confidence
         )
         return outcome
 
 
 def _needs_whole_sets(estimator: Estimator) -> bool:
-    method = estimator.estimator if isinstance(estimator, TunedCV) else estimator
+    last = filters_apart(estimator)[1]
+    method = last.estimator if isinstance(last, TunedCV) else last
     return not isinstance(method, Method) or method.needs_whole_sets

@@ -11,7 +11,7 @@ from .._table import Array, Values
 from ..data import Answers, Columns, Dataset, Examples, read_examples
 from ..encoding import Encoder
 from ..learning import encoded_for, fit_with_any_seed, form_for, parts_of, weight_parameter
-from ..methods import Method, MultiLabelClassifier, own_predictions, whole_model
+from ..methods import Method, MultiLabelClassifier, WekaFilter, own_predictions, whole_model
 from ..model import (
     Estimator,
     Form,
@@ -24,6 +24,7 @@ from ..model import (
     as_input,
     blaming,
 )
+from ._filtered import filters_apart, fit_filters, model_after_filters
 from ._single_label import ONE_LABEL_ONLY, copy_for_each_label, has_search, last_step
 from ._tuning import TunedCV
 
@@ -150,10 +151,12 @@ def _is_one_vs_rest(estimator: object) -> bool:
 
 def trained_model(estimator: Estimator, data: Dataset) -> Model:
     """Train any estimator. Ours is fitted itself, and any other is copied first."""
+    filters, estimator = filters_apart(estimator)
+    data = fit_filters(filters, data)
     if gives_only_its_models_answers(estimator):
         estimator.fit(data)
-        return whole_model(estimator)
-    return Foreign(estimator).fit(data).model_
+        return model_after_filters(filters, whole_model(estimator))
+    return model_after_filters(filters, Foreign(estimator).fit(data).model_)
 
 
 def gives_only_its_models_answers(estimator: object) -> bool:
@@ -167,9 +170,8 @@ def outside_model(columns: Columns, encoders: tuple[Encoder, ...], member: Outsi
 
 
 def outside_form(estimator: object) -> Form:
-    return (
-        "ours" if isinstance(first_step(estimator), MultiLabelClassifier) else form_for(estimator)
-    )
+    is_ours = isinstance(first_step(estimator), MultiLabelClassifier | WekaFilter)
+    return "ours" if is_ours else form_for(estimator)
 
 
 def first_step(estimator: object) -> object:

@@ -15,6 +15,7 @@ from ..data import (
     MatrixLike,
     Rows,
     labels_first,
+    on_value,
     read_examples,
     read_for_prediction,
 )
@@ -31,6 +32,7 @@ class MekaClassifier(MultiLabelClassifier):
     """One of MEKA's own classifiers, with the answers of MEKA's command line.
 
     MEKA is fetched once, unless ``MEKA_HOME`` names one, and runs in a process of its own.
+    ``print`` shows a fitted one's model.
 
     Parameters
     ----------
@@ -99,10 +101,21 @@ class MekaClassifier(MultiLabelClassifier):
         self._remember(columns)
         return self
 
+    def _adopt(self, columns: Columns, serialised: bytes) -> "MekaClassifier":
+        """Becomes a classifier that MEKA has trained on these columns."""
+        self._trained = TrainedInMeka(self.command, serialised)
+        self._left_out: dict[int, int] = {}
+        # To MEKA the second value of a label is on, even if it is declared as {1,0}.
+        self._reversed = [label.values[0] == on_value(label) for label in columns.labels]
+        self._encoding = columns, ()
+        self.command_, self.engine_ = self._described().command, "MEKA"
+        self._remember(columns)
+        return self
+
     def _train(self, examples: Examples, left_out: dict[int, int]) -> None:
         table, learned = _for_meka(examples.Y, examples.columns, examples.table, left_out)
         self._trained = TrainedInMeka.train(self.command, table, examples.weights, len(learned))
-        self._left_out = left_out
+        self._left_out, self._reversed = left_out, []
 
     def _columns(self) -> Columns:
         return self._encoding[0]
@@ -120,6 +133,8 @@ class MekaClassifier(MultiLabelClassifier):
         chosen[:, learned], scores[:, learned] = self._trained.predict(table, len(learned))
         for label, value in self._left_out.items():
             chosen[:, label] = scores[:, label] = value
+        for answer in (chosen, scores):
+            answer[:, self._reversed] = 1 - answer[:, self._reversed]
         return Answers(chosen, scores)
 
     def predict(self, X: Rows) -> Array:
@@ -134,6 +149,10 @@ class MekaClassifier(MultiLabelClassifier):
 
     def explain(self, X: Rows, top: int = 5) -> NoReturn:
         raise InputError("Only this package's own methods can be explained. Try cc, ecc or rakel.")
+
+    def __str__(self) -> str:
+        """Once it is fitted, with its model as MEKA prints it."""
+        return f"{self!r}\n{self._trained.text()}" if hasattr(self, "_encoding") else repr(self)
 
     def __getstate__(self) -> dict[str, object]:
         state = super().__getstate__()
@@ -153,6 +172,7 @@ class MekaClassifier(MultiLabelClassifier):
             self._trained = TrainedInMeka(*state["_trained"])
             self._encoding = read_encoding(state["_encoding"])
             self._left_out = state.get("_left_out", {})
+            self._reversed = state.get("_reversed", [])
 
 
 def _constant_labels(Y: Array) -> dict[int, int]:

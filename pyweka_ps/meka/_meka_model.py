@@ -9,7 +9,14 @@ from .._importing import folder_of_own_module
 from .._table import Header
 from ..bridge import wire
 from ..data import Dataset
-from ..evaluation import TunedCV, model_of_fitted, named_parameters
+from ..evaluation import (
+    TunedCV,
+    after_filters,
+    filters_apart,
+    filters_like,
+    model_of_fitted,
+    named_parameters,
+)
 from ..methods import LoadedModel
 from ..model import Estimator, Model, OutsideMember, java_bytes
 from ._pickles import pickled
@@ -23,7 +30,8 @@ def write_meka_model(estimator: Estimator, path: PathLike, data: Dataset | None)
     check_output(path)
     classes = plugin_classes()
     name = model.recipe.method
-    if (model.has_twin or name == "cps") and name in classes and name != "estimator":
+    is_listed = name in classes and name != "estimator" and not model.filters
+    if is_listed and (model.has_twin or name == "cps"):
         meka_class, settings = classes[name], _settings_of_method(model)
     else:
         meka_class, settings = classes["estimator"], _settings_of_estimator(estimator, model)
@@ -61,17 +69,18 @@ def _settings_of_method(model: Model) -> dict[str, object]:
     return settings
 
 
-def _settings_of_estimator(estimator: object, model: Model) -> dict[str, object]:
+def _settings_of_estimator(estimator: Estimator, model: Model) -> dict[str, object]:
     """PyEstimator's options, with which MEKA can train such a model again."""
+    estimator = filters_apart(estimator)[1]
     if isinstance(first := model.members[0], OutsideMember):
         estimator = first.estimator
     elif isinstance(estimator, TunedCV):
         estimator = estimator.best_estimator_
     elif isinstance(estimator, LoadedModel):  # Its file does not name its module.
         return {"estimator": model.recipe.estimator}
-    kind = type(estimator)
+    whole = after_filters(filters_like(model), estimator)
     return {
-        "estimator": f"{kind.__module__}.{kind.__qualname__}",
-        "params": "; ".join(named_parameters(estimator)),
-        "path": folder_of_own_module(kind.__module__) or "",
+        "estimator": f"{type(whole).__module__}.{type(whole).__qualname__}",
+        "params": "; ".join(named_parameters(whole)),
+        "path": folder_of_own_module(type(estimator).__module__) or "",
     }

@@ -18,7 +18,7 @@ from .._table import Array, Table
 from ..bridge import wire
 from ._process import MekaProcess
 from ._release import meka_library
-from ._wire import block, read_block
+from ._wire import read_block, rows_bytes
 
 
 class Description(NamedTuple):
@@ -66,7 +66,7 @@ class TrainedInMeka:
         trained = TrainedInMeka(command, None)
         trained._take_turn()
         trained._process = _start(command)
-        rows = _rows(table, weights, n_labels)
+        rows = rows_bytes(table, weights, n_labels)
         try:
             reply = trained._process.ask(wire.text("train"), wire.text(command), rows)
         except InputError:
@@ -80,7 +80,7 @@ class TrainedInMeka:
         self._take_turn()
         with self._lock:
             reply = io.BytesIO(
-                self._running().ask(wire.text("predict"), _rows(table, None, n_labels))
+                self._running().ask(wire.text("predict"), rows_bytes(table, None, n_labels))
             )
         chosen = np.frombuffer(reply.read(table.n_rows * n_labels), bool).reshape(-1, n_labels)
         scores = wire.read_array(reply, np.float64).reshape(-1, n_labels)
@@ -88,6 +88,12 @@ class TrainedInMeka:
         shares = scores / (most if np.isfinite(most) else 1 + scores)
         # A row with no vote at all gets NaN from some, which MEKA takes for off.
         return chosen, np.nan_to_num(shares).clip(0, 1)
+
+    def text(self) -> str:
+        """The model, as MEKA prints it."""
+        self._take_turn()
+        with self._lock:
+            return wire.read_text(io.BytesIO(self._running().ask(wire.text("print")))).strip()
 
     def _running(self) -> MekaProcess:
         if self._process is None or not self._process.is_alive():
@@ -108,7 +114,3 @@ class TrainedInMeka:
         if last and last is not self and last.serialised and last._lock.acquire(blocking=False):
             last._process = None  # A process ends when nothing refers to it.
             last._lock.release()
-
-
-def _rows(table: Table, weights: Array | None, n_labels: int) -> bytes:
-    return struct.pack(">i", n_labels) + block(wire.table_bytes(table, weights))

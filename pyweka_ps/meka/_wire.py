@@ -4,6 +4,9 @@ import struct
 from collections.abc import Mapping
 from typing import BinaryIO
 
+from .._table import Array, Table
+from ..bridge import wire
+
 
 def block(data: bytes) -> bytes:
     return struct.pack(">i", len(data)) + data
@@ -12,6 +15,11 @@ def block(data: bytes) -> bytes:
 def read_block(stream: BinaryIO) -> bytes:
     (size,) = struct.unpack(">i", stream.read(4))
     return stream.read(size)
+
+
+def rows_bytes(table: Table, weights: Array | None, n_labels: int) -> bytes:
+    """The table's first columns are the labels."""
+    return struct.pack(">i", n_labels) + block(wire.table_bytes(table, weights))
 
 
 def encode_settings(settings: Mapping[str, object]) -> bytes:

@@ -23,7 +23,13 @@ from ._label_powerset import LabelPowerset
 from ._label_ranking import LabelRanking
 from ._pruned_sets import PrunedSets
 from ._rakel import RAkEL
-from ._registry import LoadedModel as LoadedModel, load_model, make_method as make_method
+from ._registry import (
+    LoadedModel as LoadedModel,
+    estimator_of as estimator_of,
+    load_model,
+    make_method as make_method,
+)
+from ._weka_filter import WekaFilter
 
 __all__ = [
     "BinaryRelevance",
@@ -41,5 +47,6 @@ __all__ = [
     "Problem",
     "PrunedSets",
     "RAkEL",
+    "WekaFilter",
     "load_model",
 ]

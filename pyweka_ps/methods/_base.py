@@ -132,6 +132,11 @@ class Method(MultiLabelClassifier):
             Weka's row weights. Rows of weight 0 are left out.
         """
         check_settings(self)
+        if "_model" in vars(self) and self._model.filters:
+            raise InputError(
+                f"This model holds the filter '{self._model.filters[0].command}', which a new fit "
+                "would lose. Fit a pipeline of WekaFilter and a clone of this estimator."
+            )
         return fit_with(self, trainer_for(self, X, y, sample_weight))
 
     def _learn(self, trainer: Trainer) -> Model:

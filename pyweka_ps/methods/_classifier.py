@@ -22,7 +22,26 @@ def _is_weka_object(value: object) -> bool:
     return hasattr(value, "to_commandline")
 
 
-class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
+class SpellsWekaObjects(BaseEstimator):
+    """A python-weka-wrapper3 object cannot be copied, pickled or shown; its command line can."""
+
+    def __getstate__(self) -> dict[str, object]:
+        return {
+            name: bridge.command_line(value) if _is_weka_object(value) else value
+            for name, value in super().__getstate__().items()
+        }
+
+    def __sklearn_clone__(self) -> BaseEstimator:
+        spelled = object.__new__(type(self))
+        spelled.__dict__.update(SpellsWekaObjects.__getstate__(self))
+        return BaseEstimator.__sklearn_clone__(spelled)
+
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
+        shown = clone(self) if any(map(_is_weka_object, self.get_params().values())) else self
+        return BaseEstimator.__repr__(shown, N_CHAR_MAX)
+
+
+class MultiLabelClassifier(ClassifierMixin, SpellsWekaObjects):
     def _remember(self, columns: Columns) -> None:
         self.label_names_ = [label.name for label in columns.labels]
         binary = columns.binary_classes
@@ -82,20 +101,3 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         tags.target_tags.multi_output = tags.classifier_tags.multi_label = True
         tags.classifier_tags.multi_class = False
         return tags
-
-    # A python-weka-wrapper3 Classifier cannot be copied, pickled or shown; its command line can.
-
-    def __getstate__(self) -> dict[str, object]:
-        return {
-            name: bridge.command_line(value) if _is_weka_object(value) else value
-            for name, value in super().__getstate__().items()
-        }
-
-    def __sklearn_clone__(self) -> BaseEstimator:
-        spelled = object.__new__(type(self))
-        spelled.__dict__.update(MultiLabelClassifier.__getstate__(self))
-        return BaseEstimator.__sklearn_clone__(spelled)
-
-    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
-        shown = clone(self) if any(map(_is_weka_object, self.get_params().values())) else self
-        return BaseEstimator.__repr__(shown, N_CHAR_MAX)

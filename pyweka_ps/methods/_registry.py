@@ -56,6 +56,11 @@ def load_model(
     model = Model.load(path, allow=allow)
     if embeddings is not None:
         model = with_embeddings(model, str(EMBEDDINGS.parse(os.fspath(embeddings))))
+    return estimator_of(model)
+
+
+def estimator_of(model: Model) -> Method:
+    """A fitted estimator of the class that made the model, if that is imported."""
     kind, settings = BY_SHORT_NAME.get(model.recipe.method), model.recipe.settings
     if kind is None or not settings.keys() <= set(kind._get_param_names()):
         return LoadedModel()._adopt(model)

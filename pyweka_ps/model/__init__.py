@@ -33,6 +33,7 @@ from ._familiarity import (
     known_shares as known_shares,
 )
 from ._file import encoding_bytes as encoding_bytes, read_encoding as read_encoding
+from ._from_java import model_of_twin as model_of_twin, read_java_fields as read_java_fields
 from ._java_form import java_bytes as java_bytes
 from ._kernels import (
     Kernel as Kernel,

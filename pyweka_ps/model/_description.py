@@ -38,6 +38,9 @@ def describe(model: Model) -> str:
     lines = [f"{model.recipe.estimator}({', '.join(own)})"]
     if isinstance(first, OutsideMember):
         lines = [_one_line(first.estimator)]
+    for each in model.filters:
+        by = f", by {each.by.replace('_', ' ')}" if each.by else ""
+        lines.append(f"Filter:    {each.command}{by}")
     if "learner" in settings:
         lines.append(f"Learner:   {settings['learner']} ({engine_of(model)} engine)")
     columns, combiner = model.columns, model.combiner
@@ -64,6 +67,9 @@ def rows_held(model: Model) -> str:
     """What someone who is given the model can read back of the training rows."""
     has_text = any(column.kind == "string" for column in model.columns.features)
     encodes_text = any(isinstance(encoder, TextEncoder) for encoder in model.encoders)
+    if model.filters:  # What a filter keeps is its own affair, and a dictionary has every word.
+        words = ", and the words of their texts" * has_text
+        return f"its filter and its learner may hold the features of training rows{words}"
     if has_text and not encodes_text:
         return "its learner took the texts as they are, and may hold them"
     if not all(member.has_twin or isinstance(member, Meaning) for member in model.members):

@@ -14,7 +14,7 @@ import numpy as np
 from .._progress import Show
 from .._table import Array, Table
 from ..data import Rows
-from ..encoding import TextEncoder
+from ..encoding import vocabularies_of
 from ._mixture import Mixture
 from ._model import Model
 from ._row_parts import RowParts
@@ -49,13 +49,9 @@ def explanations(
     """For each row, its predicted tags from the likeliest."""
     table = model.read(X)
     answers = model.answers_for(table, n_jobs)
-    whole_values = {
-        vocabulary.column
-        for encoder in model.encoders
-        if isinstance(encoder, TextEncoder)
-        for vocabulary in encoder.vocabularies
-        if vocabulary.unit == "value"
-    }
+    encoded = model.filters[-1].header(()) if model.filters else table.header
+    names = {encoded[v.column].name for v in vocabularies_of(model.encoders) if v.unit == "value"}
+    whole_values = {place for place, name in enumerate(table.names) if name in names}
     for row, (chosen, scores) in enumerate(zip(answers.labels, answers.scores, strict=True)):
         labels = sorted(np.flatnonzero(chosen).tolist(), key=lambda label: -scores[label])
         parts = RowParts.of(table, row, whole_values)

@@ -36,9 +36,7 @@ class Familiarity(Part, tag="familiarity"):
     most_runs: int = 300
 
     def verdicts(self, rows: Table, encoders: Sequence[Encoder]) -> Array:
-        """FAMILIAR, EMPTY or FOREIGN, for each row."""
-        if not self.texts:
-            return np.full(rows.n_rows, FAMILIAR)
+        """FAMILIAR, EMPTY or FOREIGN, for each row. It needs some ``texts``."""
         shares, n_runs = known_shares(rows, self.texts, encoders, lambda each: each.places)
         if_filled = np.where(self.scores(shares, n_runs) < self.cut, FOREIGN, FAMILIAR)
         return np.where(n_runs, if_filled, FAMILIAR if self.takes_empty else EMPTY)

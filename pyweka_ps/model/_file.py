@@ -68,7 +68,7 @@ def encoding_bytes(columns: Columns, encoders: tuple[Encoder, ...]) -> bytes:
 
 def read_encoding(data: bytes) -> tuple[Columns, tuple[Encoder, ...]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        reader = _Reader(archive, ())
+        reader = _Reader(archive, ["*"])  # It is part of a pickle, which can run anything.
         return reader.encoding(reader.manifest())
 
 
@@ -80,7 +80,7 @@ class _Writer:
         self._apart = apart
         self._archive = archive
         self._compression = compression
-        self._counts = {"arrays": 0, "members": 0, "estimators": 0}
+        self._counts = {"arrays": 0, "members": 0, "estimators": 0, "filters": 0}
 
     def add(self, name: str, data: bytes) -> None:
         # A bare ZipInfo has a fixed date, so equal models give equal files.
@@ -119,6 +119,9 @@ class _Writer:
         if isinstance(value, bridge.Trained):
             self.versions["weka"] = bridge.weka_version()
             return {"trained": self._entry("members", value.to_bytes())}
+        if isinstance(value, bridge.TrainedFilter):
+            self.versions["weka"] = bridge.weka_version()
+            return {"trained_filter": self._entry("filters", value.to_bytes())}
         if isinstance(value, np.ndarray) and value.dtype == object:
             return {"items": value.tolist(), "dtype": "object"}
         if isinstance(value, np.ndarray):
@@ -148,7 +151,9 @@ def read_model(
 ) -> dict[str, Any]:
     """A Model's fields."""
     if file.read(2) == b"\xac\xed":
-        raise InputError("this is a Weka or MEKA model. Open it there.")
+        raise InputError(
+            "this is a Weka or MEKA model. Open it there, or give it to `pyweka-ps meka import`."
+        )
     try:
         with zipfile.ZipFile(file) as archive:
             return _Reader(archive, allow, apart).model()
@@ -224,6 +229,8 @@ class _Reader:
                 return Part.by_tag[tag].from_stored(fields)
             case {"trained": name}:
                 return bridge.Trained.from_bytes(self._entry(name), self._allow)
+            case {"trained_filter": name}:
+                return bridge.TrainedFilter.from_bytes(self._entry(name), self._allow)
             case {"estimator": name}:
                 return read_estimator(self._entry(name), self._allow)
             case {"apart": place}:

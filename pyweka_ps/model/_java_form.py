@@ -36,9 +36,9 @@ def java_bytes(model: Model, labels: Header, pickle: bytes | None = None) -> byt
         "notes": member_notes(model),
     }
     if pickle is None:
-        fields |= {
-            name: getattr(model, name) for name in ("encoders", "members", "combiner", "rule")
-        }
+        # Java only keeps the familiarity, for a model that is imported again.
+        parts = "encoders", "members", "combiner", "rule", "familiarity"
+        fields |= {name: part for name in parts if (part := getattr(model, name)) is not None}
     else:
         fields |= {"encoders": (), "members": (), "pickle": pickle}
     return b"".join([struct.pack(">i", FORMAT_VERSION), *_pieces(fields)])
@@ -66,6 +66,8 @@ def _pieces(value: object) -> Iterator[bytes]:
         yield b"d" + doubles(items) if value.dtype.kind == "f" else b"i" + ints(items)
     elif isinstance(value, bridge.Trained):
         yield from (b"m", value.to_bytes())
+    elif isinstance(value, bridge.TrainedFilter):
+        yield from _pieces(value.to_bytes())
     elif isinstance(value, bytes):
         yield from (b"b" + struct.pack(">i", len(value)), value)
     elif isinstance(value, str):

@@ -16,7 +16,7 @@ from .._settings import thread_count
 from .._table import Array, Table
 from .._threads import in_threads
 from ..data import Answers, Columns, Rows, read_for_prediction
-from ..encoding import Encoder
+from ..encoding import Encoder, FilterEncoder
 from ._familiarity import EMPTY, FAMILIAR, Familiarity
 from ._file import read_model, write_model
 from ._parts import Combiner, Features, Member, Rule, Scores
@@ -73,6 +73,16 @@ class Model:
         return [label.name for label in self.columns.labels]
 
     @property
+    def filters(self) -> list[FilterEncoder]:
+        """Its first encoders. The other parts take what those make for the rows."""
+        return [encoder for encoder in self.encoders if isinstance(encoder, FilterEncoder)]
+
+    def _filtered(self, table: Table) -> Table:
+        for encoder in self.filters:
+            table = encoder.encode(table)
+        return table
+
+    @property
     def has_twin(self) -> bool:
         """Whether it can predict in Java alone."""
         parts = *self.encoders, *self.members, self.combiner, self.rule
@@ -101,7 +111,9 @@ class Model:
 
     def verdicts_for(self, table: Table) -> Array:
         """For each row FAMILIAR, or else why there is nothing to go by: EMPTY or FOREIGN."""
-        verdicts = self.familiarity.verdicts(table, self.encoders) if self.familiarity else FAMILIAR
+        verdicts: Array | int = FAMILIAR
+        if self.familiarity and self.familiarity.texts:
+            verdicts = self.familiarity.verdicts(self._filtered(table), self.encoders)
         return np.where(table.count_missing(axis=1) == len(table.header), EMPTY, verdicts)
 
     def read(self, X: "Rows | Table") -> Table:
@@ -133,8 +145,8 @@ class Model:
         at_once = min(at_once, len(starts))
 
         def encoded(start: int) -> Features:
-            batch = rows = table.take(slice(start, start + step))
-            for encoder in self.encoders:
+            batch = rows = self._filtered(table.take(slice(start, start + step)))
+            for encoder in self.encoders[len(self.filters) :]:
                 batch = encoder.encode(batch)
             return Features(batch.values, batch.header, rows)
 

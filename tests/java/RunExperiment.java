@@ -19,7 +19,7 @@ public final class RunExperiment {
     LocalDatasetProvider data = new LocalDatasetProvider();
     data.setDatasets(new File[] {new File(args[0])});
     CrossValidation folds = new CrossValidation();
-    folds.setNumFolds(3);
+    folds.setNumFolds(Integer.getInteger("folds", 3));
     folds.setNumThreads(3);
     DefaultExperiment experiment = new DefaultExperiment();
     experiment.addLogListener(event -> System.out.println(event.getMessage()));

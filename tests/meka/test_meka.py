@@ -266,6 +266,18 @@ def test_by_default_one_run_gives_the_right_accuracy_and_real_curves():
 
 
 @pytest.mark.slow
+def test_a_split_is_measured_on_our_own_labels_unless_a_threshold_is_given(tmp_path):
+    train, test = halves(real("music"), 300)
+    files = write_for_meka(tmp_path / "a.arff", train), write_for_meka(tmp_path / "b.arff", test)
+    own = round(accuracy(test.Y, CalibratedPrunedSets().fit(train).predict(test.X)), 3)
+    training, saved = ("-t", files[0], "-T", files[1]), tmp_path / "m.model"
+    for args in [(*training, "-d", saved), ("-l", saved, "-T", files[1])]:
+        assert reported_accuracy(meka(PACKAGE + "PyCPS", *args).stdout) == own
+    for args in [("-threshold", "PCut1"), ("-scores",)]:
+        assert reported("Threshold", meka(PACKAGE + "PyEPS", *training, *args).stdout) != 0.5
+
+
+@pytest.mark.slow
 def test_ranked_scores_move_a_probability_only_where_it_would_decide_otherwise(tmp_path):
     train, test = halves(real("music"), 300)
     files = write_for_meka(tmp_path / "a.arff", train), write_for_meka(tmp_path / "b.arff", test)

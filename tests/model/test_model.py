@@ -11,8 +11,9 @@ import pytest
 from helpers import encoder_folder, halves
 from samples import bags, messages
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
-from twins import twin_answers
+from twins import back_from_java, twin_answers
 
 import pyweka_ps as ps
 from pyweka_ps._part import Part
@@ -57,6 +58,13 @@ def models():
     mixed["mixed, cps"] = ps.CalibratedPrunedSets()
     mixed["mixed, meaning"] = ps.CalibratedPrunedSets(embeddings=encoder_folder())
     new = messages(40, seed=1)[0]
+    binned = ps.WekaFilter("Discretize -B 3"), ps.BinaryRelevance(learner="NaiveBayes")
+    found["filter"] = trained_model(make_pipeline(*binned), train), test.X
+    texts = ps.Dataset("messages", *messages())
+    scaled = ps.WekaFilter("Standardize"), ps.CalibratedPrunedSets()
+    found["filter, cps"] = trained_model(make_pipeline(*scaled), texts), new
+    words = ps.WekaFilter("StringToWordVector"), ps.BinaryRelevance()
+    found["filter, words"] = trained_model(make_pipeline(*words), texts), new
     return found | {name: (each.fit(*messages()).model_, new) for name, each in mixed.items()}
 
 
@@ -87,6 +95,15 @@ def test_every_tag_gives_the_same_answers_in_python_in_a_file_and_in_java(tag):
         np.testing.assert_array_equal(java_chosen, chosen)
         # The two languages may round a logarithm differently; votes have none.
         np.testing.assert_allclose(java_scores, scores, rtol=0, atol=1e-9 * bool(model.encoders))
+
+
+def test_every_model_with_a_twin_comes_back_from_java():
+    for name, (model, X) in models().items():
+        if model.has_twin:
+            back = back_from_java(model)
+            assert tags_of(back) == tags_of(model), name
+            back = Model.from_bytes(back.to_bytes())
+            np.testing.assert_allclose(back.answers(X)[:2], model.answers(X)[:2], atol=1e-9)
 
 
 @pytest.mark.parametrize(

@@ -16,5 +16,5 @@ from ._opening import (
     with_test_set as with_test_set,
 )
 from ._sheets import SheetSource as SheetSource
-from ._source import Source as Source
+from ._source import Source as Source, xml_beside as xml_beside
 from ._streaming import open_in_parts as open_in_parts

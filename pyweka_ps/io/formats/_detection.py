@@ -7,7 +7,7 @@ from ..._errors import InputError
 from ...columns import ROWS_TO_SNIFF
 from ._libsvm import SIZES
 
-_MODEL = rb"PK\x03\x04.{26}(?:model\.json|arrays/0|members/0)"
+_MODEL = rb"PK\x03\x04.{26}(?:model\.json|arrays/0|filters|members/0)"
 _ARFF = re.compile(r"(?:\s|%[^\n]*\n)*@(?:relation|attribute)\s", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
 _HAS_LABEL = re.compile(r'(?<!\S)"?__label__\S')

@@ -14,6 +14,7 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Predicate;
 import javax.imageio.ImageIO;
 import javax.swing.AbstractButton;
+import javax.swing.JFileChooser;
 import javax.swing.JTabbedPane;
 import javax.swing.JTree;
 import javax.swing.SwingUtilities;
@@ -73,6 +74,16 @@ final class Desktop {
     tree.scrollRowToVisible(found + 5);
     tree.scrollRowToVisible(found);
     return found;
+  }
+
+  /** Chooses a file of the screenshots' folder in the open file chooser. */
+  static void pick(String name) throws Exception {
+    JFileChooser chooser = await(JFileChooser.class, any -> true);
+    SwingUtilities.invokeAndWait(
+        () -> {
+          chooser.setSelectedFile(new File(folder, name));
+          chooser.approveSelection();
+        });
   }
 
   static void press(String label) throws Exception {

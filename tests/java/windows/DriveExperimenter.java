@@ -34,8 +34,9 @@ public final class DriveExperimenter {
           Desktop.openTab("Statistics");
           for (EvaluationStatistics fold : window.getCurrentExperiment().getStatistics()) {
             String name = fold.getClassifier().getClass().getSimpleName();
-            System.out.println("fold " + name + " " + fold.get("AUROC (macro averaged)"));
+            System.out.println("fold " + name + " " + fold.get("AUROC (macro averaged)") + " " + fold.get("Accuracy"));
           }
+          System.out.println("evaluator " + OptionUtils.toCommandLine(window.getCurrentExperiment().getEvaluator()));
         });
   }
 

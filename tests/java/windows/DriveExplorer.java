@@ -12,14 +12,13 @@ import meka.classifiers.multilabel.MultiLabelClassifier;
 import meka.core.OptionUtils;
 import meka.gui.explorer.ClassifyTab;
 import meka.gui.explorer.Explorer;
-import weka.core.converters.ConverterUtils.DataSource;
 import weka.gui.PropertyPanel;
 import weka.gui.PropertySheetPanel;
 import weka.gui.treevisualizer.TreeVisualizer;
 
-/** MEKA's Explorer. Arguments: the folder for screenshots, a data file and a test file. */
+/** MEKA's Explorer. Arguments: the folder for screenshots, and a data file. */
 public final class DriveExplorer {
-  private static ClassifyTab tab;
+  static ClassifyTab tab;
 
   private DriveExplorer() {}
 
@@ -32,7 +31,6 @@ public final class DriveExplorer {
           tab = Desktop.await(ClassifyTab.class, any -> true);
           runFastSmo();
           runCps();
-          reevaluate(args[2]);
           runEstimator();
           drawTrees();
           stop();
@@ -55,17 +53,6 @@ public final class DriveExplorer {
     Desktop.confirm("OK");
     run("cps", "multilabel.PyCPS", "== Predictive");
     Desktop.report("cps-model", "multilabel.PyCPS", "== Model info");
-  }
-
-  private static void reevaluate(String testFile) throws Exception {
-    tab.setTestData(DataSource.read(testFile));
-    openMenuOfLastResult();
-    Desktop.button("Reevaluate model on test set, with its threshold");
-    Desktop.shoot("menu");
-    Desktop.press("Reevaluate model on test set, with its threshold");
-    Desktop.await(JList.class, history -> history.getModel().getSize() == 3);
-    Desktop.await(JTextComponent.class, text -> text.getText().contains("Accuracy") && !text.getText().contains("Build Time"));
-    Desktop.report("reevaluated", "Accuracy", "== Evaluation Info");
   }
 
   private static void runEstimator() throws Exception {
@@ -91,6 +78,9 @@ public final class DriveExplorer {
   private static void drawTrees() throws Exception {
     set("meka.classifiers.multilabel.PyEPS -I 2 -P 5 -W weka.classifiers.trees.J48 -- -M 20");
     run("trees", "multilabel.PyEPS", "== Model info");
+    openMenuOfLastResult();
+    Desktop.press("Save graph(s)...");
+    Desktop.pick("tree.dot");
     openMenuOfLastResult();
     Desktop.press("Show graph(s)");
     TreeVisualizer tree = Desktop.await(TreeVisualizer.class, any -> true);
@@ -128,14 +118,14 @@ public final class DriveExplorer {
     Desktop.button("Start");
   }
 
-  private static void openMenuOfLastResult() throws Exception {
+  static void openMenuOfLastResult() throws Exception {
     JList<?> history = Desktop.await(JList.class, any -> true);
     int last = history.getModel().getSize() - 1;
     Desktop.click(history, history.getCellBounds(last, last), InputEvent.BUTTON3_DOWN_MASK);
   }
 
   /** As the editor's "Enter configuration" does. */
-  private static void set(String commandLine) throws Exception {
+  static void set(String commandLine) throws Exception {
     Field field = ClassifyTab.class.getDeclaredField("m_GenericObjectEditor");
     field.setAccessible(true);
     PropertyEditor editor = (PropertyEditor) field.get(tab);

@@ -1,5 +1,6 @@
 package pywekaps.meka;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -7,6 +8,7 @@ import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import meka.classifiers.multilabel.Evaluation;
 import meka.classifiers.multilabel.ProblemTransformationMethod;
 import meka.core.MultiLabelDrawable;
 import pywekaps.core.Predictor;
@@ -25,6 +27,7 @@ import weka.core.Instances;
 import weka.core.Option;
 import weka.core.OptionMetadata;
 import weka.core.Randomizable;
+import weka.core.SerializationHelper;
 import weka.core.TechnicalInformation;
 import weka.core.TechnicalInformationHandler;
 import weka.core.Utils;
@@ -83,6 +86,18 @@ public abstract class PythonMethod extends ProblemTransformationMethod
     m_Classifier = new SMO();
   }
 
+  /** MEKA's command line, which measures the classifier's own labels unless it has -threshold. */
+  protected static void runCommand(PythonMethod method, String[] args) throws Exception {
+    List<String> words = new ArrayList<>(List.of(args));
+    if (Utils.getOptionPos(Evaluation.FLAG_THRESHOLD, args) < 0) {
+      String saved = Utils.getOption(Evaluation.FLAG_LOADMODEL, args.clone());
+      method.setOutput(Utils.getOptionPos("scores", args) < 0 ? Output.ranked : Output.scores);
+      Object measured = new File(saved).isFile() ? SerializationHelper.read(saved) : method;
+      words.addAll(0, List.of("-" + Evaluation.FLAG_THRESHOLD, OwnLabels.defaultFor(measured)));
+    }
+    evaluation(method, words.toArray(new String[0]));
+  }
+
   protected abstract String description();
 
   /** Completes the NAME=VALUE settings that Python gets. */
@@ -133,12 +148,16 @@ public abstract class PythonMethod extends ProblemTransformationMethod
     details = null;
   }
 
-  @Override
-  public double[] distributionForInstance(Instance instance) throws Exception {
+  final Model model() throws UserError {
     if (predictor == null) {
       throw new UserError("The classifier is not trained. Build it first.");
     }
-    Model model = predictor.model;
+    return predictor.model;
+  }
+
+  @Override
+  public double[] distributionForInstance(Instance instance) throws Exception {
+    Model model = model();
     model.check(instance);
     Answer answer = model.pickle() == null ? model.answer(instance) : python().of(instance);
     switch (getOutput()) {
@@ -214,8 +233,7 @@ public abstract class PythonMethod extends ProblemTransformationMethod
     switch (getOutput()) {
       case ranked:
         return "Output:    scores, above 0.5 just for its own labels.\n"
-            + "           MEKA's threshold decides the labels unless it\n"
-            + "           is 0.5: then they are this model's own.";
+            + "           Any other threshold gives other labels.";
       case scores:
         return "Output:    scores. MEKA's threshold decides the labels.";
       default:

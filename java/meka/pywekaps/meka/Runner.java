@@ -56,15 +56,20 @@ public final class Runner {
 
   private void answer(DataInputStream in, DataOutputStream out) throws Exception {
     String task = Wire.readText(in);
+    if (task.equals("print")) {
+      restore();
+      Wire.writeText(out, classifier + "\n" + classifier.getModel());
+      return;
+    }
     if (task.equals("predict")) {
-      predict(readRows(in), out);
+      predict(readRows("rows", in), out);
       return;
     }
     parse(Wire.readText(in));
     if (task.equals("describe")) {
       describe(out);
     } else if (task.equals("train")) {
-      train(readRows(in), out);
+      train(readRows("rows", in), out);
     } else {
       serialised = in.readAllBytes();
     }
@@ -86,7 +91,7 @@ public final class Runner {
     String[] options = Arrays.copyOfRange(words, 1, words.length);
     try {
       threshold = Utils.getOption(Evaluation.FLAG_THRESHOLD, options);
-      threshold = threshold.isEmpty() ? "PCut1" : threshold;
+      threshold = threshold.isEmpty() ? OwnLabels.PCUT1 : threshold;
       if (!threshold.matches("PCut[1L]|[cC]|" + OWN_RULE)) {
         ThresholdUtils.thresholdStringToArray(threshold, 1);
       }
@@ -112,9 +117,9 @@ public final class Runner {
     out.writeBoolean(stated != null && stated.handles(Capability.DATE_ATTRIBUTES));
   }
 
-  private static Instances readRows(DataInputStream in) throws IOException {
+  static Instances readRows(String name, DataInputStream in) throws IOException {
     int labelCount = in.readInt();
-    Instances rows = Table.fromBytes(Wire.readBytes(in)).toInstances("rows: -C " + labelCount);
+    Instances rows = Table.fromBytes(Wire.readBytes(in)).toInstances(name + ": -C " + labelCount);
     rows.setClassIndex(labelCount);
     return rows;
   }
@@ -145,14 +150,19 @@ public final class Runner {
   }
 
   /** A new copy answers each time, so that one which draws at random gives the same again. */
-  private void predict(Instances rows, DataOutputStream out) throws Exception {
+  private void restore() throws Exception {
     if (serialised != null) {
       DataInputStream stored = new DataInputStream(new ByteArrayInputStream(serialised));
       Object[] trained = (Object[]) new JavaObjects("*").read(stored);
       classifier = (MultiXClassifier) trained[0];
       training = (Instances) trained[1];
     }
-    if (classifier instanceof SemisupervisedClassifier) {
+  }
+
+  private void predict(Instances rows, DataOutputStream out) throws Exception {
+    restore();
+    // One that MEKA saved is built already, and comes with no rows.
+    if (classifier instanceof SemisupervisedClassifier && !training.isEmpty()) {
       Instances unlabelled = MLUtils.setLabelsMissing(new Instances(rows));
       ((SemisupervisedClassifier) classifier).introduceUnlabelledData(unlabelled);
       classifier.buildClassifier(training);

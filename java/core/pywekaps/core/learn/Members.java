@@ -99,12 +99,13 @@ public final class Members {
   }
 
   public static Job<byte[]> save(Member member) {
-    return new Job<>(
-        () -> {
-          ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-          write(new DataOutputStream(bytes), member);
-          return bytes.toByteArray();
-        });
+    return new Job<>(() -> toBytes(member));
+  }
+
+  public static byte[] toBytes(Member member) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    write(new DataOutputStream(bytes), member);
+    return bytes.toByteArray();
   }
 
   public static Job<Member> load(byte[] bytes, String[] allowed) {

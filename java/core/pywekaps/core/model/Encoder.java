@@ -4,5 +4,5 @@ import pywekaps.core.table.Table;
 
 /** Turns a table of one row into the features that come next. */
 interface Encoder {
-  Table encode(Table row);
+  Table encode(Table row) throws Exception;
 }

@@ -107,17 +107,19 @@ final class Fields {
     }
   }
 
-  void write(DataOutputStream out) throws IOException {
+  /** Python needs the members {@code sized}, since it cannot tell where one ends. */
+  void write(DataOutputStream out, boolean sized) throws IOException {
     out.writeByte('p');
     Wire.writeText(out, tag);
     out.writeInt(values.size());
     for (Map.Entry<String, Object> field : values.entrySet()) {
       Wire.writeText(out, field.getKey());
-      writeValue(out, field.getValue());
+      writeValue(out, field.getValue(), sized);
     }
   }
 
-  private static void writeValue(DataOutputStream out, Object value) throws IOException {
+  private static void writeValue(DataOutputStream out, Object value, boolean sized)
+      throws IOException {
     if (value instanceof Double) {
       out.writeByte('n');
       out.writeDouble((Double) value);
@@ -135,15 +137,19 @@ final class Fields {
       Wire.writeDoubles(out, (double[]) value);
     } else if (value instanceof Member) {
       out.writeByte('m');
-      Members.write(out, (Member) value);
+      if (sized) {
+        Wire.writeBytes(out, Members.toBytes((Member) value));
+      } else {
+        Members.write(out, (Member) value);
+      }
     } else if (value instanceof Object[]) {
       out.writeByte('l');
       out.writeInt(((Object[]) value).length);
       for (Object item : (Object[]) value) {
-        writeValue(out, item);
+        writeValue(out, item, sized);
       }
     } else {
-      ((Fields) value).write(out);
+      ((Fields) value).write(out, sized);
     }
   }
 }

@@ -35,7 +35,7 @@ public final class Model {
   private final Rule rule;
   private volatile Binding lastBinding;
 
-  private Model(Fields stored) throws UserError {
+  private Model(Fields stored) throws Exception {
     this.stored = stored;
     features = header(stored.part("features"));
     labels = header(stored.part("labels"));
@@ -130,7 +130,12 @@ public final class Model {
 
   public void write(DataOutputStream out) throws IOException {
     out.writeInt(FORMAT_VERSION);
-    stored.write(out);
+    stored.write(out, false);
+  }
+
+  /** In the present format, whichever it was read from. */
+  public void writeForPython(DataOutputStream out) throws IOException {
+    stored.write(out, true);
   }
 
   public static Model read(DataInputStream in) throws Exception {

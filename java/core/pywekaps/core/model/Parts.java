@@ -6,8 +6,10 @@ import pywekaps.core.runtime.UserError;
 final class Parts {
   private Parts() {}
 
-  static Encoder encoder(Fields part) throws UserError {
+  static Encoder encoder(Fields part) throws Exception {
     switch (part.tag) {
+      case "filter":
+        return new FilterEncoder(part);
       case "text":
         return new TextEncoder(part);
       case "dates":

@@ -18,8 +18,8 @@ public class PyAlgL extends PruningMethod {
     super("algl");
   }
 
-  public static void main(String[] args) {
-    evaluation(new PyAlgL(), args);
+  public static void main(String[] args) throws Exception {
+    runCommand(new PyAlgL(), args);
   }
 
   @Override

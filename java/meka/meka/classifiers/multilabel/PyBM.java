@@ -10,8 +10,8 @@ public class PyBM extends ScoringMethod {
     super("bm", "0.5");
   }
 
-  public static void main(String[] args) {
-    evaluation(new PyBM(), args);
+  public static void main(String[] args) throws Exception {
+    runCommand(new PyBM(), args);
   }
 
   @Override

@@ -18,8 +18,8 @@ public class PyCC extends PythonMethod {
     super("cc");
   }
 
-  public static void main(String[] args) {
-    evaluation(new PyCC(), args);
+  public static void main(String[] args) throws Exception {
+    runCommand(new PyCC(), args);
   }
 
   @Override

@@ -11,8 +11,8 @@ public class PyCM extends PythonMethod {
     super("cm");
   }
 
-  public static void main(String[] args) {
-    evaluation(new PyCM(), args);
+  public static void main(String[] args) throws Exception {
+    runCommand(new PyCM(), args);
   }
 
   @Override

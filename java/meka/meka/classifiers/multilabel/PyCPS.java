@@ -23,8 +23,8 @@ public class PyCPS extends SelfContainedMethod {
     super("cps");
   }
 
-  public static void main(String[] args) {
-    evaluation(new PyCPS(), args);
+  public static void main(String[] args) throws Exception {
+    runCommand(new PyCPS(), args);
   }
 
   @Override

@@ -16,8 +16,8 @@ public class PyECC extends ScoringMethod {
     super("ecc", "auto");
   }
 
-  public static void main(String[] args) {
-    evaluation(new PyECC(), args);
+  public static void main(String[] args) throws Exception {
+    runCommand(new PyECC(), args);
   }
 
   @Override

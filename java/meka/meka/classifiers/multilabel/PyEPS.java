@@ -14,8 +14,8 @@ public class PyEPS extends PruningMethod {
     super("eps");
   }
 
-  public static void main(String[] args) {
-    evaluation(new PyEPS(), args);
+  public static void main(String[] args) throws Exception {
+    runCommand(new PyEPS(), args);
   }
 
   @Override

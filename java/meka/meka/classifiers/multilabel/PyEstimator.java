@@ -30,8 +30,8 @@ public class PyEstimator extends SelfContainedMethod {
     setEstimator(FOREST);
   }
 
-  public static void main(String[] args) {
-    evaluation(new PyEstimator(), args);
+  public static void main(String[] args) throws Exception {
+    runCommand(new PyEstimator(), args);
   }
 
   @Override

@@ -11,8 +11,8 @@ public class PyPS extends PruningMethod {
     super("ps");
   }
 
-  public static void main(String[] args) {
-    evaluation(new PyPS(), args);
+  public static void main(String[] args) throws Exception {
+    runCommand(new PyPS(), args);
   }
 
   @Override

@@ -22,8 +22,8 @@ public class PyRAkEL extends ScoringMethod {
     super("rakel", "auto");
   }
 
-  public static void main(String[] args) {
-    evaluation(new PyRAkEL(), args);
+  public static void main(String[] args) throws Exception {
+    runCommand(new PyRAkEL(), args);
   }
 
   @Override

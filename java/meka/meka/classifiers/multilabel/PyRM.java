@@ -10,8 +10,8 @@ public class PyRM extends ScoringMethod {
     super("rm", "auto");
   }
 
-  public static void main(String[] args) {
-    evaluation(new PyRM(), args);
+  public static void main(String[] args) throws Exception {
+    runCommand(new PyRM(), args);
   }
 
   @Override

@@ -1,0 +1,168 @@
+"""Any of Weka's attribute filters as a scikit-learn transformer."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from sklearn import get_config
+from sklearn.base import TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from .. import bridge
+from .._errors import InputError
+from .._settings import Choice
+from .._table import Array, Table
+from ..data import (
+    Columns,
+    MatrixLike,
+    Rows,
+    as_array,
+    make_frame,
+    read_every_row,
+    read_for_prediction,
+    with_header,
+    with_iso_dates_read,
+)
+from ..encoding import FilterEncoder, with_rare_categories_withheld
+from ..io import grid_with_columns
+from ..labels import read_tag_lists
+from ..model import encoding_bytes, read_encoding
+from ._classifier import SpellsWekaObjects
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+    from weka.filters import Filter
+
+BY = Choice("by", words=("label", "label_set"))
+COMBINE = Choice("combine", words=("max", "mean", "min"))
+
+
+class WekaFilter(TransformerMixin, SpellsWekaObjects):
+    """A Weka filter, whose output keeps the columns' names and kinds.
+
+    So a Weka learner after it sees nominal values, as it would in Weka's ``FilteredClassifier``.
+    Any other estimator gets each value's index.
+
+    Parameters
+    ----------
+    filter : str or weka.filters.Filter
+        Such as ``"Discretize -B 4"``, ``"supervised.attribute.Discretize"`` or a full class name
+        with its options. Column numbers count the features from 1. It may not change the rows.
+    by : {"label_set", "label"}, optional
+        The filter's class. By default a supervised filter has the label set, and any other none.
+        By label, it is trained once for each label, and every distinct column is kept.
+    combine : {"max", "mean", "min"}, default="max"
+        By label, ``AttributeSelection`` with a ``Ranker`` ranks each column once, by this of its
+        scores, as Mulan's ``BinaryRelevanceAttributeEvaluator`` does.
+
+    Examples
+    --------
+    >>> from pyweka_ps import load_dataset
+    >>> data = load_dataset("sample")
+    >>> best = WekaFilter('AttributeSelection -E InfoGainAttributeEval -S "Ranker -N 5"')
+    >>> best.fit_transform(data.X, data.Y).shape
+    (400, 5)
+    """
+
+    __module__ = "pyweka_ps.methods"  # The name that pickles hold.
+
+    def __init__(
+        self, filter: "str | Filter", *, by: str | None = None, combine: str = "max"
+    ) -> None:
+        self.filter = filter
+        self.by = by
+        self.combine = combine
+
+    @property
+    def version(self) -> str:
+        """Weka's. Asking also checks the parameters."""
+        self._class()
+        return f"Weka {bridge.weka_version()}"
+
+    def _command(self) -> str:
+        if not (isinstance(self.filter, str) or hasattr(self.filter, "to_commandline")):
+            raise InputError(
+                "filter must be a Weka command line, such as 'Discretize -B 4', or a "
+                f"python-weka-wrapper3 Filter, not {self.filter!r}."
+            )
+        return bridge.command_line(self.filter)
+
+    def _class(self) -> str:
+        """What the filter gets as its class, or "" for none."""
+        COMBINE.check(self.combine)
+        is_supervised = bridge.FilterCommand(self._command()).is_supervised
+        if self.by is None:
+            return "label_set" if is_supervised else ""
+        BY.check(self.by)
+        return self.by
+
+    def fit(
+        self, X: Rows, y: "MatrixLike | None" = None, sample_weight: "ArrayLike | None" = None
+    ) -> "WekaFilter":
+        """The arguments are those of the methods' ``fit``. ``y`` may also be single classes."""
+        self._fit(X, y, sample_weight)
+        return self
+
+    def fit_transform(
+        self, X: Rows, y: "MatrixLike | None" = None, sample_weight: "ArrayLike | None" = None
+    ) -> MatrixLike:
+        return self._as_output(self._fit(X, y, sample_weight))
+
+    def _fit(self, X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | None") -> Table:
+        by = self._class()
+        if by and y is not None and _are_classes(y):
+            by, y = "label_set", np.c_[as_array(y)] == np.unique(as_array(y))
+        examples = read_every_row(X, y, sample_weight, needs_labels=bool(by))
+        examples = with_rare_categories_withheld(with_iso_dates_read(examples))
+        labels = examples.labels if by else None
+        self._encoder, output = FilterEncoder.fit(
+            self._command(), by, self.combine, examples.table, labels, examples.weights
+        )
+        self._columns = Columns(examples.columns.features, (), examples.columns.named)
+        self.n_features_in_ = len(self._columns.features)
+        self.__dict__.pop("feature_names_in_", None)
+        if self._columns.named:
+            self.feature_names_in_ = np.array(examples.table.names, dtype=object)
+        return output
+
+    def transform(self, X: Rows) -> MatrixLike:
+        """An array, or a sparse matrix if Weka's rows are sparse. Each carries its columns."""
+        return self._as_output(self._apply(X))
+
+    def _apply(self, X: Rows) -> Table:
+        check_is_fitted(self)
+        return self._encoder.encode(read_for_prediction(X, self._columns, type(self).__name__))
+
+    def _as_output(self, table: Table) -> MatrixLike:
+        """Under ``set_output``, scikit-learn would make a frame of the values' indices."""
+        chosen = getattr(self, "_sklearn_output_config", {}).get("transform")
+        if (chosen or get_config()["transform_output"]) == "pandas":
+            return make_frame(table)
+        return with_header(table.values, table.header)
+
+    def get_feature_names_out(self, input_features: "ArrayLike | None" = None) -> Array:
+        check_is_fitted(self)
+        return np.array([column.name for column in self._encoder.header(())], dtype=object)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        return tags
+
+    def __getstate__(self) -> dict[str, object]:
+        state = super().__getstate__()
+        if "_encoder" in state:
+            del state["_columns"]
+            state["_encoder"] = encoding_bytes(self._columns, (self._encoder,))
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_encoder" in state:
+            self._columns, (encoder,) = read_encoding(state["_encoder"])
+            assert isinstance(encoder, FilterEncoder)
+            self._encoder = encoder
+
+
+def _are_classes(y: MatrixLike) -> bool:
+    return read_tag_lists(y) is None and not grid_with_columns(y) and as_array(y).ndim == 1
