@@ -4,9 +4,11 @@ import difflib
 import re
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 _collected: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 
@@ -98,6 +100,27 @@ def notes_collected() -> Iterator[list[str]]:
         yield notes
     finally:
         _collected.reset(token)
+
+
+@contextmanager
+def counting_warnings() -> Iterator[None]:
+    """Warnings wait for the end, and then each is given once, with its count."""
+    given: list[tuple[Any, ...]] = list(warnings.filters)
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            # What the user ignores or takes for an error stays so, and no repeat is dropped.
+            warnings.resetwarnings()
+            for action, message, category, module, line in given:
+                text, place = (getattr(each, "pattern", each) or "" for each in (message, module))
+                kept: Any = action if action in ("error", "ignore") else "always"
+                warnings.filterwarnings(kept, text, category, place, line, append=True)
+            warnings.simplefilter("always", append=True)
+            yield
+    finally:
+        firsts = {(each.category, str(each.message)): each for each in reversed(caught)}
+        for key, count in Counter((each.category, str(each.message)) for each in caught).items():
+            times = f" ({count:,} times)" if count > 1 else ""
+            warnings.warn_explicit(key[1] + times, key[0], firsts[key].filename, firsts[key].lineno)
 
 
 def show_warning(message: object, *_: object, **__: object) -> None:

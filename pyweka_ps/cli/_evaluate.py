@@ -11,7 +11,7 @@ import click
 import numpy as np
 from scipy.special import expit
 
-from .._errors import InputError, warn
+from .._errors import InputError, counting_warnings, warn
 from .._progress import progress_bar
 from .._read_options import ReadOptions
 from .._table import Array, Header
@@ -188,7 +188,7 @@ def _by_training(
         data, test_data = with_test_set(data, file)
     kept, folds = file.typed(keep), Folds.of(data, test_data, protocol, groups)
     outcomes = []
-    with progress_bar("Folds") as show:
+    with counting_warnings(), progress_bar("Folds") as show:
         show(0, len(folds.splits))
         for outcome in folds.evaluate(
             after_filters(filters, estimator), confidence=layout.confidence

@@ -10,7 +10,7 @@ from .._errors import InputError, listed, one_line
 from .._files import atomic_write, check_output
 from .._settings import PRUNING
 from .._table import Column
-from ..data import Dataset, account_of_reading, labelled, open_source
+from ..data import Dataset, account_of_reading, fact_rows, labelled, open_source
 from ..io import is_model_file
 from ._data_options import data_options, take_read_options
 from ._options import allow_option, json_option, setting_option, together
@@ -105,17 +105,8 @@ def _with_unit(column: Column) -> str:
 def _print_facts(data: Dataset) -> None:
     facts, kinds = data.statistics(), [column.kind for column in data.X.header]
     click.echo(data.name)
-    rows = [
-        ("Rows", facts["rows"]),
-        ("Features", facts["features"]),
-        *((f"  {kind}", kinds.count(kind)) for kind in dict.fromkeys(kinds)),
-        ("Labels", facts["labels"]),
-        ("Labels per row", f"{facts['cardinality']:.3f}"),
-        ("Distinct label sets", facts["distinct_sets"]),
-        ("Distinct sets per row", f"{facts['distinct_proportion']:.3f}"),
-    ]
-    if facts["rows_with_missing_labels"]:
-        rows.append(("Rows with missing labels", facts["rows_with_missing_labels"]))
+    rows = fact_rows(facts)
+    rows[2:2] = [(f"  {kind}", kinds.count(kind)) for kind in dict.fromkeys(kinds)]
     print_table(None, rows)
     click.echo()
     print_table(

@@ -136,6 +136,23 @@ def import_(model_file: str, output: str) -> None:
     click.echo(f"Saved {output}", err=True)
 
 
+@meka.command()
+@click.argument("files", metavar="RESULTS...", nargs=-1, required=True)
+@click.option("--out", metavar="DIR", required=True, help="The folder for the reports.")
+@click.option("--baseline", "baselines", metavar="METHOD", multiple=True, help="Test against this.")
+def report(files: tuple[str, ...], out: str, baselines: tuple[str, ...]) -> None:
+    """Give the Experimenter's saved results a study's tables, tests and diagrams.
+
+    A serialised file, which ends in .ser, must be trusted.
+    """
+    from ..study import run_study  # Late, since the other commands need no scikit-learn.
+
+    study = {"title": Path(files[0]).stem, "meka_results": list(files)}
+    results = run_study(study | ({"baselines": list(baselines)} if baselines else {}), out)
+    click.echo(f"{len(results.rows)} folds are in {Path(out, 'results.csv')}.")
+    click.echo(f"Reports: {Path(out, 'report.html')}, report.md, report.tex and tables/")
+
+
 def _library() -> Path:
     with progress_bar("Fetching MEKA") as show:
         return meka_library(show)

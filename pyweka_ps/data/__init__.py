@@ -27,6 +27,7 @@ from ._instances import from_instances
 from ._pandas import make_frame as make_frame
 from ._predictions import Answers as Answers, Layout as Layout
 from ._splitting import on_value as on_value, split_table as split_table
+from ._statistics import fact_rows as fact_rows
 from ._to_instances import labels_first as labels_first, to_instances
 from ._types import MatrixLike as MatrixLike
 from .loading import (

@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
+from .._errors import listed
+from .._notebook import html_table
 from .._table import Array, Table, binary_column
 from ..io import as_frame, grid_of_cells, grid_with_columns, is_pandas_frame, numbered_names
 from ..labels import MOST_WIDE_LABEL_CELLS, Labels, read_tag_lists
 from ._arrays import as_array, column_names, header_of, plain, with_header
 from ._features import read_features
 from ._pandas import make_frame
+from ._statistics import fact_rows, imbalance
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,16 +83,19 @@ class Dataset:
         """The paper's Table 1 and a little more.
 
         Labels are counted in the known cells, and label sets in the rows with no unknown cell.
+        ``density``, ``mean_ir``, ``max_ir`` and ``scumble`` are those of Charte and Charte's mldr.
         """
         Y, n_whole = as_array(self.Y), 0
         counts, n_known = np.zeros((2, Y.shape[1]), dtype=int)
         sets: set[bytes] = set()
-        for part in np.array_split(Y, 1 + Y.size // MOST_WIDE_LABEL_CELLS):
+        parts = np.array_split(Y, 1 + Y.size // MOST_WIDE_LABEL_CELLS)
+        for part in parts:
             labels = Labels.of(part)
             counts += labels.on.sum(axis=0)
             n_known += labels.known.sum(axis=0)
             n_whole += int(labels.is_whole.sum())
             sets.update(row.tobytes() for row in np.packbits(labels.on[labels.is_whole], axis=1))
+        density = int(counts.sum()) / max(int(n_known.sum()), 1)
         return {
             "rows": self.X.shape[0],
             "features": len(self.feature_names),
@@ -100,7 +106,15 @@ class Dataset:
             "distinct_sets": len(sets),
             "distinct_proportion": len(sets) / max(n_whole, 1),
             "rows_with_missing_labels": self.X.shape[0] - n_whole,
+            "density": density,
+            **imbalance(counts, map(Labels.of, parts)),
         }
+
+    def _repr_html_(self) -> str:
+        facts = self.statistics()
+        commonest = np.argsort(np.negative(facts["label_counts"]), kind="stable")
+        counts = (f"{self.label_names[j]} ({facts['label_counts'][j]:,})" for j in commonest)
+        return html_table(self.name, [*fact_rows(facts), ("Commonest", listed(counts, quote=""))])
 
     def __repr__(self) -> str:
         sizes = f"{len(self.feature_names)} features, {len(self.label_names)} labels"

@@ -3,6 +3,8 @@
 from ..model import Estimator as Estimator
 from ._building import (
     build_estimator as build_estimator,
+    changed_parameters as changed_parameters,
+    imported as imported,
     named_parameters as named_parameters,
     parameters_of as parameters_of,
     with_learner_built as with_learner_built,

@@ -36,7 +36,7 @@ def build_estimator(source: object, parameters: Mapping[str, object], seed: int)
 
 
 def _is_method(source: object) -> bool:
-    made = _imported(source) if isinstance(source, str) else source
+    made = imported(source) if isinstance(source, str) else source
     return issubclass(made if inspect.isclass(made) else type(made), Method)
 
 
@@ -74,14 +74,19 @@ def parameters_of(texts: Iterable[str], flag: str) -> dict[str, object]:
 
 
 def named_parameters(estimator: object) -> list[str]:
-    """What ``parameters_of`` reads: those that differ from their defaults, as NAME=VALUE."""
+    """What ``parameters_of`` reads: the changed ones, as NAME=VALUE."""
+    return [f"{name}={_toml_text(value)}" for name, value in changed_parameters(estimator).items()]
+
+
+def changed_parameters(estimator: object) -> dict[str, object]:
+    """Those that differ from their defaults."""
     given = estimator.get_params(deep=False) if hasattr(estimator, "get_params") else {}
     declared = inspect.signature(type(estimator)).parameters
-    return [
-        f"{name}={_toml_text(value)}"
+    return {
+        name: value
         for name, value in given.items()
         if name not in declared or repr(value) != repr(declared[name].default)
-    ]
+    }
 
 
 def _toml_text(value: object) -> str:
@@ -107,7 +112,7 @@ def _toml_value(text: str) -> object:
 
 def _built(source: object, parameters: Mapping[str, object], seed: int | None = None) -> Estimator:
     name = source if isinstance(source, str) else getattr(source, "__name__", type(source).__name__)
-    made = _imported(source) if isinstance(source, str) else source
+    made = imported(source) if isinstance(source, str) else source
     values = {key: _value(value) for key, value in parameters.items()}
     try:
         estimator: Any  # Whatever the user's code makes. `build_estimator` checks it.
@@ -123,7 +128,7 @@ def _built(source: object, parameters: Mapping[str, object], seed: int | None = 
         raise InputError(f"{name} cannot be made with these parameters: {fault}") from fault
 
 
-def _imported(name: str) -> object:
+def imported(name: str) -> object:
     try:
         return pkgutil.resolve_name(name)
     except (Exception, SystemExit) as fault:  # The user's own module may fail in any way.

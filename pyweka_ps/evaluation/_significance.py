@@ -1,7 +1,5 @@
 """Whether two methods differ, on the same folds or over many data sets."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtr
@@ -11,14 +9,16 @@ from .._table import Array
 
 
 def paired_t_test(
-    first: Sequence[float], second: Sequence[float], test_train_ratio: float = 0.0
+    first: ArrayLike, second: ArrayLike, test_train_ratio: float = 0.0
 ) -> tuple[float, float]:
     """The t statistic of ``first - second`` and its two-sided p-value.
 
     Parameters
     ----------
-    first, second : sequences of float
-        One measure for each fold.
+    first, second : arrays of shape (n_folds,) or (n_seeds, n_folds)
+        One measure for each fold. With several seeds, the folds' means are compared, and the
+        variance of the mean over the seeds is added. The degrees of freedom are then
+        Satterthwaite's.
     test_train_ratio : float, default=0
         Test rows divided by training rows gives the corrected resampled test of Weka's
         Experimenter; that is 1 for 5x2 cross-validation. 0 gives the plain test.
@@ -29,13 +29,20 @@ def paired_t_test(
     >>> round(t, 3), round(p, 3)
     (1.732, 0.225)
     """
-    if len(first) != len(second) or len(first) < 2:
+    tables = [np.atleast_2d(np.asarray(each, dtype=float)) for each in (first, second)]
+    if tables[0].shape[1] != tables[1].shape[1] or tables[0].shape[1] < 2:
         raise InputError("A paired t-test needs two or more folds, the same for both methods.")
-    differences = np.subtract(first, second)
+    differences = tables[0].mean(axis=0) - tables[1].mean(axis=0)
     mean, count = differences.mean(), len(differences)
-    error = np.sqrt(differences.var(ddof=1) * (1 / count + test_train_ratio))
-    t = mean / error if error else np.copysign(np.inf, mean) if mean else 0.0
-    return float(t), float(2 * stdtr(count - 1, -abs(t)))
+    # Each term of the mean's variance, with its degrees of freedom.
+    terms = [(differences.var(ddof=1) * (1 / count + test_train_ratio), count - 1)]
+    terms += [(t.mean(axis=1).var(ddof=1) / len(t), len(t) - 1) for t in tables if len(t) > 1]
+    variance = sum(term for term, _ in terms)
+    if not variance:
+        return (float(np.copysign(np.inf, mean)), 0.0) if mean else (0.0, 1.0)
+    freedom = 1 / sum((term / variance) ** 2 / n for term, n in terms)
+    t = mean / np.sqrt(variance)
+    return float(t), float(2 * stdtr(freedom, -abs(t)))
 
 
 def wilcoxon_test(results: ArrayLike, baseline: ArrayLike) -> tuple[Array, Array]:

@@ -37,12 +37,12 @@ _MOST_NAMED_LABELS = 110
 
 def new_figure(width: float, height: float) -> "Figure":
     try:
-        from matplotlib.figure import Figure
+        from ._figure import NotebookFigure
     except ImportError:
         raise SetupError(
             'Plots need Matplotlib. In the checkout, run: pip install ".[plot]"'
         ) from None
-    return Figure(figsize=(width, height), layout="constrained")
+    return NotebookFigure(figsize=(width, height), layout="constrained")
 
 
 def _known_labels(data: Dataset) -> Array:

@@ -1,5 +1,6 @@
 """Any of MEKA's classifiers as a scikit-learn estimator."""
 
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -67,6 +68,11 @@ class MekaClassifier(MultiLabelClassifier):
         with suppress(ValueError):
             return float(given)
         return given
+
+    @property
+    def draws_labels(self) -> bool:
+        """Whether its seed chooses subsets or orders of the labels, as in RAkEL and chains."""
+        return bool(re.search(r"\b(RAkEL\w*|\w*CC\w*|CT)\b", self.command))
 
     @property
     def full_command(self) -> str:

@@ -71,6 +71,9 @@ class Method(MultiLabelClassifier):
     needs_whole_sets : bool, default=True
         If false, a row with unknown labels is kept. ``make_problems`` sees those as off, and each
         problem is then trained on the rows whose cells for its labels are known.
+    draws_labels : bool, default=False
+        Whether its seed chooses subsets or orders of the labels. One draw then serves all folds,
+        so a study tests it only under ``repeats``.
     version : str, default="1"
         Change it when the results change, so that studies do not reuse their folds.
     """
@@ -81,6 +84,7 @@ class Method(MultiLabelClassifier):
     keeps_top_label: ClassVar[bool] = False
     tunes_threshold: ClassVar[bool] = False
     needs_whole_sets: ClassVar[bool] = True
+    draws_labels: ClassVar[bool] = False
     version: ClassVar[str] = "1"
 
     learner: LearnerLike = SMO
@@ -221,6 +225,12 @@ class Method(MultiLabelClassifier):
     def save(self, path: PathLike) -> None:
         """Write a model file for ``load_model``."""
         whole_model(self).save(path)
+
+    def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
+        """In a notebook, a fitted method shows its model, in place of scikit-learn's diagram."""
+        if "_model" not in vars(self):
+            return super()._repr_mimebundle_(**options)
+        return {"text/plain": repr(self), "text/html": self.model_._repr_html_()}
 
     def __getstate__(self) -> dict[str, object]:
         return super().__getstate__() | ({"_model": self.model_} if "_model" in vars(self) else {})

@@ -36,6 +36,7 @@ class EnsembleClassifierChains(Method):
     """
 
     short_name = "ECC"
+    draws_labels = True
     settings = (MEMBERS, MAX_SAMPLES)
     combiner = Chains()
     tunes_threshold = True

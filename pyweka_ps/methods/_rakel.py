@@ -42,6 +42,7 @@ class RAkEL(Method):
     """
 
     short_name = "RAkEL"
+    draws_labels = True
     settings = (
         Count("k", least=1, optional=True, help="Labels in each subset; by default 3 or more."),
         MEMBERS,

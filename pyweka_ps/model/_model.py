@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from .._errors import naming
+from .._errors import listed, naming
 from .._files import PathLike, atomic_write, note_input
+from .._notebook import html_table
 from .._settings import thread_count
 from .._table import Array, Table
 from .._threads import in_threads
@@ -195,6 +196,17 @@ class Model:
         data, apart = state if isinstance(state, tuple) else (state, [])
         # A pickle can run anything already, so an allow-list would only be in the way.
         vars(self).update(vars(self._of(read_model(io.BytesIO(data), ["*"], apart))))
+
+    def _repr_html_(self) -> str:
+        settings = (f"{name}={value}" for name, value in self.recipe.settings.items())
+        rows = {
+            "Settings": ", ".join(settings),
+            "Filters": "; ".join(each.command for each in self.filters),
+            "Features": len(self.columns.features),
+            "Labels": listed(self.label_names, 10, quote=""),
+            "Members": len(self.members),
+        }
+        return html_table(self.recipe.estimator, [row for row in rows.items() if row[1]])
 
     def __repr__(self) -> str:
         sizes = f"{len(self.columns.features)} features, {len(self.columns.labels)} labels"

@@ -1,4 +1,4 @@
-"""A cell is one method on one fold of one data set: what identifies it, and running it."""
+"""A cell is one method and seed on one fold of a data set: what identifies it, and running it."""
 
 import hashlib
 import json
@@ -13,7 +13,7 @@ from sklearn.base import clone
 
 from .._version import __version__
 from ..data import Dataset
-from ..evaluation import TITLES, Folds, Outcome, SharingTunedCV
+from ..evaluation import TITLES, Folds, Outcome, SharingTunedCV, after_filters, filters_apart
 from ..methods import Method
 from ..model import Estimator
 from ._fingerprint import Fingerprint, Json
@@ -41,6 +41,7 @@ class Cell:
     dataset: str
     method: str
     fold: int
+    repeat: int
     method_spec: MethodSpec
     identity: dict[str, Json]  # What the study asks for.
     basis: Basis
@@ -51,7 +52,8 @@ class Cell:
 
     @property
     def title(self) -> str:
-        return f"{self.method} on {self.dataset}, fold {self.fold}"
+        repeat = f", repeat {self.repeat}" if self.method_spec.repeats > 1 else ""
+        return f"{self.method} on {self.dataset}, fold {self.fold}{repeat}"
 
 
 def cells_of(study: Study) -> list[Cell]:
@@ -61,24 +63,31 @@ def cells_of(study: Study) -> list[Cell]:
         names = digest(
             *([*each.feature_names, *each.label_names] for each in (data.train, data.test))
         )
-        method_specs = {method: study.method_specs[name, method] for method in study.methods}
-        asked = {method: asked_for(each, data) for method, each in method_specs.items()}
+        runs = [
+            (method, repeat, spec, *asked_for(spec, data))
+            for method in study.methods
+            for repeat, spec in enumerate(_repeats(study.method_specs[name, method]), start=1)
+        ]
         for fold, split in enumerate(data.splits, start=1):
             rows: dict[str, Json] = {**content}
             rows["split_sha256"] = digest(*(part.astype("<i8") for part in split))
-            if fold > 1 and name in study.repeated:
-                rows["repeat"] = fold
-                method_specs = {m: with_next_seeds(each) for m, each in method_specs.items()}
-                asked = {method: asked_for(each, data) for method, each in method_specs.items()}
-            for method, (identity, found) in asked.items():
+            for method, repeat, spec, identity, found in runs:
                 basis = Basis(
                     defaults=found.defaults,
                     versions=found.versions,
                     sources=found.sources,
                     names=names,
                 )
-                cells.append(Cell(name, method, fold, method_specs[method], identity | rows, basis))
+                whole = identity | rows | ({"repeat": repeat} if repeat > 1 else {})
+                cells.append(Cell(name, method, fold, repeat, spec, whole, basis))
     return cells
+
+
+def _repeats(method_spec: MethodSpec) -> list[MethodSpec]:
+    specs = [method_spec]
+    while len(specs) < method_spec.repeats:
+        specs.append(with_next_seeds(specs[-1]))
+    return specs
 
 
 def asked_for(method_spec: MethodSpec, data: Folds) -> tuple[dict[str, Json], Fingerprint]:
@@ -93,6 +102,8 @@ def asked_for(method_spec: MethodSpec, data: Folds) -> tuple[dict[str, Json], Fi
         data.train.weights is not None,
         "date" in kinds,
     )
+    if method_spec.filters:
+        identity["filters"] = fingerprint.of(method_spec.filters)
     if method_spec.grid:
         groups = data.groups is not None and digest(data.groups.astype("<i8"))
         folds = [data.protocol.stratify, groups]
@@ -166,15 +177,16 @@ def _outcome(cell: Cell, folds: Folds, n_jobs: int) -> Outcome:
     estimator = _on_threads(method_spec.method, n_jobs)
     if method_spec.tuning is not None:
         assert isinstance(estimator, Method)
-        data_key = digest(
-            cell.identity["data_sha256"], cell.identity["split_sha256"], cell.basis["names"]
-        )
+        rows = (cell.identity.get(key) for key in ("data_sha256", "split_sha256", "filters"))
+        data_key = digest(*rows, cell.basis["names"])
         estimator = SharingTunedCV(estimator, data_key, method_spec.tuning)
-    (outcome,) = folds.evaluate(estimator, only=cell.fold - 1)
+    (outcome,) = folds.evaluate(after_filters(method_spec.filters, estimator), only=cell.fold - 1)
     return outcome
 
 
 def _on_threads(estimator: Estimator, n_jobs: int) -> Estimator:
     """Others keep their own n_jobs: a forest's last bits depend on it."""
-    takes_jobs = isinstance(estimator, Method) and "n_jobs" in estimator.get_params()
-    return clone(estimator).set_params(n_jobs=n_jobs) if takes_jobs else estimator
+    filters, last = filters_apart(estimator)
+    if isinstance(last, Method) and "n_jobs" in last.get_params():
+        return after_filters(filters, clone(last).set_params(n_jobs=n_jobs))
+    return estimator

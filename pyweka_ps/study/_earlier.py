@@ -3,21 +3,28 @@
 import csv
 import io
 import os
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
 from .._errors import warn
 from .._files import atomic_write, check_output
+from ..evaluation import TITLES
 from ..io import csv_text
+from ._design import Design
 from ._formats import Report, render
-from ._spec import Study
+from ._measures import file_name_of
 
 SUMMARIES = ("results.csv", "report.md", "report.tex", "report.html")
 _MARK = ".study"  # The way from the folder to the file of the study that last ran into it.
-_BESIDE = ("tables/*.tex", "ranks-*.png", "ranks-*.pdf", "cooccurrence-*.png")
+_OF_A_MEASURE = ("ranks", "sweep-[0-9]*", "train-sizes")  # The pictures' names start so.
+_BESIDE = (
+    "tables/*.tex",
+    "cooccurrence-*.png",
+    *(f"{start}-*.{ending}" for start in _OF_A_MEASURE for ending in ("png", "pdf")),
+)
 
 
-def set_aside_another_study(study: Study, file: Path | None, folder: Path) -> None:
+def set_aside_another_study(study: Design, file: Path | None, folder: Path) -> None:
     """Its folds stay where they are, since each is named by all that made it."""
     mark = folder / _MARK
     source = os.fsencode(_way(folder.resolve(), file.resolve())) if file else b""
@@ -25,6 +32,16 @@ def set_aside_another_study(study: Study, file: Path | None, folder: Path) -> No
         _set_aside(folder)
     with atomic_write(mark) as stream:
         stream.write(source)
+
+
+def remove_pictures(folder: Path) -> None:
+    """Those of the last run, which would pass for this one's. Its columns name its measures."""
+    results = folder / "results.csv"
+    text = results.read_text("utf-8", "replace") if results.is_file() else ""
+    for measure in {*TITLES, *map(file_name_of, next(csv.reader(io.StringIO(text)), []))}:
+        for start, ending in product(_OF_A_MEASURE, ("png", "pdf")):
+            for path in folder.glob(f"{start}-{measure}.{ending}"):
+                path.unlink()
 
 
 def _way(folder: Path, file: Path) -> str:
@@ -46,7 +63,7 @@ def _set_aside(folder: Path) -> None:
     warn(f"{folder} held results that this study would replace. They are now in {aside}.")
 
 
-def _is_another(study: Study, folder: Path) -> bool:
+def _is_another(study: Design, folder: Path) -> bool:
     """Whether the reports have another title, or results that this study will not have."""
     results, report = (
         (folder / name).read_text("utf-8", "replace") if (folder / name).is_file() else ""
@@ -55,7 +72,7 @@ def _is_another(study: Study, folder: Path) -> bool:
     if not (results or report):
         return any((folder / name).exists() for name in SUMMARIES)
     heading = render(Report(study.title, "", [], []), "md").partition("\n")[0]
-    ours = csv_text([("dataset", "method"), *study.method_specs])
+    ours = csv_text([("dataset", "method"), *study.seeds])
     return report.partition("\n")[0] not in ("", heading) or not _pairs(results) <= _pairs(ours)
 
 

@@ -61,7 +61,7 @@ def _templates(form: str) -> Environment:
     templates = Environment(
         **(_LATEX_MARKS if form == "tex" else {}),
         loader=PackageLoader(__package__),
-        autoescape=form == "html",
+        autoescape=form.endswith("html"),
         finalize=escapes.get(form),
         trim_blocks=True,
         keep_trailing_newline=True,
@@ -71,7 +71,7 @@ def _templates(form: str) -> Environment:
 
 
 def render(report: Report, form: str) -> str:
-    """``form`` is md, tex or html."""
+    """``form`` is md, tex, html, or notebook.html for the page's body alone."""
     template = _templates(form).get_template(f"report.{form}.jinja")
     text = template.render(vars(report))
     if form != "tex" or text.isascii():

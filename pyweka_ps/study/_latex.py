@@ -2,7 +2,7 @@
 
 import re
 
-from ._tables import BETTER, BINARY, WORSE
+from ._tables import BETTER, BINARY, ONE_SEED, WORSE
 
 _GREEK = {  # Omicron has no command.
     chr(ord("\N{GREEK SMALL LETTER ALPHA}") + place): name
@@ -20,7 +20,7 @@ _SIGNS = {
     **{"±": "pm", "≥": "geq", "≤": "leq", "≠": "neq", "≈": "approx", "∞": "infty", "∈": "in"},
     **{"→": "rightarrow", "←": "leftarrow", "↑": "uparrow", "↓": "downarrow", "√": "surd"},
     **{"\N{MULTIPLICATION SIGN}": "times", "\N{SCRIPT SMALL L}": "ell", "\N{MICRO SIGN}": "mu"},
-    **{BINARY: "dagger", BETTER: "nearrow", WORSE: "searrow"},
+    **{BINARY: "dagger", ONE_SEED: "ddagger", BETTER: "nearrow", WORSE: "searrow"},
 }
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}

@@ -1,7 +1,7 @@
 """What a study's table for a method asks for."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
@@ -12,18 +12,21 @@ from ..evaluation import (
     Candidate,
     Grid,
     TunedCV,
+    after_filters,
     build_estimator,
+    changed_parameters,
     check_tuning,
     depths_of,
+    filters_apart,
     spelled,
     tuned_settings,
     with_learner_built,
 )
 from ..learning import is_python_learner
 from ..meka import MekaClassifier
-from ..methods import BY_SHORT_NAME, Method, check_settings, make_method
+from ..methods import BY_SHORT_NAME, Method, WekaFilter, check_settings, make_method
 from ..model import Estimator
-from ._schema import MethodKeys, check_names, checked
+from ._schema import FilterKeys, MethodKeys, StudyKeys, check_names, checked
 
 _TUNING_KEYS = ("max_k", "time_budget")
 _INNER_FOLDS = 3
@@ -35,6 +38,9 @@ class MethodSpec:
     method: Estimator  # An estimator; under a grid, the first candidate.
     tuning: dict[str, Any] | None = None  # TunedCV's keyword arguments.
     grid: Grid | None = None
+    filters: Sequence[WekaFilter] = ()  # Under a grid, each candidate has its own.
+    repeats: int = 1
+    given: Mapping[str, object] = field(default_factory=dict)  # Every setting, as a cell holds it.
 
     @property
     def tunable(self) -> list[str]:
@@ -42,9 +48,7 @@ class MethodSpec:
         return list(dict.fromkeys([*own, *(self.grid.candidates[0].params if self.grid else ())]))
 
 
-def method_specs_of(
-    name: str, table: object, datasets: list[str], seed: int
-) -> dict[str, MethodSpec]:
+def method_specs_of(name: str, table: object, study: StudyKeys) -> dict[str, MethodSpec]:
     """By data set."""
     table = {"estimator": table} if hasattr(table, "fit") else table
     overrides = table.get("on", {}) if isinstance(table, Mapping) else None
@@ -54,12 +58,46 @@ def method_specs_of(
         and all(isinstance(each, Mapping) for each in overrides.values())
     ):
         raise InputError("a method, and each data set under its 'on', must be a table of settings.")
-    check_names("'on'", overrides, datasets)
-    shared = {key: value for key, value in table.items() if key != "on"}
-    return {
-        data: _method_spec(name, checked(MethodKeys, shared | dict(overrides.get(data, {}))), seed)
-        for data in datasets
-    }
+    check_names("'on'", overrides, study.datasets)
+    shared = study.model_dump(include={"repeats"}, exclude_unset=True)
+    shared |= {} if study.filter is None else {"filter": study.filter}
+    shared |= {key: value for key, value in table.items() if key != "on"}
+    found = {}
+    for data in study.datasets:
+        given = shared | dict(overrides.get(data, {}))
+        if misplaced := sorted(given.keys() & {"sweep", "train_sizes"}):
+            place = "the method's table" if misplaced[0] == "sweep" else "the top of the study"
+            raise InputError(f"{misplaced[0]} cannot stand here. Move it to {place}.")
+        keys = checked(MethodKeys, given)
+        filters = [] if keys.grid else _filters(keys.filter)
+        spec = _method_spec(name, keys, study.seed)
+        found[data] = replace(spec, filters=filters, repeats=keys.repeats, given=_spelled(given))
+    return found
+
+
+def _spelled(given: Mapping[str, Any]) -> dict[str, object]:
+    """An estimator that was given as an object has its settings in its parameters."""
+    flat = {key: value for key, value in given.items() if key not in ("params", "method")}
+    if hasattr(estimator := flat.get("estimator"), "fit") and not isinstance(estimator, type):
+        own = {k: v for k, v in changed_parameters(estimator).items() if k != "estimator"}
+        is_wrapper = "estimator" in changed_parameters(estimator)
+        flat |= {"estimator": estimator if is_wrapper else type(estimator).__name__}
+        flat = own | flat
+    elif callable(estimator):
+        flat["estimator"] = getattr(estimator, "__name__", estimator)
+    return {key: spelled(value) for key, value in (flat | given.get("params", {})).items()}
+
+
+def _filters(given: object) -> list[WekaFilter]:
+    """One or a list: each a command line, a table of WekaFilter's parameters, or one itself."""
+    filters = []
+    for each in given if isinstance(given, list | tuple) else [given]:
+        if isinstance(each, Mapping):
+            each = WekaFilter(**dict(checked(FilterKeys, each)))
+        if each is not None and str(each).lower() != "none":
+            filters.append(each if isinstance(each, WekaFilter) else WekaFilter(each))
+            _ = filters[-1].version  # Asking checks the command.
+    return filters
 
 
 def _method_spec(name: str, keys: MethodKeys, seed: int) -> MethodSpec:
@@ -75,7 +113,7 @@ def _method_spec(name: str, keys: MethodKeys, seed: int) -> MethodSpec:
     settings |= keys.params
     if keys.grid:
         grid = _grid(name, keys, settings, seed)
-        return MethodSpec(grid.candidates[0].estimator, grid=grid)
+        return MethodSpec(filters_apart(grid.candidates[0].estimator)[1], grid=grid)
     method = _estimator(name, keys, settings, seed)
     if type(method) is TunedCV and not keys.tune:
         check_tuning(method)
@@ -110,7 +148,9 @@ def _grid(name: str, keys: MethodKeys, settings: dict[str, object], seed: int) -
             key: point.pop(key) for key in ("method", "estimator", "meka") if key in point
         }
         own = keys.model_copy(update=kinds)
-        candidates.append(Candidate(shown, _estimator(name, own, settings | point, seed)))
+        filters = _filters(point.pop("filter", keys.filter))
+        estimator = _estimator(name, own, settings | point, seed)
+        candidates.append(Candidate(shown, after_filters(filters, estimator)))
     return Grid(candidates, measure, keys.inner_cv or _INNER_FOLDS, seed)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from .._table import Array
 from ..data import Answers, in_label_order
 from ..evaluation import Folds, compared, depths_of, measures_of
 
@@ -26,12 +27,18 @@ def predictions_file(folds: Folds, fold: int, answers: Answers) -> bytes:
     return stream.getvalue()
 
 
-def measured(file: Path, measures: Collection[str]) -> dict[str, float] | None:
-    """Those of the measures that the predictions have, or None if the file is lost or damaged."""
+def stored_answers(file: Path) -> tuple[Array, Array, Array] | None:
+    """The true labels, the predicted ones and the scores; None if the file is lost or damaged."""
     try:
         with file.open("rb") as stream, np.load(stream) as arrays:
-            cells = compared(arrays["true"], arrays["predicted"], arrays["scores"])
+            return arrays["true"], arrays["predicted"], arrays["scores"]
     except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):
         return None
-    found = measures_of(cells, list(depths_of(measures).values()))
+
+
+def measured(file: Path, measures: Collection[str]) -> dict[str, float] | None:
+    """Those of the measures that the predictions have, or None if the file is lost or damaged."""
+    if (answers := stored_answers(file)) is None:
+        return None
+    found = measures_of(compared(*answers), list(depths_of(measures).values()))
     return {name: found[name] for name in measures if name in found}

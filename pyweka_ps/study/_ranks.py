@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..evaluation import LOSSES, Ranking, friedman_test, title_of
+from ..evaluation import Ranking, friedman_test
 from ._tables import BINARY, LEVEL, WORSE, Entry, Summary, TextTable, entries
 
 FEWEST = 3  # Data sets, and methods.
 
 
 class Ranked(NamedTuple):
+    title: str  # The measure's.
     methods: list[str]  # Those with a value on every fold that did not overrun.
     ranking: Ranking
     binary: list[str]  # Those of them whose scores for this measure were only 0 and 1.
@@ -18,40 +19,35 @@ class Ranked(NamedTuple):
 
 def rankings(summary: Summary) -> dict[str, Ranked]:
     """By measure."""
-    study, found = summary.study, {}
-    for measure in study.measures:
+    design, found = summary.design, {}
+    for measure in design.measures:
         methods = [
             m
-            for m in study.methods
+            for m in design.methods
             if all(
                 summary.is_complete(d, m, measure) or summary.has_overrun(d, m)
-                for d in study.datasets
+                for d in design.names
             )
         ]
-        has_values = any(
-            summary.is_complete(d, m, measure) for d in study.datasets for m in methods
-        )
-        if has_values and min(len(methods), len(study.datasets)) >= FEWEST:
-            means = np.array(
-                [[summary.mean(d, m, measure) for m in methods] for d in study.datasets]
-            )
-            losses = means if measure in LOSSES else -means
+        has_values = any(summary.is_complete(d, m, measure) for d in design.names for m in methods)
+        if has_values and min(len(methods), len(design.names)) >= FEWEST:
+            means = np.array([[summary.mean(d, m, measure) for m in methods] for d in design.names])
+            losses = means if design.measures[measure].is_loss else -means
             losses = np.nan_to_num(losses, nan=np.finfo(float).max)
             ranking = friedman_test(losses, lower_is_better=True, level=LEVEL)
             binary = [
                 m
                 for m in methods
-                if any(summary.ranks_by_binary_scores(d, m, measure) for d in study.datasets)
+                if any(summary.ranks_by_binary_scores(d, m, measure) for d in design.names)
             ]
-            found[measure] = Ranked(methods, ranking, binary)
+            found[measure] = Ranked(design.measures[measure].title, methods, ranking, binary)
     return found
 
 
 def rank_tables(summary: Summary, ranked: dict[str, Ranked]) -> list[TextTable]:
     if not ranked:
         return []
-    first = next(iter(ranked))
-    return [_ranks(summary, ranked), _tests(ranked), _pairs(title_of(first), ranked[first])]
+    return [_ranks(summary, ranked), _tests(ranked), _pairs(next(iter(ranked.values())))]
 
 
 def _ranks(summary: Summary, ranked: dict[str, Ranked]) -> TextTable:
@@ -59,13 +55,13 @@ def _ranks(summary: Summary, ranked: dict[str, Ranked]) -> TextTable:
         f"1 is the best. {WORSE} is behind the best by Nemenyi's test, where the Friedman test "
         f"finds a difference, both at {LEVEL}. A method that lacks a fold's value has no rank."
     )
-    if summary.unfinished:
+    if summary.overran:
         note += " But where it is unfinished, it is last."
-    methods = summary.study.methods
+    methods = summary.design.methods
     rows = [
         [Entry(method), *(_rank(method, each) for each in ranked.values())] for method in methods
     ]
-    header = ["Method", *(title_of(measure) for measure in ranked)]
+    header = ["Method", *(each.title for each in ranked.values())]
     return TextTable("ranks", "Average ranks", note + binary_note(*ranked.values()), header, rows)
 
 
@@ -82,11 +78,11 @@ def _rank(method: str, ranked: Ranked) -> Entry:
 def _tests(ranked: dict[str, Ranked]) -> TextTable:
     rows = [
         entries(
-            *(title_of(measure) + f" {BINARY}" * bool(binary), len(methods)),
+            *(title + f" {BINARY}" * bool(binary), len(methods)),
             *(f"{found.chi_square:.2f}", f"{found.f:.2f}".replace("inf", "∞"), p_text(found.p)),
             f"{found.critical_difference:.2f}",
         )
-        for measure, (methods, found, binary) in ranked.items()
+        for title, methods, found, binary in ranked.values()
     ]
     note = (
         "p is that of Iman and Davenport's F. Two methods differ if their average ranks are "
@@ -98,7 +94,7 @@ def _tests(ranked: dict[str, Ranked]) -> TextTable:
     )
 
 
-def _pairs(title: str, ranked: Ranked) -> TextTable:
+def _pairs(ranked: Ranked) -> TextTable:
     names = [method + f" {BINARY}" * (method in ranked.binary) for method in ranked.methods]
     rows = [
         entries(
@@ -108,7 +104,9 @@ def _pairs(title: str, ranked: Ranked) -> TextTable:
         for row, name in enumerate(names)
     ]
     note = "The p-value of each pair." + binary_note(ranked)
-    return TextTable("nemenyi", f"{title}, by Nemenyi's test", note, ["Method", *names], rows)
+    return TextTable(
+        "nemenyi", f"{ranked.title}, by Nemenyi's test", note, ["Method", *names], rows
+    )
 
 
 def p_text(value: float) -> str:

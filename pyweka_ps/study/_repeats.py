@@ -1,4 +1,4 @@
-"""A method with other seeds, for the repeats of a fixed split."""
+"""A method with other seeds, for its repeats."""
 
 import re
 from dataclasses import replace
@@ -23,7 +23,17 @@ def with_next_seeds(method_spec: MethodSpec) -> MethodSpec:
     if grid:
         candidates = [c._replace(estimator=_reseeded(c.estimator)) for c in grid.candidates]
         grid = replace(grid, candidates=candidates, seed=_next(grid.seed))
-    return MethodSpec(_reseeded(method_spec.method), tuning, grid)
+    return replace(method_spec, method=_reseeded(method_spec.method), tuning=tuning, grid=grid)
+
+
+def draws_labels(method_spec: MethodSpec) -> bool:
+    """Whether its seed chooses subsets or orders of the labels, the same in every fold."""
+    candidates = [c.estimator for c in method_spec.grid.candidates] if method_spec.grid else []
+    return any(
+        getattr(part, "draws_labels", False) or str(getattr(part, "order", "")) == "random"
+        for estimator in candidates or [method_spec.method]
+        for part in parts_of(estimator)
+    )
 
 
 def _next(seed: int) -> int:

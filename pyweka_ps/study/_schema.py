@@ -30,6 +30,13 @@ CopiesRule = Annotated[Literal["together", "apart"] | None, _wanted("'together' 
 Rows = Annotated[
     str | Path | InstanceOf[Dataset] | None, _wanted("a file's name, or in Python a Dataset")
 ]
+Repeats = Annotated[int, _wanted("a count from 1 to 1000", ge=1, le=1000)]
+Shares = Annotated[
+    list[Annotated[float, Field(gt=0, le=1)]] | None,
+    _wanted("a list of shares of the training rows, such as [0.25, 1.0]", min_length=1),
+]
+_Lists = dict[str, Annotated[list[object], Field(min_length=1)]]
+_LISTS = "each parameter a list of values, such as { p = [1, 2] }"
 
 
 class _Keys(BaseModel):
@@ -41,7 +48,9 @@ class StudyKeys(_Keys):
     seed: Annotated[int, _wanted("a value of type int, from 0 to 2**32 - 1", ge=0, lt=2**32)] = 0
     cv: Rounds = None
     split: Annotated[float | None, _wanted("a share, such as 0.5")] = None
-    repeats: Annotated[int, _wanted("a count from 1 to 1000", ge=1, le=1000)] = 1
+    repeats: Repeats = 1
+    train_sizes: Shares = None
+    filter: object = None
     time_limit: Annotated[
         float | None, _wanted("a number of seconds, such as 600, up to 4,000,000", gt=0, le=4e6)
     ] = None
@@ -49,13 +58,16 @@ class StudyKeys(_Keys):
     group: Text = None
     copies: CopiesRule = None
     measures: Annotated[
-        list[str] | None, _wanted('a list such as ["accuracy", "auc_macro"]', min_length=1)
+        list[object] | None, _wanted('a list such as ["accuracy", "auc_macro"]', min_length=1)
     ] = None
     baselines: Names = None
     t_test: Annotated[Literal["corrected", "plain"], _wanted("'corrected' or 'plain'")] = (
         "corrected"
     )
     published: Annotated[str | Path | None, _wanted("a file's name")] = None
+    meka_results: Annotated[
+        str | Path | list[str | Path] | None, _wanted("a file's name, or a list of them")
+    ] = None
     datasets: Table = Field({})
     methods: Table = Field({})
 
@@ -65,6 +77,7 @@ class DataKeys(_Keys):
     test: Rows = None
     group: object = None
     copies: CopiesRule = None
+    train_sizes: Shares = None
     cooccurrence_plot: Flag = False
     # How to read a file.
     labels: Annotated[
@@ -98,12 +111,29 @@ class MethodKeys(_Keys):
     meka: Annotated[str | None, _wanted('a MEKA command line, such as "BCC"')] = None
     params: Table = Field({})
     tune: Flag = False
-    grid: Annotated[
-        dict[str, Annotated[list[object], Field(min_length=1)]] | None,
-        _wanted("each parameter a list of values, such as { p = [1, 2] }", min_length=1),
-    ] = None
+    grid: Annotated[_Lists | None, _wanted(_LISTS, min_length=1)] = None
     tune_for: Text = None
     inner_cv: Rounds = None
+    repeats: Repeats = 1
+    filter: object = None
+
+
+class SweepKeys(_Keys):
+    sweep: Annotated[_Lists, _wanted(_LISTS, min_length=1)]
+
+
+class FilterKeys(_Keys):
+    filter: object = None
+    by: Text = None
+    combine: Annotated[str, _wanted("'max', 'mean' or 'min'")] = "max"
+
+
+class MeasureKeys(_Keys):
+    function: object = None
+    name: Text = None
+    of: Annotated[Literal["labels", "scores"] | None, _wanted("'labels' or 'scores'")] = None
+    lower_is_better: Annotated[bool | None, _wanted("true or false")] = None
+    params: Table = Field({})
 
 
 K = TypeVar("K", bound=_Keys)
@@ -122,12 +152,17 @@ def checked(kind: type[K], table: object) -> K:
 
 def _as_toml(key: str, value: object) -> object:
     """Python has more kinds of number and of list."""
-    if key == "grid" and isinstance(value, Mapping):
-        lists = tuple, range, np.ndarray
-        return {
-            k: [_as_toml("", x) for x in v] if isinstance(v, lists) else v for k, v in value.items()
-        }
+    if key in ("grid", "sweep") and isinstance(value, Mapping):
+        return {name: _as_list(each) for name, each in value.items()}
+    if key == "train_sizes":
+        return _as_list(value)
     return value.item() if isinstance(value, np.generic) else value
+
+
+def _as_list(value: object) -> object:
+    if isinstance(value, list | tuple | range | np.ndarray):
+        return [_as_toml("", each) for each in value]
+    return value
 
 
 def check_names(what: str, names: Iterable[object], known: Iterable[str]) -> None:

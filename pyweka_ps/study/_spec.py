@@ -2,7 +2,9 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,97 +18,147 @@ from .._table import Array
 from ..data import (
     Dataset,
     group_numbers,
+    labels_of,
     open_grouped,
     open_source,
     with_columns,
     with_test_set,
     without_group,
 )
-from ..evaluation import TITLES, USUAL_MEASURES, Folds, Protocol, depths_of, sentences_of
+from ..evaluation import TITLES, USUAL_MEASURES, Folds, Protocol, depths_of, sentences_of, spelled
 from ..io import read_text
 from ..methods import Method
+from ._design import Design, Seeds, Splits
+from ._measures import read_measures
 from ._method_specs import MethodSpec, method_specs_of
+from ._repeats import draws_labels
 from ._schema import DataKeys, StudyKeys, check_names, checked, parse_toml
+from ._sweeps import points_of, with_train_size
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
-    title: str
-    protocol: str
-    datasets: dict[str, Folds]
-    repeated: list[str]  # The data sets whose folds are one split, with several seeds.
+class Study(Design):
+    datasets: dict[str, Folds]  # Each training size has its own, and the largest has the name.
+    sizes: dict[str, dict[float, str]]  # For each data set, the name of each size, from the least.
     time_limit: float | None
-    methods: list[str]
     method_specs: dict[tuple[str, str], MethodSpec]  # By data set and method.
-    measures: list[str]  # Those that the report shows.
-    baselines: list[str]
-    corrected: bool
-    published: dict[tuple[str, str, str], float]  # By data set, method and measure.
+    sweeps: dict[str, dict[str, dict[str, object]]]  # By table and then by method, its values.
     cooccurrence_plots: list[str]  # The data sets that ask for one.
 
 
-def read_study(source: PathLike | Mapping[str, object]) -> Study:
-    """A file, or a mapping with a file's keys."""
+@contextmanager
+def study_keys(source: PathLike | Mapping[str, object]) -> Iterator[tuple[StudyKeys, str, Path]]:
+    """Of a file, or of a mapping with a file's keys; with its title by default, and its folder.
+
+    Meanwhile the modules in that folder can be imported.
+    """
     if isinstance(source, Mapping):
-        with naming("The study"):
-            return _study(checked(StudyKeys, source), "Study", Path())
-    path = Path(source)
-    with naming(path):
-        return _study(checked(StudyKeys, parse_toml(read_text(path))), path.stem, path.parent)
+        with naming("The study"), importing_from(Path()):
+            yield checked(StudyKeys, source), "Study", Path()
+    else:
+        with naming(path := Path(source)), importing_from(path.parent):
+            yield checked(StudyKeys, parse_toml(read_text(path))), path.stem, path.parent
 
 
-def _study(keys: StudyKeys, title: str, folder: Path) -> Study:
+def read_study(source: PathLike | Mapping[str, object]) -> Study:
+    with study_keys(source) as given:
+        return study_of(*given)
+
+
+def study_of(keys: StudyKeys, title: str, folder: Path) -> Study:
     if not (keys.datasets and keys.methods):
         raise InputError("a study needs a [datasets.NAME] and a [methods.NAME] table. Add them.")
     if keys.cv is not None and keys.split is not None:
         raise InputError("both cv and split are given. Keep one.")
-    methods = list(keys.methods)
+    by_method, sweeps = _methods(keys)
+    methods = list(by_method)
     check_names("baselines", keys.baselines or [], methods)
-    check_names("measures", keys.measures or [], TITLES | depths_of(keys.measures or []))
-    method_specs: dict[tuple[str, str], MethodSpec] = {}
-    with importing_from(folder):
-        for name, table in keys.methods.items():
-            with naming(f"[methods.{name}]"):
-                found = method_specs_of(name, table, list(keys.datasets), keys.seed)
-            method_specs |= {(data, name): method_spec for data, method_spec in found.items()}
-    datasets, drawn = {}, []
+    whole, datasets, sizes, drawn = {}, {}, {}, []
     for name, table in keys.datasets.items():
         with naming(f"[datasets.{name}]"):
             own = checked(DataKeys, {"data": table} if isinstance(table, Dataset) else table)
-            datasets[name] = _folds(name, own, keys, folder)
+            whole[name] = _folds(name, own, keys, folder)
+            *smaller, largest = sorted(set(own.train_sizes or keys.train_sizes or [1.0]))
+            sizes[name] = {share: f"{name} at {100 * share:g}%" for share in smaller}
+            if taken := set(sizes[name].values()) & keys.datasets.keys():
+                raise InputError(f"a training size is named {listed(taken)}. Rename that data set.")
+            sizes[name][largest] = name
+            for share, each in sizes[name].items():
+                datasets[each] = with_train_size(whole[name], share, keys.seed)
         if own.cooccurrence_plot:
             drawn.append(name)
+    method_specs = {
+        (each, method): specs[name]
+        for name in whole
+        for each in sizes[name].values()
+        for method, specs in by_method.items()
+    }
     for (data, name), method_spec in method_specs.items():
         with naming(f"[methods.{name}] on {data}"):
             _check_on(method_spec, datasets[data])
-    repeated = _repeated(datasets, keys.repeats)
-    for name in repeated:
-        datasets[name] = replace(datasets[name], splits=[*datasets[name].splits] * keys.repeats)
-    seeds = [f"Each fixed split is run with {keys.repeats} seeds."] if repeated else []
+    true = labels_of(next(iter(whole.values())).test).matrix().astype(float)
+    measures = read_measures(keys.measures or USUAL_MEASURES, true)
+    said = _protocol(keys, whole), *_seeds(by_method), *_shares(sizes), *_facts(whole)
     return Study(
         title=title if keys.title is None else keys.title,
-        protocol=" ".join([_protocol(keys, datasets), *seeds, *_facts(datasets)]),
-        datasets=datasets,
-        repeated=repeated,
-        time_limit=keys.time_limit,
+        protocol=" ".join(said),
+        names=list(whole),
+        splits={name: _splits(folds) for name, folds in datasets.items()},
         methods=methods,
-        method_specs=method_specs,
-        measures=list(dict.fromkeys(keys.measures or USUAL_MEASURES)),
+        seeds={key: Seeds(spec.repeats, draws_labels(spec)) for key, spec in method_specs.items()},
+        measures=measures,
         baselines=methods[:1] if keys.baselines is None else keys.baselines,
         corrected=keys.t_test == "corrected",
-        published=_published(folder / keys.published) if keys.published else {},
+        published=published_values(folder / keys.published) if keys.published else {},
+        datasets=datasets,
+        sizes=sizes,
+        time_limit=keys.time_limit,
+        method_specs=method_specs,
+        sweeps=sweeps,
         cooccurrence_plots=drawn,
     )
 
 
-def _repeated(datasets: Mapping[str, Folds], repeats: int) -> list[str]:
-    fixed = [name for name, folds in datasets.items() if len(folds.splits) == 1]
-    if repeats > 1 and not fixed:
-        raise InputError(
-            "repeats is for a data set with a test set, or for a split. To repeat "
-            f'cross-validation, give rounds, such as cv = "{repeats}x10".'
-        )
-    return fixed if repeats > 1 else []
+def _methods(
+    keys: StudyKeys,
+) -> tuple[dict[str, dict[str, MethodSpec]], dict[str, dict[str, dict[str, object]]]]:
+    """Each method by its name and its data set, and the sweeps that some of them come from."""
+    methods, sweeps = {}, {}
+    for name, table in keys.methods.items():
+        with naming(f"[methods.{name}]"):
+            points = points_of(name, table)
+            for title, point in points.items():
+                if title in methods:
+                    raise InputError(f"a sweep has a method '{title}' too. Rename one table.")
+                specs = method_specs_of(name, point.table, keys)
+                swept = {key: spelled(value) for key, value in point.values.items()}
+                methods[title] = {
+                    d: replace(s, given={**s.given, **swept}) for d, s in specs.items()
+                }
+        if name not in points:
+            sweeps[name] = {title: point.values for title, point in points.items()}
+    return methods, sweeps
+
+
+def _splits(folds: Folds) -> Splits:
+    n_train, n_test = (sum(len(split[side]) for split in folds.splits) for side in (0, 1))
+    return Splits(len(folds.splits), n_test / n_train)
+
+
+def _seeds(methods: Mapping[str, Mapping[str, MethodSpec]]) -> list[str]:
+    by_count = defaultdict(list)
+    for name, specs in methods.items():
+        for count in dict.fromkeys(spec.repeats for spec in specs.values() if spec.repeats > 1):
+            by_count[count].append(name)
+    return [
+        f"{'Each method' if names == [*methods] else ', '.join(names)}: run with {count} seeds."
+        for count, names in by_count.items()
+    ]
+
+
+def _shares(sizes: Mapping[str, Mapping[float, str]]) -> list[str]:
+    largest = {name: max(own) for name, own in sizes.items() if max(own) < 1}
+    return [f"{name}: at most {100 * s:g}% of the training rows." for name, s in largest.items()]
 
 
 def _check_on(method_spec: MethodSpec, folds: Folds) -> None:
@@ -176,7 +228,7 @@ def _given_groups(values: object, n_rows: int) -> Array:
     return group_numbers(list(values))
 
 
-def _published(path: Path) -> dict[tuple[str, str, str], float]:
+def published_values(path: Path) -> dict[tuple[str, str, str], float]:
     values = {}
     with naming(path):
         if not path.is_file():

@@ -5,8 +5,9 @@ time limit has only a file that ends in .unfinished.
 """
 
 import json
+import math
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -16,8 +17,9 @@ from .._files import atomic_write, write_text
 from ..bridge import heap_megabytes
 from ..evaluation import USUAL_MEASURES
 from ._cells import Cell, Record, digest
+from ._measures import Measure
 from ._migrations import upgraded_cell
-from ._predictions import measured
+from ._predictions import measured, stored_answers
 
 FORMAT_VERSION = 3
 
@@ -50,26 +52,42 @@ class _Unfinished(BaseModel):
 
 
 class Store:
-    def __init__(self, out: Path) -> None:
+    def __init__(self, out: Path, measures: Mapping[str, Measure]) -> None:
+        """The user's own measures are never stored, since their code may change."""
+        self._ours = [name for name, each in measures.items() if each.function is None]
+        self._users = {name: each for name, each in measures.items() if each.function}
         self._folder = out / "cells"
-        if out.exists() and not out.is_dir():
-            raise InputError(f"{out} is a file. Name a folder for the results.")
         self._folder.mkdir(parents=True, exist_ok=True)
         self._files: dict[str, list[Path]] = defaultdict(list)
         for path in sorted(self._folder.glob("*.json")):
             self._files[path.stem.partition("-")[0]].append(path)
 
-    def get(self, cell: Cell, measures: Collection[str]) -> Record | None:
-        """The cell's result, if one was reached on the same basis and can give these measures."""
+    def get(self, cell: Cell) -> Record | None:
+        """The cell's result, if one was reached on the same basis and can give the measures."""
         for path in list(self._files[cell.key]):
             record = _read(path, cell)
             if record is None:
                 warn(f"{path} is damaged, so its fold runs again.")
                 self._files[cell.key].remove(path)
                 continue
-            if _holds_in(record["basis"], cell.basis) and (whole := _with(measures, record, path)):
+            ours = _holds_in(record["basis"], cell.basis) and _with(self._ours, record, path)
+            if ours and (whole := self._with_users_measures(ours, path)):
                 return whole
         return None
+
+    def _with_users_measures(self, record: Record, path: Path) -> Record | None:
+        if not self._users:
+            return record
+        if (answers := stored_answers(path.with_suffix(".npz"))) is None:
+            return None
+        metrics = dict(record["metrics"])
+        for name, measure in self._users.items():
+            try:
+                if math.isfinite(value := measure.of(*answers)):
+                    metrics[name] = value
+            except InputError as fault:
+                warn(f"A fold has no '{name}', since {fault}")
+        return record | {"metrics": metrics}
 
     def overrun(self, cell: Cell, time_limit: float | None) -> Record | None:
         """The record of a cell that has had this much time and heap, and did not finish."""
@@ -83,7 +101,7 @@ class Store:
             return None
         return stored.model_dump(include={"unfinished_after", "out_of_memory"})
 
-    def put(self, cell: Cell, record: Record, measures: Collection[str]) -> Record:
+    def put(self, cell: Cell, record: Record) -> Record:
         """Returns the record as ``get`` would. A result on another basis stays, beside this one."""
         if "unfinished_after" in record:
             unfinished = _Unfinished(**record, heap_megabytes=heap_megabytes())
@@ -96,11 +114,11 @@ class Store:
         rest = {key: value for key, value in record.items() if key != "predictions"}
         with atomic_write(path.with_suffix(".npz")) as stream:
             stream.write(record["predictions"])
-        whole = _with(measures, rest, path)
+        whole = _with(self._ours, rest, path)
         if whole is None:
             return {"error": f"{path.with_suffix('.npz')} cannot be read back."}
         write_text(path, json.dumps({"format_version": FORMAT_VERSION} | whole) + "\n")
-        return whole
+        return self._with_users_measures(whole, path) or whole
 
     def _unfinished(self, cell: Cell) -> Path:
         return self._folder / f"{cell.key}-{digest(cell.basis)[:8]}.unfinished"

@@ -1,18 +1,18 @@
-"""A report's tables, as plain text cells."""
+"""A report's tables of measures, as plain text cells."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..evaluation import LOSSES, is_of_scores, paired_t_test, title_of
-from ._cells import Cell
-from ._spec import Study
+from .._table import Array
+from ..evaluation import paired_t_test
+from ._design import Design
+from ._measures import file_name_of
 
-BETTER, WORSE, BINARY = "▲", "▼", "†"
+BETTER, WORSE, BINARY, ONE_SEED = "▲", "▼", "†", "‡"
 LEVEL = 0.05
 _HEADLINE_MEASURES = 3
 
@@ -39,23 +39,31 @@ def entries(*texts: object) -> list[Entry]:
 
 
 class Summary:
-    def __init__(self, study: Study, rows: list[Row], unfinished: dict[Cell, str]) -> None:
-        """``unfinished`` has the report's line for each such cell."""
-        self.study, self.rows, self.unfinished = study, rows, unfinished
-        self.headline = study.measures[:_HEADLINE_MEASURES]
-        self._folds: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    def __init__(
+        self, design: Design, rows: list[Row], overran: Collection[tuple[str, str]] = ()
+    ) -> None:
+        """The rows of a data set and a method come seed by seed, each with its folds in order.
+
+        ``overran`` are the data sets and methods with a fold that is unfinished.
+        """
+        self.design, self.overran = design, overran
+        self.headline = list(design.measures)[:_HEADLINE_MEASURES]
+        self.runs: dict[tuple[str, str], list[Row]] = defaultdict(list)
         for row in rows:
-            self._folds[row["dataset"], row["method"]].append(row)
+            self.runs[row["dataset"], row["method"]].append(row)
 
     def values(self, dataset: str, method: str, column: str) -> list[float]:
         """Of the folds that have one."""
-        return [row[column] for row in self._folds[dataset, method] if row[column] is not None]
+        return [row[column] for row in self.runs[dataset, method] if row.get(column) is not None]
+
+    def _n_runs(self, dataset: str, method: str) -> int:
+        return self.design.splits[dataset].n_folds * self.design.seeds[dataset, method].n_seeds
 
     def is_complete(self, dataset: str, method: str, column: str) -> bool:
-        return len(self.values(dataset, method, column)) == len(self.study.datasets[dataset].splits)
+        return len(self.values(dataset, method, column)) == self._n_runs(dataset, method)
 
     def has_overrun(self, dataset: str, method: str) -> bool:
-        return any((cell.dataset, cell.method) == (dataset, method) for cell in self.unfinished)
+        return (dataset, method) in self.overran
 
     def mean(self, dataset: str, method: str, measure: str) -> float:
         """NaN unless every fold has a value."""
@@ -66,84 +74,61 @@ class Summary:
 
     def ranks_by_binary_scores(self, dataset: str, method: str, measure: str) -> bool:
         flags = self.values(dataset, method, "binary_scores")
-        return is_of_scores(measure) and bool(flags) and all(flags)
+        return self.design.measures[measure].is_of_scores and bool(flags) and all(flags)
 
     def headline_tables(self) -> list[TextTable]:
-        baselines: list[str | None] = [*self.study.baselines] or [None]
+        baselines: list[str | None] = [*self.design.baselines] or [None]
         return [
-            self._data_sets(),
-            *(
-                self._measure(measure, baseline, f"{measure}-{number}" if number > 1 else measure)
-                for number, baseline in enumerate(baselines, start=1)
-                for measure in self.headline
-            ),
+            self.measure_table(file_name_of(m) + (f"-{number}" if number > 1 else ""), m, baseline)
+            for number, baseline in enumerate(baselines, start=1)
+            for m in self.headline
         ]
 
     def other_tables(self) -> list[TextTable]:
-        baseline = next(iter(self.study.baselines), None)
-        sizes = "Mean rows in all single-label problems, and classes in the largest."
+        baseline, others = next(iter(self.design.baselines), None), [*self.design.measures]
         return [
-            self._grid(
-                "build_seconds",
-                "Build time (s)",
-                "Mean seconds to train the final model, without the study's tuning. A search "
-                "inside an estimator is included." + self._published_note(),
-                lambda d, m: Entry(self._mean(d, m, "build_seconds", ".2f")),
-            ),
-            self._grid(
-                "parameters",
-                "Parameters",
-                "The most frequent ones, and the mean threshold.",
-                self._chosen,
-                column="build_seconds",
-            ),
-            self._grid("rows_made", "Rows made", sizes, self._size),
-            *(self._measure(m, baseline, m) for m in self.study.measures[_HEADLINE_MEASURES:]),
+            self.measure_table(file_name_of(m), m, baseline) for m in others[_HEADLINE_MEASURES:]
         ]
 
-    def _data_sets(self) -> TextTable:
-        rows = []
-        for name, data in self.study.datasets.items():
-            facts = data.train.statistics()
-            tested = "" if data.test is data.train else f" + {len(data.test.Y)}"
-            counts = f"{facts['rows']}{tested}", facts["features"], facts["labels"]
-            shares = f"{facts['cardinality']:.2f}", f"{facts['distinct_proportion']:.3f}"
-            rows.append(entries(name, *counts, *shares))
-        note = "LCard is labels per row; PDist is distinct label sets per row. Neither counts a "
-        header = ["Data set", "Rows", "Features", "Labels", "LCard", "PDist"]
-        return TextTable("datasets", "Data sets", note + "separate test set.", header, rows)
+    def time_table(self) -> TextTable:
+        return self.grid(
+            "build_seconds",
+            "Build time (s)",
+            "Mean seconds to train the final model, without the study's tuning. A search "
+            "inside an estimator is included." + self._published_note(),
+            lambda d, m: Entry(self.mean_text(d, m, "build_seconds", ".2f")),
+        )
 
-    def _grid(
-        self, name: str, title: str, note: str, entry: Callable[[str, str], Entry], column: str = ""
+    def grid(
+        self,
+        name: str,
+        title: str,
+        note: str,
+        entry: Callable[[str, str], Entry],
+        column: str = "",
+        datasets: Sequence[str] = (),
     ) -> TextTable:
         def cell(dataset: str, method: str) -> Entry:
             done = len(self.values(dataset, method, column or name))
             if not done:
                 missing = "unfinished" if self.has_overrun(dataset, method) else "failed"
-                return Entry("n/a" if self._folds[dataset, method] else missing)
-            total, found = len(self.study.datasets[dataset].splits), entry(dataset, method)
+                return Entry("n/a" if self.runs[dataset, method] else missing)
+            total, found = self._n_runs(dataset, method), entry(dataset, method)
             partly = "" if done == total else f" [{done} of {total} folds]"
             return found._replace(remark=found.remark + partly)
 
-        names = list(self.study.datasets)
-        rows = [[Entry(m), *(cell(each, m) for each in names)] for m in self.study.methods]
+        names = datasets or self.design.names
+        rows = [[Entry(m), *(cell(each, m) for each in names)] for m in self.design.methods]
         return TextTable(name, title, note, ["Method", *names], rows)
 
-    def _measure(self, measure: str, baseline: str | None, name: str) -> TextTable:
+    def measure_table(
+        self, name: str, measure: str, baseline: str | None, datasets: Sequence[str] = ()
+    ) -> TextTable:
+        design, datasets = self.design, datasets or self.design.names
         scale, form = (100, ".2f") if measure == "accuracy" else (1, ".3f")
-        title = title_of(measure) + (" (%)" if scale == 100 else "")
-        note = "Lower is better. " * (measure in LOSSES) + "The best is in bold."
-        repeated = self.study.repeated
-        if repeated:
-            note += " A fixed split has the mean ± standard deviation over seeds, and no t-test."
-        if any(len(d.splits) > 1 for n, d in self.study.datasets.items() if n not in repeated):
-            note += " Mean ± standard deviation over folds."
-            if baseline:
-                test = "corrected resampled" if self.study.corrected else "plain paired"
-                title += f", against {baseline}"
-                note += f" {BETTER} better, {WORSE} worse by the {test} t-test at {LEVEL}."
-        if any(self.ranks_by_binary_scores(*key, measure) for key in self.study.method_specs):
-            note += f" {BINARY} Its scores are only 0 and 1, so no test with it is marked."
+        title = design.measures[measure].title + (" (%)" if scale == 100 else "")
+        if baseline and any(design.splits[each].n_folds > 1 for each in datasets):
+            title += f", against {baseline}"
 
         def mean(dataset: str, method: str) -> str:
             return f"{np.mean(scale * np.array(self.values(dataset, method, measure))):{form}}"
@@ -154,73 +139,74 @@ class Summary:
             mark = self._mark(dataset, method, baseline, measure)
             remark = f"{spread} {mark}".rstrip()
             remark += self._published(dataset, method, measure, scale, form)
-            rivals = [m for m in self.study.methods if self.is_complete(dataset, m, measure)]
-            pick = min if measure in LOSSES else max
+            rivals = [m for m in design.methods if self.is_complete(dataset, m, measure)]
+            pick = min if design.measures[measure].is_loss else max
             best = pick((mean(dataset, each) for each in rivals), key=float, default="")
             own = mean(dataset, method)
             return Entry(own, remark, own == best and method in rivals and len(rivals) > 1)
 
-        return self._grid(name, title, note + self._published_note(measure), entry, measure)
+        note = self._note(measure, baseline, datasets) + self._published_note(measure)
+        return self.grid(name, title, note, entry, measure, datasets)
+
+    def _note(self, measure: str, baseline: str | None, datasets: Sequence[str]) -> str:
+        design = self.design
+        keys = [(dataset, method) for dataset in datasets for method in design.methods]
+        with_folds = [key for key in keys if design.splits[key[0]].n_folds > 1]
+        repeated = {key for key in keys if design.seeds[key].n_seeds > 1}
+        note = "Lower is better. " * design.measures[measure].is_loss + "The best is in bold."
+        if repeated - {*with_folds}:
+            note += " A fixed split has the mean ± standard deviation over seeds, and no t-test."
+        seeds = " and seeds" if repeated & {*with_folds} else ""
+        if with_folds:
+            note += f" Mean ± standard deviation over folds{seeds}."
+        if with_folds and baseline:
+            test = "corrected resampled" if design.corrected else "plain paired"
+            note += f" {BETTER} better, {WORSE} worse by the {test} t-test at {LEVEL}"
+            note += ", with the variance between seeds added." if seeds else "."
+        if baseline and any(self._hangs_on_one_seed(*key) for key in with_folds):
+            note += (
+                f" {ONE_SEED} One draw of label subsets or orders serves all its folds, so no test "
+                "with it is marked. Give it repeats."
+            )
+        if any(self.ranks_by_binary_scores(*key, measure) for key in keys):
+            note += f" {BINARY} Its scores are only 0 and 1, so no test with it is marked."
+        return note
+
+    def _hangs_on_one_seed(self, dataset: str, method: str) -> bool:
+        seeds = self.design.seeds[dataset, method]
+        return seeds.draws_labels and seeds.n_seeds == 1
 
     def _mark(self, dataset: str, method: str, baseline: str | None, measure: str) -> str:
         if self.ranks_by_binary_scores(dataset, method, measure):
             return BINARY
-        if baseline is None or self.ranks_by_binary_scores(dataset, baseline, measure):
+        n_folds, ratio = self.design.splits[dataset]
+        if baseline is None or n_folds == 1:
             return ""
-        ours, theirs = (self.values(dataset, name, measure) for name in (method, baseline))
-        splits = self.study.datasets[dataset].splits
-        if not len(ours) == len(theirs) == len(splits) > 1 or dataset in self.study.repeated:
+        if self._hangs_on_one_seed(dataset, method):
+            return ONE_SEED
+        if (
+            self._hangs_on_one_seed(dataset, baseline)
+            or self.ranks_by_binary_scores(dataset, baseline, measure)
+            or not all(self.is_complete(dataset, each, measure) for each in (method, baseline))
+        ):
             return ""
-        ratio = sum(len(test) for _, test in splits) / sum(len(train) for train, _ in splits)
-        t, p = paired_t_test(ours, theirs, ratio if self.study.corrected else 0)
+
+        def by_seed(name: str) -> Array:
+            return np.reshape(self.values(dataset, name, measure), (-1, n_folds))
+
+        t, p = paired_t_test(by_seed(method), by_seed(baseline), ratio * self.design.corrected)
         if p >= LEVEL:
             return ""
-        return BETTER if (t > 0) != (measure in LOSSES) else WORSE
+        return BETTER if (t > 0) != self.design.measures[measure].is_loss else WORSE
 
-    def _mean(self, dataset: str, method: str, column: str, form: str) -> str:
+    def mean_text(self, dataset: str, method: str, column: str, form: str) -> str:
         mean = np.mean(self.values(dataset, method, column))
         return f"{mean:{form}}" + self._published(dataset, method, column, 1, "g")
 
     def _published(self, dataset: str, method: str, measure: str, scale: int, form: str) -> str:
-        value = self.study.published.get((dataset, method, measure))
+        value = self.design.published.get((dataset, method, measure))
         return "" if value is None else f" ({value * scale:{form}})"
 
     def _published_note(self, measure: str = "build_seconds") -> str:
-        given = any(key[2] == measure for key in self.study.published)
+        given = any(key[2] == measure for key in self.design.published)
         return " Published values are in parentheses." if given else ""
-
-    def _size(self, dataset: str, method: str) -> Entry:
-        if not any(self.values(dataset, method, "rows_made")):  # CPS makes no such problems.
-            return Entry("n/a")
-        rows = self._mean(dataset, method, "rows_made", ",.0f")
-        return Entry(f"{rows} / {self._mean(dataset, method, 'classes', '.0f')}")
-
-    def _chosen(self, dataset: str, method: str) -> Entry:
-        named = self.study.method_specs[dataset, method].tunable
-
-        def spelled(row: Row) -> str:
-            values = {name: row[name] for name in named if row[name] is not None} | row["chosen"]
-            is_averaged = row["rows_made"] is not None
-            text = ", ".join(
-                f"{k}={v}" for k, v in values.items() if k != "threshold" or not is_averaged
-            )
-            return re.sub(r"strategy=([AB]), b=", r"\1", text)  # The paper writes A2.
-
-        folds = self._folds[dataset, method]
-        usual = Counter(map(spelled, folds)).most_common(1)[0][0]
-        wrapped = "a copy for each label" if any(row["wrapper"] for row in folds) else ""
-        return Entry(", ".join(filter(None, (usual, wrapped, _threshold(folds)))) or "none")
-
-
-def _threshold(folds: list[Row]) -> str:
-    """What decided the labels. Another library's estimator has only its own ``predict``."""
-    # Its parameter of that name, if a grid has chosen one, is listed with the others.
-    decided = (r for r in folds if r["rows_made"] is not None or "threshold" not in r["chosen"])
-    cuts = [row["threshold"] for row in decided if row["threshold"] is not None]
-    if not cuts:
-        return "its own rule" if all(row["rows_made"] is None for row in folds) else ""
-    if set(cuts) == {"own"}:  # A method of Mulan's.
-        return "its own rule"
-    if all(isinstance(cut, float) for cut in cuts):
-        return f"t={np.mean(cuts):.2f}"
-    return str(Counter(cuts).most_common(1)[0][0])

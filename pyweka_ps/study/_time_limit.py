@@ -145,7 +145,8 @@ def serve() -> None:
         _send(b"started", outgoing)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", PywekaWarning)
+            warnings.simplefilter("always", append=True)  # The study counts them.
             record = run_cell(cell, folds, n_jobs)
-        warned = list(dict.fromkeys(str(each.message) for each in caught))
+        warned = [str(each.message) for each in caught]
         _send(pickle.dumps((record, warned)), outgoing)
     threading.Event().wait()  # For ``listen`` to end the children first.

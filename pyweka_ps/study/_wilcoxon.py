@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from ..evaluation import LOSSES, title_of, wilcoxon_test
+from ..evaluation import wilcoxon_test
 from ._ranks import FEWEST, p_text
 from ._tables import BETTER, BINARY, LEVEL, WORSE, Entry, Summary, TextTable
 
 
 def wilcoxon_tables(summary: Summary) -> list[TextTable]:
-    study = summary.study
-    if len(study.datasets) < FEWEST or len(study.methods) < 2:
+    design = summary.design
+    if len(design.names) < FEWEST or len(design.methods) < 2:
         return []
     return [
         _table(summary, baseline, f"wilcoxon-{number}" if number > 1 else "wilcoxon")
-        for number, baseline in enumerate(study.baselines, start=1)
+        for number, baseline in enumerate(design.baselines, start=1)
     ]
 
 
 def _table(summary: Summary, baseline: str, name: str) -> TextTable:
-    measures = summary.study.measures
-    methods = [method for method in summary.study.methods if method != baseline]
+    measures = summary.design.measures
+    methods = [method for method in summary.design.methods if method != baseline]
     columns = [_column(summary, methods, baseline, measure) for measure in measures]
     rows = [[Entry(m), *(column.get(m, Entry("n/a")) for column in columns)] for m in methods]
     note = (
@@ -29,13 +29,13 @@ def _table(summary: Summary, baseline: str, name: str) -> TextTable:
     )
     if any(BINARY in entry.remark for row in rows for entry in row):
         note += f" {BINARY} The scores of one of the two are only 0 and 1."
-    header = ["Method", *map(title_of, measures)]
+    header = ["Method", *(each.title for each in measures.values())]
     return TextTable(name, f"Wilcoxon's test against {baseline}", note, header, rows)
 
 
 def _column(summary: Summary, methods: list[str], baseline: str, measure: str) -> dict[str, Entry]:
     """For the methods that share a data set with the baseline."""
-    datasets, sign = summary.study.datasets, -1 if measure in LOSSES else 1
+    datasets, sign = summary.design.names, -1 if summary.design.measures[measure].is_loss else 1
     base = np.array([summary.mean(d, baseline, measure) for d in datasets])
     gains = {m: sign * ([summary.mean(d, m, measure) for d in datasets] - base) for m in methods}
     gains = {method: each for method, each in gains.items() if not np.isnan(each).all()}

@@ -3,7 +3,7 @@ import pytest
 from helpers import data_file, real
 from servers import serving
 
-from pyweka_ps import PywekaError, load_dataset
+from pyweka_ps import Dataset, PywekaError, load_dataset
 from pyweka_ps.data import is_catalogue_set
 from pyweka_ps.data.loading._catalogue import NAMES
 
@@ -90,3 +90,20 @@ def test_each_set_is_known_by_its_content(name):
     data = real(name)
     assert is_catalogue_set(data)
     assert not is_catalogue_set(data.take(np.arange(len(data.Y)) // 2))
+
+
+@pytest.mark.parametrize(
+    ("name", "published"),
+    [("yeast", (0.303, 7.197, 53.412, 0.104)), ("enron", (0.064, 73.953, 913, 0.303))],
+)
+def test_the_imbalance_is_that_which_mldrs_authors_publish(name, published):
+    facts = real(name).statistics()
+    found = [facts[key] for key in ("density", "mean_ir", "max_ir", "scumble")]
+    assert found == pytest.approx(published, abs=0.001)
+
+
+def test_a_label_that_never_occurs_has_no_imbalance_ratio():
+    Y = np.array([[1, 1, 0], [1, 0, 0], [1, 0, 0], [1, 0, 0], [0, 0, 0]])
+    facts = Dataset("d", np.eye(5), Y).statistics()
+    assert (facts["mean_ir"], facts["max_ir"]) == (2.5, 4)
+    assert facts["scumble"] == pytest.approx((1 - 2 / 2.5) / 5)

@@ -61,7 +61,7 @@ def test_mekas_explorer(drive, tmp_path):
     assert "above 0.5 just for its own labels" in shown["cps"]
     assert "(max_depth=8, n_estimators=50, random_state=0)" in shown["estimator"]
     assert "Predicts:  through Python" in shown["estimator"]
-    assert ["digraph" in path.read_text() for path in tmp_path.glob("tree*.dot")] == [True] * 2
+    assert ["digraph" in path.read_text() for path in tmp_path.glob("tree*.dot")] == [True]
     assert output.endswith("drawn\nstopped\n")
 
 

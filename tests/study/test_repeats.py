@@ -1,4 +1,4 @@
-"""One split, with several seeds."""
+"""The same folds, with several seeds."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,8 @@ from meka_helpers import library
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.pipeline import make_pipeline
 
-from pyweka_ps import EnsemblePrunedSets, MekaClassifier, PywekaError
+from pyweka_ps import EnsemblePrunedSets, MekaClassifier
+from pyweka_ps.evaluation import paired_t_test
 from pyweka_ps.study import run_study
 from pyweka_ps.study._cells import cells_of
 from pyweka_ps.study._spec import read_study
@@ -84,9 +85,35 @@ def test_mekas_seed_moves_and_nothing_else(fixed, tmp_path):
     assert len(set(losses(run_study(study, tmp_path)))) == 2
 
 
-def test_cross_validation_is_not_repeated(fixed, tmp_path):
-    study = {"cv": 2, "repeats": 3, "datasets": {"sample": {}}, "methods": {"PS": {}}}
-    with pytest.raises(PywekaError, match='such as cv = "3x10"'):
-        run_study(study, tmp_path)
-    both = study | {"datasets": study["datasets"] | fixed["datasets"]}
-    assert [row["dataset"] for row in run_study(both, tmp_path).rows] == ["sample"] * 2 + ["d"] * 3
+def test_each_seed_is_run_on_every_fold(tmp_path):
+    methods = {"PS": {"repeats": 1}, "RAkEL": {"n_estimators": 2}}
+    study = {"cv": 2, "repeats": 3, "datasets": {"sample": {}}, "methods": methods}
+    rows = run_study(study, tmp_path).rows
+    runs = [(row["repeat"], row["fold"]) for row in rows]
+    assert runs == [(repeat, fold) for repeat in (1, 1, 2, 3) for fold in (1, 2)]
+    third = study | {"repeats": 1, "methods": {"RAkEL": {"n_estimators": 2, "random_state": 2}}}
+    assert losses(run_study(third, tmp_path / "third")) == [row["ranking_loss"] for row in rows[6:]]
+
+
+def test_a_lucky_draw_of_subsets_is_no_significant_win(tmp_path):
+    rakel = {"method": "rakel", "sampling": "random", "k": 2, "n_estimators": 2, "threshold": 0.3}
+    methods = {f"seed {seed}": rakel | {"random_state": seed} for seed in range(0, 20, 5)}
+    study = {"cv": "5x2", "datasets": {"sample": {}}, "methods": methods, "measures": ["accuracy"]}
+    by_seed = np.reshape([row["accuracy"] for row in run_study(study, tmp_path).rows], (4, 10))
+    assert min(paired_t_test(by_seed[0], other, 1)[1] for other in by_seed[1:]) < 0.05
+    for repeats, mark in ((1, "ddagger"), (5, "pm")):
+        run_study(study | {"repeats": repeats}, tmp_path)
+        table = (tmp_path / "tables" / "accuracy.tex").read_text().partition("toprule")[2]
+        assert mark in table and "earrow" not in table
+
+
+def test_the_t_test_over_seeds_keeps_its_level_and_finds_a_real_lead():
+    def share_found(lead):
+        draws = (
+            lead * np.r_[1, 0][:, None, None] + 5 * random.randn(2, 5, 1) + random.randn(2, 5, 10)
+            for _ in range(1000)
+        )
+        return np.mean([paired_t_test(*pair)[1] < 0.05 for pair in draws])
+
+    random = np.random.RandomState(0)
+    assert 0.02 < share_found(0) < 0.07 and share_found(15) > 0.9

@@ -81,7 +81,7 @@ def test_a_method_is_last_where_it_overran():
         for c in cells
         if c is not late
     ]
-    summary = Summary(study, rows, [late])
+    summary = Summary(study, rows, [("a", "BM")])
     assert rankings(summary)["accuracy"].ranking.ranks * 7 == pytest.approx([13, 20, 9])
     found = [row[1].text + row[1].remark for row in wilcoxon_tables(summary)[0].rows]
     assert found == ["0/0/7, 0.031 ▼", "6/0/0, 0.031 ▲"]
