@@ -32,10 +32,10 @@ def test_a_sweep_reports_every_value_and_reuses_the_plain_folds(tmp_path):
     before = cell_times(tmp_path)
     with pytest.warns(match="held results"):
         rows = run_study(
-            PLAIN | {"methods": {"PS": {"sweep": {"p": range(1, 30, 14)}}}}, tmp_path
+            PLAIN | {"methods": {"PS": {"sweep": {"p": range(1, 16, 7)}}}}, tmp_path
         ).rows
     assert [(row["method"], row["p"]) for row in rows[::2]] == [
-        (f"PS p={p}", p) for p in (1, 15, 29)
+        (f"PS p={p}", p) for p in (1, 8, 15)
     ]
     assert len(set(accuracies(rows, fold=1))) == 3
     with pytest.warns(match="held results"):
