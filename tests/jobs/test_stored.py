@@ -85,3 +85,14 @@ def test_an_earlier_model_finds_only_empty_rows_unfamiliar():
     model = load_model(FOLDER / "PyCPS.pyweka")
     rows = with_header(X, load_arff(ROWS).X.header)
     assert model.unfamiliar(rows).tolist() == [True, False]
+
+
+@pytest.mark.slow
+def test_format_4_holds_a_filter():
+    folder, X = TESTS / "stored" / "format-4", load_arff(ROWS).X
+    expected = json.loads((folder / "filter.json").read_text())
+    pickled = pickle.loads((folder / "filter.pickle").read_bytes())
+    for model in (load_model(folder / "filter.pyweka"), pickled):
+        np.testing.assert_allclose(model.predict_proba(X), expected, atol=1e-9)
+    (in_meka,) = meka_scores("", ROWS, folder / "filter.model")
+    np.testing.assert_array_equal(in_meka > 0.5, np.array(expected) > 0.5)
