@@ -4,7 +4,7 @@ python experiments/compare.py
 """
 
 from collections import defaultdict
-from itertools import combinations
+from itertools import combinations, product
 from math import comb
 from statistics import mean, mode
 
@@ -12,7 +12,16 @@ import numpy as np
 from measure import print_table
 from result_files import HERE, RESULTS, rows_of
 
-from pyweka_ps import LabelClustering, LabelPowerset, LabelRanking, PywekaError, RAkEL, load_dataset
+from pyweka_ps import (
+    LabelClustering,
+    LabelPowerset,
+    LabelRanking,
+    PrunedSets,
+    PywekaError,
+    RAkEL,
+    load_dataset,
+)
+from pyweka_ps._table import Array
 from pyweka_ps.evaluation import (
     FoldResult,
     accuracy,
@@ -34,12 +43,15 @@ PUBLISHED = {
 }
 
 
-def folds_of(study: str) -> dict[tuple[str, str, str], list[float]]:
-    folds = defaultdict(list)
+def folds_of(study: str) -> dict[tuple[str, str, str], Array]:
+    """Each result has a row for each seed, and a column for each fold."""
+    runs: dict[tuple[str, str, str], dict[str, list[float]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for row in rows_of(RESULTS / study / "results.csv"):
         for measure in ("accuracy", "f1_micro", "f1_example", "hamming_loss"):
-            folds[row["dataset"], row["method"], measure].append(float(row[measure]))
-    return folds
+            runs[row["dataset"], row["method"], measure][row["repeat"]].append(float(row[measure]))
+    return {key: np.array([*by_seed.values()]) for key, by_seed in runs.items()}
 
 
 def tolerance(measure: str, published: float) -> float:
@@ -56,9 +68,7 @@ def count_of_near(gaps: dict[str, tuple[float, float]]) -> str:
     return f"{len(gaps) - len(misses)} of {len(gaps)}{named}"
 
 
-def verdict(
-    first: list[float], second: list[float], measure: str, test_train_ratio: int = 1
-) -> str:
+def verdict(first: Array, second: Array, measure: str, test_train_ratio: int = 1) -> str:
     t, p = paired_t_test(first, second, test_train_ratio)
     return "" if p >= 0.05 else "better" if (t > 0) != (measure == "hamming_loss") else "worse"
 
@@ -69,24 +79,63 @@ def agreement(study: str) -> list[str]:
         scale = 100 if ours == "accuracy" else 1
         gaps = {
             f"{method} on {name}": (
-                scale * mean(folds[name, method, ours]) - float(row["mean"]),
+                scale * folds[name, method, ours].mean() - float(row["mean"]),
                 tolerance(measure, float(row["mean"])),
             )
             for (name, method, measure), row in PUBLISHED.items()
             if measure == theirs
         }
         cells.append(count_of_near(gaps))
-    for test_train_ratio in (1, 0):
-        same = []
-        for (name, method, measure), row in PUBLISHED.items():
-            printed = {"CM": row["versus_cm"]} if method != "CM" else {}
-            if method in ("PS", "EPS") and measure != "hamming_loss":
-                printed["RAkEL"] = row["versus_rakel"]
-            for baseline, mark in printed.items():
-                pair = folds[name, method, measure], folds[name, baseline, measure]
-                same.append(mark == verdict(*pair, measure, test_train_ratio))
-        cells.append(f"{sum(same)} of {len(same)}")
     return [study, *cells]
+
+
+def marks(study: str | None, test_train_ratio: int) -> list[str]:
+    """How many of the printed marks a study's t-test gives. With no study, nothing is marked."""
+    folds, found = folds_of(study) if study else None, []
+    for (name, method, measure), row in PUBLISHED.items():
+        printed = {"CM": row["versus_cm"]} if method != "CM" else {}
+        if method in ("PS", "EPS") and measure != "hamming_loss":
+            printed["RAkEL"] = row["versus_rakel"]
+        for baseline, mark in printed.items():
+            ours = ""
+            if folds:
+                pair = folds[name, method, measure], folds[name, baseline, measure]
+                ours = verdict(*pair, measure, test_train_ratio)
+            found.append((method, baseline, mark, mark == ours))
+    groups = [
+        found,
+        [each for each in found if each[2] == "better"],
+        [each for each in found if each[:3] == ("EPS", "CM", "better")],
+        [each for each in found if each[:3] == ("EPS", "RAkEL", "better")],
+        [each for each in found if each[2] == "worse"],
+        [each for each in found if not each[2]],
+    ]
+    return [f"{sum(each[3] for each in group)} of {len(group)}" for group in groups]
+
+
+def marks_table() -> None:
+    tests = {"corrected": 1, "plain": 0}
+    rows = [
+        [f"{s}, {name}", *marks(s, ratio)] for name, ratio in tests.items() for s in PAPERS_STUDIES
+    ]
+    wins = "Wins", "EPS's wins over CM", "EPS's wins over RAkEL"
+    header = "Study and t-test", "All marks", *wins, "Losses", "No difference"
+    print_table("Marks", header, [*rows, ["Marking nothing", *marks(None, 0)]])
+
+
+def rows_that_ps_makes() -> None:
+    """On Reuters' training halves, for every setting that the paper searches."""
+    Y = np.asarray(load_dataset("reuters").Y) == 1
+    halves, rows = [Y[train] for train, _ in cross_validation(len(Y))], []
+    for strategy, b in product("AB", (1, 2, 3)):
+        methods = [PrunedSets(p, strategy, b) for p in range(1, 6)]
+        random = np.random.RandomState(0)
+        made = [
+            mean(len(m.make_problems(half, random)[0].rows) for half in halves) for m in methods
+        ]
+        rows.append([f"{strategy}{b}", *(f"{count:,.0f}" for count in (*made, mean(made)))])
+    header = "Strategy", *(f"p={p}" for p in range(1, 6)), "Mean"
+    print_table("Rows that PS makes of Reuters' 3,000", header, rows)
 
 
 def gupta_agreement() -> None:
@@ -95,7 +144,7 @@ def gupta_agreement() -> None:
     for measure, most in (("f1_micro", 0.02), ("hamming_loss", 0.005)):
         gaps = {
             f"{row['method']} on {row['dataset']}": (
-                mean(folds[row["dataset"], row["method"], measure]) - float(row["mean"]),
+                folds[row["dataset"], row["method"], measure].mean() - float(row["mean"]),
                 most,
             )
             for row in published
@@ -138,7 +187,7 @@ def parameters() -> None:
                 for each in results
             )
             pair = tuned[name, method, "accuracy"], published[name, method, "accuracy"]
-            gap = f"{100 * (mean(pair[0]) - mean(pair[1])):+.2f} {verdict(*pair, 'accuracy')}"
+            gap = f"{100 * (pair[0].mean() - pair[1].mean()):+.2f} {verdict(*pair, 'accuracy')}"
             rows.append([method, name, *map(usual_parameters, own), gap.strip()])
     print_table("Table 6", ("Method", "Data", "Published", "Our tuning", "Accuracy"), rows)
 
@@ -263,10 +312,11 @@ if __name__ == "__main__":
         (
             *("Study", "Accuracy within 1.5", "Micro F1 within 0.02"),
             *("Hamming loss within 5% or 0.001", "F1 by example within 0.02"),
-            *("Marks matched by the corrected t-test", "Marks matched by the plain t-test"),
         ),
         [agreement(study) for study in PAPERS_STUDIES],
     )
+    marks_table()
+    rows_that_ps_makes()
     gupta_agreement()
     where_ps_is_worse()
     parameters()

@@ -29,7 +29,7 @@ def study(seed: int) -> Study:
 
 
 def accuracy(seed: int, dataset: str, method: str) -> float:
-    """In percent, as the study reports it with this seed."""
+    """In percent, as the study's first repeat has it under this seed."""
     job = {"seed": str(seed), "dataset": dataset, "method": method}
     if row := stored_row(ACCURACIES, job):
         return float(row["accuracy"])

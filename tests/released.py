@@ -79,7 +79,17 @@ COMMANDS = [
 ADDED_KEYS = ("f1", "auc_micro", "auc_macro", "coverage", "log_loss", "binary_scores", "libraries")
 ADDED_FACTS = ("label_cells", "known_cells", "copies", "test_rows_in_training", "test_rows")
 ADDED_PREFIXES = ("precision_", "recall_", "auprc_", "ndcg_", "predictions")
-NOT_COMPARED = ("pyweka_ps", "wrapper", "reading", *ADDED_KEYS, *ADDED_FACTS)
+ADDED_STATISTICS = ("density", "mean_ir", "max_ir", "scumble")
+ADDED_COLUMNS = ("repeat", "train_size", "tune", "n_estimators", "max_cluster_size")
+NOT_COMPARED = (
+    "pyweka_ps",
+    "wrapper",
+    "reading",
+    "filters",
+    *ADDED_KEYS,
+    *ADDED_FACTS,
+    *ADDED_STATISTICS,
+)
 STUDY = """
 cv = 2
 seed = 5
@@ -222,7 +232,9 @@ def study(folder):
     (folder / "study.toml").write_text(STUDY)
     rows = run_study(folder / "study.toml", folder).rows
     return {
-        "rows": digest(timeless(rows)),
+        "rows": digest(
+            timeless([{k: row[k] for k in row if k not in ADDED_COLUMNS} for row in rows])
+        ),
         "columns": list(rows[0]),
         "cells": sorted(path.stem for path in folder.glob("cells/*.json")),
     }

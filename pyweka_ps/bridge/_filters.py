@@ -8,7 +8,7 @@ import jpype
 from .._table import Array, Header, Table
 from ._jvm import core_class, explained, run
 from ._learning import int_rows
-from ._transfer import JavaTable, ints, java_bytes, read_instances, strings
+from ._transfer import JavaTable, from_java, ints, java_bytes, strings
 
 
 class TrainedFilter:
@@ -20,10 +20,10 @@ class TrainedFilter:
     @cached_property
     def header(self) -> Header:
         with explained():
-            return read_instances(self._java.header())[0].header
+            return from_java(self._java.header()).header
 
     def apply(self, table: Table) -> Table:
-        return read_instances(run(self._java.applying(JavaTable(table).java)))[0]
+        return from_java(run(self._java.applying(JavaTable(table).java)))
 
     def keeping(self, columns: Sequence[int]) -> "TrainedFilter":
         return TrainedFilter(self._java.keeping(ints(columns)))
@@ -69,4 +69,4 @@ class FilterCommand:
 def _trained(job: jpype.JObject) -> tuple[TrainedFilter, Table]:
     training = run(job)
     with explained():
-        return TrainedFilter(training.trained()), read_instances(training.output())[0]
+        return TrainedFilter(training.trained()), from_java(training.output())

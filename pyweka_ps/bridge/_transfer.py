@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._errors import listed, warn
-from .._table import Array, Header, Table
+from .._table import Array, Header, Table, numbered
 from . import wire
 from ._jvm import core_class, explained, run
 
@@ -45,11 +45,27 @@ def java_header(header: Header) -> jpype.JObject:
     return core_class("table.Header")(ints(kinds), ints(counts), strings(texts))
 
 
+def _with_distinct_texts(table: Table) -> Table:
+    """Weka keeps each text of a column once, so the indices after a repeated one would be off."""
+    for place, column in enumerate(table.header):
+        if column.kind == "string" and len(pool := dict.fromkeys(column.values)) < len(
+            column.values
+        ):
+            values = table.values.copy()
+            cells = values[:, place] if isinstance(values, np.ndarray) else values.data
+            own = slice(None) if isinstance(values, np.ndarray) else values.indices == place
+            codes = np.append(numbered(column.values), np.nan)
+            cells[own] = codes[np.nan_to_num(cells[own], nan=-1).astype(int)]
+            distinct = column._replace(values=tuple(pool))
+            table = Table(values, (*table.header[:place], distinct, *table.header[place + 1 :]))
+    return table
+
+
 class JavaTable:
     """A copy of a table in the JVM, which any number of problems can share."""
 
     def __init__(self, table: Table, weights: Array | None = None) -> None:
-        self.n_rows = table.n_rows
+        self.n_rows, table = table.n_rows, _with_distinct_texts(table)
         make = core_class("table.Table")
         starts, columns, entries = wire.flat_rows(table)
         with explained():
@@ -101,8 +117,11 @@ def read_instances(instances: jpype.JObject) -> tuple[Table, Array, str]:
         warn(
             f"The attribute weights of {listed(weighted)} are not used. Scale the columns instead."
         )
-    flat, texts = java.header, [str(text) for text in java.header.texts]
+    return from_java(java), to_numpy(java.weights), str(instances.relationName())
+
+
+def from_java(table: jpype.JObject) -> Table:
+    flat, texts = table.header, [str(text) for text in table.header.texts]
     header = wire.header_of(to_numpy(flat.kinds), to_numpy(flat.counts), texts)
-    columns = None if java.columns is None else to_numpy(java.columns)
-    table = wire.table_of(header, to_numpy(java.starts), columns, to_numpy(java.values))
-    return table, to_numpy(java.weights), str(instances.relationName())
+    columns = None if table.columns is None else to_numpy(table.columns)
+    return wire.table_of(header, to_numpy(table.starts), columns, to_numpy(table.values))

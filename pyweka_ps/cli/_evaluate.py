@@ -51,6 +51,7 @@ class _Run:
     kept: Kept
     folds: Folds
     outcomes: list[Outcome]
+    filters: list[str]
 
     @cached_property
     def tested(self) -> Array:
@@ -145,7 +146,7 @@ def evaluate(
             review, run.file, run.folds.test, run.folds.test_rows, run.tested, scores, run.kept
         )
     tested = run.folds.test.take(run.tested)
-    result = summary(run.folds, run.method, run.outcomes, tested, run.answers.labels)
+    result = summary(run.folds, run.method, run.filters, run.outcomes, tested, run.answers.labels)
     if as_json:
         print_json(result)
     else:
@@ -173,8 +174,8 @@ def _by_training(
     keep: Sequence[str],
     options: dict[str, Any],
 ) -> _Run:
-    name = options["estimator"] or options["meka"] or method_name(options)
     filters = take_filters(options)
+    name = options["estimator"] or options["meka"] or method_name(options)
     estimator = chosen_estimator(options)
     method = estimator.estimator if isinstance(estimator, TunedCV) else estimator
     check_confidence(layout, name, isinstance(method, Method) and hasattr(method, "confidence"))
@@ -195,7 +196,7 @@ def _by_training(
         ):
             outcomes.append(outcome)
             show(len(outcomes), len(folds.splits))
-    return _Run(name, file, kept, folds, outcomes)
+    return _Run(name, file, kept, folds, outcomes, [str(each.filter) for each in filters])
 
 
 def _of_saved_model(
@@ -219,7 +220,8 @@ def _of_saved_model(
     kept, folds = file.typed(keep), Folds.of_test_set(data)
     n_unknown = len(folds.test.label_names) - len(model.label_names)
     outcome = outcome_of_fitted(method, folds.test, layout.confidence, n_unknown=n_unknown)
-    return _Run(model.recipe.method or model.recipe.estimator, file, kept, folds, [outcome])
+    name, filters = model.recipe.method or model.recipe.estimator, model.filters
+    return _Run(name, file, kept, folds, [outcome], [each.command for each in filters])
 
 
 def _labels_in(file: Source, model: Model) -> Header:

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 import click
 
+from .._errors import listed
 from .._table import Array
 from ..data import Dataset
 from ..evaluation import (
@@ -37,6 +38,7 @@ class Summary(Facts):
 
     data: str
     method: str
+    filters: list[str]
     engine: str
     folds: int
     metrics: dict[str, float]
@@ -47,7 +49,12 @@ class Summary(Facts):
 
 
 def summary(
-    folds: Folds, method: str, outcomes: list[Outcome], tested: Dataset, predicted: Array
+    folds: Folds,
+    method: str,
+    filters: list[str],
+    outcomes: list[Outcome],
+    tested: Dataset,
+    predicted: Array,
 ) -> Summary:
     records = [_fold_record(outcome) for outcome in outcomes]
     by_label = per_label_of(compared(tested.Y, predicted))
@@ -55,6 +62,7 @@ def summary(
         "data": folds.train.name,
         **folds.facts(),
         "method": method,
+        "filters": filters,
         "engine": records[0]["engine"],
         "folds": len(records),
         "metrics": {name: mean(values) for name, values in _by_measure(records).items()},
@@ -89,7 +97,10 @@ def _fold_record(fold: Outcome) -> _FoldRecord:
 def print_result(result: Summary, with_labels: bool, sort: str | None, is_saved: bool) -> None:
     folds = result["per_fold"]
     count = "a saved model" if is_saved else f"{len(folds)} fold{'s' * (len(folds) > 1)}"
-    click.echo(f"{result['method']} on {result['data']}: {count}, {result['engine']} engine\n")
+    after = f" after {listed(result['filters'])}" if result["filters"] else ""
+    click.echo(
+        f"{result['method']}{after} on {result['data']}: {count}, {result['engine']} engine\n"
+    )
     rows = []
     for name, values in _by_measure(folds).items():
         if name in PRINTED_MEASURES:

@@ -1,6 +1,7 @@
 """pyweka-ps meka install, gui, run, export, import and report"""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -10,7 +11,7 @@ from typing import IO, Any, NoReturn
 
 import click
 
-from .._errors import InputError
+from .._errors import InputError, warn
 from .._files import check_output
 from .._progress import progress_bar
 from ..data import Dataset, open_source, with_test_set, xml_beside
@@ -86,8 +87,13 @@ def _meka_reads(path: Path) -> bool:
     if not path.is_file() or xml_beside(path):
         return False
     # Weka takes other letters in the machine's encoding, and refuses a byte order mark.
-    is_plain_arff = path.suffix == ".arff" and path.read_bytes().isascii()
-    return is_plain_arff or path.suffix in (".xrff", ".bsi")
+    if path.suffix != ".arff" or not (content := path.read_bytes()).isascii():
+        return path.suffix in (".xrff", ".bsi")
+    if not re.search(rb"(?im)^\s*@relation.*-c\s+-?\d", content):
+        warn(
+            f"Nothing in {path} says which columns are labels. Give --labels, or set them in MEKA."
+        )
+    return True
 
 
 @meka.command(

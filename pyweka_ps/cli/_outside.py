@@ -8,7 +8,7 @@ import click
 
 from .._errors import InputError
 from .._importing import importing_from, workers_importing_from
-from ..evaluation import build_estimator, parameters_of, with_learner_built
+from ..evaluation import build_estimator, learns_from_labels, parameters_of, with_learner_built
 from ..meka import MekaClassifier
 from ..methods import WekaFilter
 from ..model import Estimator
@@ -36,7 +36,7 @@ filter_options = together(
     click.option(
         "--filter-by",
         type=click.Choice(("label", "label_set"), case_sensitive=False),
-        help="The class of a filter.  [default: label_set, if it is supervised]",
+        help="The class of the supervised filters, or else of all.  [default: label_set]",
     ),
 )
 meka_option = click.option(
@@ -49,9 +49,12 @@ def take_filters(options: dict[str, Any]) -> list[WekaFilter]:
     commands, by = options.pop("filters"), options.pop("filter_by")
     if by and not commands:
         raise InputError("--filter-by needs a filter. Add --filter COMMAND.")
-    filters = [WekaFilter(command, by=by) for command in commands]
-    for each in filters:
-        _ = each.version  # Asking checks the command.
+    filters = [WekaFilter(command) for command in commands]
+    supervised = [each for each in filters if learns_from_labels(each)]
+    for each in (supervised or filters) if by else ():
+        each.set_params(by=by)
+    if (supervised or by) and not any(options.get(key) for key in ("method", "estimator", "meka")):
+        options["method"] = "eps"  # CPS takes no supervised filter.
     return filters
 
 

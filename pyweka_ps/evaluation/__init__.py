@@ -15,6 +15,7 @@ from ._filtered import (
     after_filters as after_filters,
     filters_apart as filters_apart,
     filters_like as filters_like,
+    learns_from_labels as learns_from_labels,
 )
 from ._fitted_models import model_of_fitted as model_of_fitted
 from ._folds import (

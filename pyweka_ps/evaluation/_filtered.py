@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
+from .._errors import InputError
 from ..data import Dataset, with_header
-from ..methods import WekaFilter
+from ..learning import parts_of
+from ..methods import CalibratedPrunedSets, WekaFilter
 from ..model import Estimator, Model
 
 
@@ -25,7 +27,19 @@ def filters_apart(estimator: Any) -> tuple[list[WekaFilter], Estimator]:
     steps = (step for _, step in estimator.steps[:-1])
     filters = list(takewhile(lambda step: type(step) is WekaFilter, steps))
     rest = estimator[len(filters) :] if filters else estimator
-    return filters, rest[0] if filters and len(rest) == 1 else rest
+    last = rest[0] if filters and len(rest) == 1 else rest
+    if any(map(learns_from_labels, filters)) and any(
+        isinstance(part, CalibratedPrunedSets) for part in parts_of(last)
+    ):
+        raise InputError(
+            "cps calibrates on rows that it holds out, and a supervised filter would have seen "
+            "their labels. It weighs its features itself, so leave that filter out, or use eps."
+        )
+    return filters, last
+
+
+def learns_from_labels(step: WekaFilter) -> bool:
+    return bool(step._class())
 
 
 def fit_filters(filters: Sequence[WekaFilter], data: Dataset) -> Dataset:

@@ -72,7 +72,10 @@ class MekaClassifier(MultiLabelClassifier):
     @property
     def draws_labels(self) -> bool:
         """Whether its seed chooses subsets or orders of the labels, as in RAkEL and chains."""
-        return bool(re.search(r"\b(RAkEL\w*|\w*CC\w*|CT)\b", self.command))
+        # MEKA's chain keeps the labels' order under seed 0, but an ensemble sets its seed.
+        is_chain = re.search(r"\b(?!Py)\w*(CC|CT)", self.command)
+        is_shuffled = is_chain and re.search(r"-S [1-9]|ML\b", self.command)
+        return bool(is_shuffled or re.search("RAkEL|PyECC|-order random", self.command))
 
     @property
     def full_command(self) -> str:

@@ -11,7 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 from .. import bridge
 from .._errors import InputError
 from .._settings import Choice
-from .._table import Array, Table
+from .._table import Array, Table, numbered
+from ..columns import is_missing
 from ..data import (
     Columns,
     MatrixLike,
@@ -47,7 +48,8 @@ class WekaFilter(TransformerMixin, SpellsWekaObjects):
     ----------
     filter : str or weka.filters.Filter
         Such as ``"Discretize -B 4"``, ``"supervised.attribute.Discretize"`` or a full class name
-        with its options. Column numbers count the features from 1. It may not change the rows.
+        with its options. Column numbers count the features from 1.
+        A row's output must depend on its features alone.
     by : {"label_set", "label"}, optional
         The filter's class. By default a supervised filter has the label set, and any other none.
         By label, it is trained once for each label, and every distinct column is kept.
@@ -106,12 +108,12 @@ class WekaFilter(TransformerMixin, SpellsWekaObjects):
     def fit_transform(
         self, X: Rows, y: "MatrixLike | None" = None, sample_weight: "ArrayLike | None" = None
     ) -> MatrixLike:
-        return self._as_output(self._fit(X, y, sample_weight))
+        return self._as_output(self._fit(X, y, sample_weight), X)
 
     def _fit(self, X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | None") -> Table:
         by = self._class()
         if by and y is not None and _are_classes(y):
-            by, y = "label_set", np.c_[as_array(y)] == np.unique(as_array(y))
+            by, y = "label_set", _as_labels(as_array(y))
         examples = read_every_row(X, y, sample_weight, needs_labels=bool(by))
         examples = with_rare_categories_withheld(with_iso_dates_read(examples))
         labels = examples.labels if by else None
@@ -127,17 +129,18 @@ class WekaFilter(TransformerMixin, SpellsWekaObjects):
 
     def transform(self, X: Rows) -> MatrixLike:
         """An array, or a sparse matrix if Weka's rows are sparse. Each carries its columns."""
-        return self._as_output(self._apply(X))
+        return self._as_output(self._apply(X), X)
 
     def _apply(self, X: Rows) -> Table:
         check_is_fitted(self)
         return self._encoder.encode(read_for_prediction(X, self._columns, type(self).__name__))
 
-    def _as_output(self, table: Table) -> MatrixLike:
+    def _as_output(self, table: Table, X: Rows) -> MatrixLike:
         """Under ``set_output``, scikit-learn would make a frame of the values' indices."""
         chosen = getattr(self, "_sklearn_output_config", {}).get("transform")
         if (chosen or get_config()["transform_output"]) == "pandas":
-            return make_frame(table)
+            frame = make_frame(table)
+            return frame.set_axis(X.index) if hasattr(X, "iloc") and hasattr(X, "index") else frame
         return with_header(table.values, table.header)
 
     def get_feature_names_out(self, input_features: "ArrayLike | None" = None) -> Array:
@@ -166,3 +169,12 @@ class WekaFilter(TransformerMixin, SpellsWekaObjects):
 
 def _are_classes(y: MatrixLike) -> bool:
     return read_tag_lists(y) is None and not grid_with_columns(y) and as_array(y).ndim == 1
+
+
+def _as_labels(classes: Array) -> Array:
+    """A label for each class. All are unknown where the class is missing."""
+    is_known = np.array([not is_missing(each) for each in classes.tolist()])
+    if classes.dtype.kind == "f" and (classes[is_known] % 1).any():
+        raise InputError("y has fractions, and a filter here needs classes or labels. Give those.")
+    numbers = numbered(classes.tolist())
+    return np.where(np.c_[is_known], np.c_[numbers] == np.unique(numbers[is_known]), np.nan)

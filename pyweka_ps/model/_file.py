@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from .. import bridge
-from .._errors import InputError
+from .._errors import InputError, warn
 from .._part import Part
 from .._table import Array, Column, Header
 from .._version import __version__
@@ -121,6 +121,8 @@ class _Writer:
             return {"trained": self._entry("members", value.to_bytes())}
         if isinstance(value, bridge.TrainedFilter):
             self.versions["weka"] = bridge.weka_version()
+            if self._compression == zipfile.ZIP_DEFLATED:  # A pickle needs no allow-list.
+                _warn_if_refused(value)
             return {"trained_filter": self._entry("filters", value.to_bytes())}
         if isinstance(value, np.ndarray) and value.dtype == object:
             return {"items": value.tolist(), "dtype": "object"}
@@ -135,6 +137,13 @@ class _Writer:
         self._counts[folder] += 1
         self.add(name, data)
         return name
+
+
+def _warn_if_refused(trained: bridge.TrainedFilter) -> None:
+    try:
+        bridge.TrainedFilter.from_bytes(trained.to_bytes(), [])
+    except InputError as refusal:
+        warn(f"This model will not open as it is, since {refusal}")
 
 
 def _is_estimator(value: object) -> bool:

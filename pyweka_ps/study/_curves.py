@@ -17,6 +17,7 @@ from ._tables import Summary, TextTable
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_MARKERS = "os^Dv"
 _WIDE_RANGE = 30  # Values that span such a factor get a logarithmic axis.
 
 
@@ -84,12 +85,13 @@ def curves_figure(summary: Summary, curves: Curves, measure: str) -> "Figure":
     """A panel for each data set, with each step's mean and standard deviation."""
     figure, panels = panels_for(list(curves.lines), height=2.6, shares_rows=False)
     for panel, lines in zip(panels, curves.lines.values(), strict=True):
-        for label, given in lines.items():
+        for number, (label, given) in enumerate(lines.items()):
             steps, places = _along_axis(given)
-            found = [summary.values(s.dataset, s.method, measure) or [np.nan] for s in steps]
+            found = [summary.values(step.dataset, step.method, measure) for step in steps]
             spreads = np.array([np.std(each, ddof=1) if len(each) > 1 else 0 for each in found])
-            means = [np.mean(each) for each in found]
-            panel.errorbar(places, means, spreads, fmt="o-", ms=4, capsize=2, label=label)
+            means = [summary.mean(step.dataset, step.method, measure) for step in steps]
+            marker = _MARKERS[number // 10 % len(_MARKERS)]  # There are ten colours.
+            panel.errorbar(places, means, spreads, fmt=f"{marker}-", ms=4, capsize=2, label=label)
         if min(places) > 0 and max(places) > _WIDE_RANGE * min(places):
             panel.set_xscale("log")
             panel.minorticks_off()

@@ -12,7 +12,7 @@ from .._errors import InputError, listed, naming
 from ..bridge import wire
 from ..evaluation import USUAL_MEASURES
 from ..io import as_text, read_bytes
-from ..meka import SERIALISED, opened_in_meka
+from ..meka import SERIALISED, MekaClassifier, opened_in_meka
 from ._design import Design, Seeds, Splits
 from ._measures import Measure
 from ._schema import StudyKeys, check_names
@@ -80,7 +80,11 @@ def read_experiment(keys: StudyKeys, title: str, folder: Path) -> tuple[Design, 
         names=list(datasets.values()),
         splits={datasets[relation]: _splits(own.values()) for relation, own in folds.items()},
         methods=list(methods.values()),
-        seeds={(d, m): Seeds() for d in datasets.values() for m in methods.values()},
+        seeds={
+            (name, method): Seeds(draws_labels=MekaClassifier(command).draws_labels)
+            for name in datasets.values()
+            for command, method in methods.items()
+        },
         measures={str(name): Measure.named(str(name)) for name in measures},
         baselines=list(methods.values())[:1] if keys.baselines is None else keys.baselines,
         corrected=keys.t_test == "corrected",

@@ -12,10 +12,10 @@ import numpy as np
 from .._errors import InputError, naming
 from .._table import Array
 from ..evaluation import LOSSES, TITLES, depths_of, imported, is_of_scores, title_of
+from ._columns import COLUMNS
 from ._schema import MeasureKeys, check_names, checked
 
-# Whatever else a measure does, these columns of results.csv are not its to take.
-_TAKEN = ("dataset", "method", "fold", "repeat", "train_size", "predictions", "build_seconds")
+_OTHER_TABLES = "datasets failures friedman nemenyi parameters ranks settings unfinished wilcoxon"
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ def read_measures(given: Iterable[object], true: Array) -> dict[str, Measure]:
         path = keys.function if isinstance(keys.function, str) else None
         name = keys.name or path or getattr(function, "__name__", "")
         with naming(f"the measure '{name}'"):
-            taken = map(file_name_of, (*measures, *TITLES, *_TAKEN, *depths_of([name]), ""))
-            if file_name_of(name) in taken:
+            taken = *measures, *COLUMNS, *_OTHER_TABLES.split(), *depths_of([name]), ""
+            if file_name_of(name) in map(file_name_of, taken):
                 raise InputError("it needs a name of its own. Give { function = ..., name = ... }.")
             measures[name] = _of_function(name, function, keys, true)
     return measures

@@ -71,6 +71,7 @@ def method_specs_of(name: str, table: object, study: StudyKeys) -> dict[str, Met
         keys = checked(MethodKeys, given)
         filters = [] if keys.grid else _filters(keys.filter)
         spec = _method_spec(name, keys, study.seed)
+        filters_apart(after_filters(filters, spec.method))  # It checks that they suit.
         found[data] = replace(spec, filters=filters, repeats=keys.repeats, given=_spelled(given))
     return found
 
@@ -150,7 +151,8 @@ def _grid(name: str, keys: MethodKeys, settings: dict[str, object], seed: int) -
         own = keys.model_copy(update=kinds)
         filters = _filters(point.pop("filter", keys.filter))
         estimator = _estimator(name, own, settings | point, seed)
-        candidates.append(Candidate(shown, after_filters(filters, estimator)))
+        filters_apart(whole := after_filters(filters, estimator))  # It checks that they suit.
+        candidates.append(Candidate(shown, whole))
     return Grid(candidates, measure, keys.inner_cv or _INNER_FOLDS, seed)
 
 

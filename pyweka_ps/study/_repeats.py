@@ -23,7 +23,15 @@ def with_next_seeds(method_spec: MethodSpec) -> MethodSpec:
     if grid:
         candidates = [c._replace(estimator=_reseeded(c.estimator)) for c in grid.candidates]
         grid = replace(grid, candidates=candidates, seed=_next(grid.seed))
-    return replace(method_spec, method=_reseeded(method_spec.method), tuning=tuning, grid=grid)
+    method, given = _reseeded(method_spec.method), dict(method_spec.given)
+    given |= {
+        k: _next(v)
+        for k, v in given.items()
+        if k.rpartition("__")[2] in _SEEDS and isinstance(v, int)
+    }
+    if "meka" in given and isinstance(method, MekaClassifier):
+        given["meka"] = method.command
+    return replace(method_spec, method=method, tuning=tuning, grid=grid, given=given)
 
 
 def draws_labels(method_spec: MethodSpec) -> bool:

@@ -98,7 +98,7 @@ def _curves(summary: Summary, study: Study, folder: Path) -> list[Picture]:
             curves_figure(summary, curves, measure),
             f"{curves.name}-{file_name_of(measure)}",
             f"{study.measures[measure].title} {curves.title}",
-            "Mean ± standard deviation.",
+            "Mean ± standard deviation, where every fold has a value.",
             folder,
         )
         for curves in curves_of(study)

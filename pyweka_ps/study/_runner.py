@@ -9,11 +9,11 @@ from .._errors import InputError, counting_warnings
 from .._files import PathLike, check_output, guarding_inputs, write_text
 from .._importing import workers_importing_from
 from .._settings import thread_count
-from ..evaluation import PRINTED_MEASURES, TITLES, USUAL_MEASURES
 from ..io import csv_text
 from ..meka import MekaClassifier
 from ._cells import Cell, Record, cells_of
 from ._cluster import run_on_cluster
+from ._columns import COLUMNS, SETTINGS
 from ._design import Design
 from ._earlier import SUMMARIES, remove_pictures, set_aside_another_study
 from ._experimenter import read_experiment
@@ -23,30 +23,6 @@ from ._spec import Study, study_keys, study_of
 from ._store import Store
 from ._tables import Row, Summary
 from ._time_limit import LimitedRunner
-
-_SETTINGS = "min_size", "p", "strategy", "b", "k", "threshold", "learner", "random_state"
-# Every results.csv has these. Any other measure or setting comes after them.
-_COLUMNS = (
-    "dataset",
-    "method",
-    "fold",
-    *USUAL_MEASURES,
-    "build_seconds",
-    "predict_seconds",
-    "rows_made",
-    "classes",
-    *_SETTINGS,
-    "pyweka_ps",
-    "weka",
-    *PRINTED_MEASURES,
-    "binary_scores",
-    "libraries",
-    *TITLES,
-    "predictions",
-    "wrapper",
-    "repeat",
-    "train_size",
-)
 
 
 @dataclass(frozen=True)
@@ -132,7 +108,7 @@ def _results(
     finished = [cell for cell in cells if "metrics" in records[cell]]
     tuned = [name for c in finished for name in (*c.method_spec.tunable, *records[c]["chosen"])]
     given = [name for cell in finished for name in _given(cell, study)]
-    columns = list(dict.fromkeys([*_COLUMNS, *study.measures, *tuned, *given]))
+    columns = list(dict.fromkeys([*COLUMNS, *study.measures, *tuned, *given]))
     rows = [_row(cell, records[cell], columns, study) for cell in finished]
     failures = [f"{c.title}: {records[c]['error']}" for c in cells if "error" in records[c]]
     overran = [cell for cell in cells if "unfinished_after" in records[cell]]
@@ -170,7 +146,7 @@ def _run(
 
 def _given(cell: Cell, study: Study) -> dict[str, object]:
     """A setting whose name is that of a result, such as a sweep's method, is named as given."""
-    results = {*_COLUMNS, *study.measures} - set(_SETTINGS)
+    results = {*COLUMNS, *study.measures} - set(SETTINGS)
     given = cell.method_spec.given
     return {f"given_{name}" if name in results else name: given[name] for name in given}
 

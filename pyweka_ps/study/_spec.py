@@ -131,6 +131,10 @@ def _methods(
                 if title in methods:
                     raise InputError(f"a sweep has a method '{title}' too. Rename one table.")
                 specs = method_specs_of(name, point.table, keys)
+                if tuned := {k for s in specs.values() if s.tuning for k in s.tunable} & {
+                    *point.values
+                }:
+                    raise InputError(f"tuning chooses {listed(tuned)}, so no sweep can. Keep one.")
                 swept = {key: spelled(value) for key, value in point.values.items()}
                 methods[title] = {
                     d: replace(s, given={**s.given, **swept}) for d, s in specs.items()

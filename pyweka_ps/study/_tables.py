@@ -166,7 +166,7 @@ class Summary:
         if baseline and any(self._hangs_on_one_seed(*key) for key in with_folds):
             note += (
                 f" {ONE_SEED} One draw of label subsets or orders serves all its folds, so no test "
-                "with it is marked. Give it repeats."
+                "with it is marked. It needs a study's repeats."
             )
         if any(self.ranks_by_binary_scores(*key, measure) for key in keys):
             note += f" {BINARY} Its scores are only 0 and 1, so no test with it is marked."

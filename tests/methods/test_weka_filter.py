@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import cli, data_file, error_of, halves, real
+from helpers import cli, data_file, error_of, halves, python, real
 from meka_helpers import PACKAGE, java, meka_scores, write_for_meka
 from samples import messages
 from scipy import sparse
@@ -19,6 +19,7 @@ import pyweka_ps as ps
 from pyweka_ps import PywekaError, WekaFilter, load_model
 from pyweka_ps.evaluation import evaluate_fold, trained_model
 from pyweka_ps.meka import export_model, import_model
+from pyweka_ps.methods import estimator_of
 
 UNSUPERVISED, SUPERVISED = (f"weka.filters.{un}supervised.attribute." for un in ("un", ""))
 GAIN = 'AttributeSelection -E InfoGainAttributeEval -S "Ranker -N 10"'
@@ -143,6 +144,7 @@ def test_it_has_scikit_learns_habits(sample):
         ("Resample", "changes the rows"),
         ("MultiFilter -F weka.filters.unsupervised.instance.Randomize", "changes the rows"),
         ("Remove -R first-last", "leaves no column"),
+        ("AddID", "order of the rows"),
         ("Remove -R 99", "The filter 'Remove -R 99'"),
     ],
 )
@@ -168,7 +170,7 @@ def test_a_fold_fits_the_filter_on_its_training_rows_alone():
     "method",
     [
         ("--method", "ps", "--learner", "NaiveBayes"),
-        ("--method", "cps"),
+        ("--method", "rakel"),
         ("--estimator", "sklearn.linear_model.LogisticRegression"),
     ],
 )
@@ -208,17 +210,56 @@ def test_meka_trains_a_pipeline_of_a_filter_and_a_method(sample, tmp_path):
     np.testing.assert_array_equal(scores > 0.5, expected.predict(sample.X))
 
 
+@pytest.mark.filterwarnings("default::pyweka_ps.PywekaWarning")
 def test_a_filter_that_runs_expressions_opens_only_if_it_is_allowed(tmp_path):
-    cli(
-        "train",
-        "sample",
-        "--method",
-        "bm",
-        "--filter",
-        "MathExpression -E A*2",
-        "-o",
-        tmp_path / "m",
-    )
+    args = "--method", "bm", "--filter", "MathExpression -E A*2", "-o", tmp_path / "m"
+    assert "will not open as it is" in cli("train", "sample", *args).stderr
     with pytest.raises(PywekaError, match="MathExpression, which is not on the allow-list"):
         load_model(tmp_path / "m")
     assert load_model(tmp_path / "m", allow=["weka.**"]).predict(ps.load_dataset("sample")).any()
+
+
+def test_cps_takes_no_filter_that_has_seen_the_labels_of_its_held_out_rows():
+    args = "evaluate", "sample", "--cv", 2, "--json", "--filter", "Remove -R last", "--filter"
+    for command, method in ((GAIN, "eps"), ("Standardize", "cps")):
+        result = json.loads(cli(*args, command).stdout)
+        assert (result["method"], result["filters"]) == (method, ["Remove -R last", command])
+    assert "calibrates on rows" in error_of(cli(*args, GAIN, "--method", "cps", ok=False))
+    assert cli(*args, GAIN, "--filter-by", "label").stdout  # The class is not for Remove.
+
+
+@pytest.mark.parametrize("command", ["Remove -R last", "Copy -R last"])
+def test_the_class_is_never_taken_for_a_feature(command, sample):
+    with pytest.raises(PywekaError, match="in place of 'last'"):
+        WekaFilter(command, by="label_set").fit(sample)
+
+
+def test_a_frame_keeps_its_index_and_a_class_may_be_missing(sample):
+    frame = sample.to_frame(labels=False).iloc[::-3]
+    classes = pd.Series(np.where(sample.Y[::-3, 0], "a", "b"), dtype=object).mask(
+        lambda y: y.index < 5
+    )
+    step = WekaFilter(GAIN).set_output(transform="pandas")
+    for output in (step.fit_transform(frame, classes), step.transform(frame)):
+        pd.testing.assert_frame_equal(output, frame[output.columns])
+    with pytest.raises(PywekaError, match="y has fractions"):
+        step.fit(frame, np.linspace(0, 1, len(frame)))
+
+
+def test_a_model_of_texts_is_explained_through_its_filter():
+    data, new = ps.Dataset("d", *messages()), messages(2, seed=1)[0]
+    plain = ps.BinaryRelevance(learner="NaiveBayes")
+    model = trained_model(make_pipeline(WekaFilter("AllFilter"), clone(plain)), data)
+    assert estimator_of(model).explain(new) == plain.fit(data).explain(new)
+
+
+@pytest.mark.slow
+def test_dates_pass_unchanged_in_any_time_zone():
+    code = """
+    import pandas as pd, pyweka_ps as ps
+    X = pd.DataFrame({"at": pd.to_datetime(["2024-01-01 00:00", "2024-03-10 02:30"])})
+    for by in (None, "label_set"):
+        step = ps.WekaFilter("AllFilter", by=by).set_output(transform="pandas")
+        print(step.fit(X, [[0], [1]]).transform(X)["at"].tolist() == X["at"].tolist())
+    """
+    assert python(code, TZ="America/New_York").stdout.split() == ["True", "True"]

@@ -82,6 +82,7 @@ def test_it_gets_only_rows_whose_labels_are_all_known(sample, tmp_path):
         ("math.pi", "no function"),
         ({"function": lambda true, given: 1, "name": "one"}, "lower_is_better"),
         ({"function": "sklearn.metrics.hamming_loss", "name": "accuracy"}, "a name of its own"),
+        ({"function": "sklearn.metrics.hamming_loss", "name": "classes"}, "a name of its own"),
         ("acuracy", "Did you mean 'accuracy'"),
     ],
 )

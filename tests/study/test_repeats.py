@@ -53,6 +53,11 @@ def test_seeds_that_are_set_move_too_and_get_no_t_test(fixed, tmp_path):
     assert "run with 3 seeds" in report and "±" in report and "▼" not in report
 
 
+def test_the_results_have_each_repeats_seed(fixed, tmp_path):
+    study = fixed | {"repeats": 2, "methods": {"m": RandomForestClassifier(1, random_state=5)}}
+    assert [row["random_state"] for row in run_study(study, tmp_path).rows] == [5, 6]
+
+
 class Guessing:
     def __init__(self, seed):
         self.seed = seed

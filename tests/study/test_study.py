@@ -91,7 +91,7 @@ def test_the_committed_results_are_what_the_code_gives(name, dataset, method, fo
     (row,) = (
         row
         for row in results(ROOT / "experiments" / "results" / name)
-        if (row["dataset"], row["method"], int(row["fold"])) == key
+        if (row["dataset"], row["method"], int(row["fold"])) == key and row["repeat"] == "1"
     )
     expected = {measure: float(row[measure]) for measure in TITLES if row.get(measure)}
     assert len(expected) >= 9

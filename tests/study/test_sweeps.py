@@ -103,6 +103,8 @@ def test_a_report_with_every_kind_of_curve_compiles(tmp_path):
         ({"sweep": {"p": 2}}, {}, "a list of values"),
         ({"sweep": {"q": [2]}}, {}, "no setting 'q'"),
         ({"sweep": {"p": [1, 2]}}, {"baselines": ["PS"]}, "PS p=1"),
+        ({"tune": True, "sweep": {"p": [1, 2]}}, {}, "tuning chooses 'p'"),
+        ({"method": "cps", "filter": "AttributeSelection"}, {}, "calibrates on rows"),
         ({"train_sizes": [0.5]}, {}, "Move it to the top"),
         ({}, {"train_sizes": [50]}, "a list of shares"),
         ({}, {"train_sizes": [0.001]}, "under two of 200 rows"),
@@ -110,6 +112,7 @@ def test_a_report_with_every_kind_of_curve_compiles(tmp_path):
         ({"filter": {"filter": "Discretize", "by": "row"}}, {}, "by must be"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*will be chosen by tuning")
 def test_mistakes_are_refused_before_any_fold(method, study, message, tmp_path):
     with pytest.raises(PywekaError, match=message):
         run_study(PLAIN | study | {"methods": {"PS": method}}, tmp_path / "out")

@@ -53,16 +53,16 @@ public final class TrainedFilter {
   }
 
   /** Its columns, with no rows. */
-  public Instances header() {
+  public Table header() {
     List<Instances> formats = new ArrayList<>();
     for (Filter filter : filters) {
       formats.add(filter.getOutputFormat());
     }
-    return joined(formats);
+    return Table.of(joined(formats), false);
   }
 
-  public Job<Instances> applying(Table table) {
-    return new Job<>(() -> apply(table));
+  public Job<Table> applying(Table table) {
+    return new Job<>(() -> Table.of(apply(table), false));
   }
 
   public synchronized Instances apply(Table table) throws Exception {

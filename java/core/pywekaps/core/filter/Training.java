@@ -10,12 +10,15 @@ import pywekaps.core.runtime.JavaObjects;
 import pywekaps.core.runtime.UserError;
 import pywekaps.core.table.Table;
 import weka.core.Attribute;
+import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Utils;
 import weka.filters.Filter;
 
 /** Trains filters on the same rows, and keeps each distinct column that they make. */
 public final class Training {
+  private static final int ROWS_TO_CHECK = 20;
+
   private final Table table;
   private final int classCount;
   private final List<Filter> filters = new ArrayList<>();
@@ -34,13 +37,14 @@ public final class Training {
 
   /** With no class if their count is 0, and with missing ones if {@code classes} is null. */
   static Instances rows(Table table, int[] classes, int classCount) {
-    if (classCount == 0) {
-      return table.toInstances("rows");
-    }
-    Instances rows = table.header.withClass(classCount);
+    Instances rows = table.header.withClass(Math.max(classCount, 1));
     for (int row = 0; row < table.weights.length; row++) {
       double value = classes == null || classes[row] < 0 ? Utils.missingValue() : classes[row];
       rows.add(table.instance(row, value, rows, table.columns != null));
+    }
+    if (classCount == 0) {
+      rows.setClassIndex(-1);
+      rows.deleteAttributeAt(table.header.width());
     }
     return rows;
   }
@@ -66,6 +70,7 @@ public final class Training {
     if (output.size() != rows.size()) {
       throw new UserError("It changes the rows, and a step may change only columns.");
     }
+    checkRowByRow(filters.get(filters.size() - 1), known);
     outputs.add(output);
     for (int place = 0; place < output.numAttributes(); place++) {
       String name = output.attribute(place).name();
@@ -76,6 +81,41 @@ public final class Training {
         earlier.add(column);
       }
     }
+  }
+
+  /** A new row has no class, and its answer may not depend on the rows before it. */
+  private static void checkRowByRow(Filter trained, Instances rows) throws Exception {
+    Filter copy = Filter.makeCopy(trained);
+    Instances some = new Instances(rows, 0, Math.min(rows.size(), ROWS_TO_CHECK));
+    Instances forward = Filter.useFilter(some, copy);
+    Instances reversed = new Instances(some, 0);
+    for (int row = some.size() - 1; row >= 0; row--) {
+      reversed.add(some.get(row));
+      if (rows.classIndex() >= 0) {
+        reversed.lastInstance().setClassMissing();
+      }
+    }
+    Instances backward = Filter.useFilter(reversed, copy);
+    boolean same = forward.size() == some.size() && backward.size() == some.size();
+    for (int row = 0; same && row < some.size(); row++) {
+      same = features(forward.get(row)).equals(features(backward.get(some.size() - 1 - row)));
+    }
+    if (!same || rows.classIndex() >= 0 && forward.classIndex() < 0) {
+      throw new UserError(
+          "It depends on the order of the rows, or it takes the class, which is its last column, for"
+              + " a feature. Use another filter, or a column's number in place of 'last'.");
+    }
+  }
+
+  private static List<Object> features(Instance row) {
+    List<Object> cells = new ArrayList<>();
+    for (int column = 0; column < row.numAttributes(); column++) {
+      if (column != row.classIndex()) {
+        boolean isText = row.attribute(column).isString() && !row.isMissing(column);
+        cells.add(isText ? row.stringValue(column) : (Object) row.value(column));
+      }
+    }
+    return cells;
   }
 
   /** A filter's formats keep every text that has passed through them. */
@@ -103,7 +143,7 @@ public final class Training {
   }
 
   /** What FilteredClassifier would train on. Some filters change only these first rows. */
-  public Instances output() throws UserError {
-    return trained().joined(outputs);
+  public Table output() throws UserError {
+    return Table.of(trained().joined(outputs), false);
   }
 }

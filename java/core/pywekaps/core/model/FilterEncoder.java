@@ -1,7 +1,6 @@
 package pywekaps.core.model;
 
 import pywekaps.core.filter.TrainedFilter;
-import pywekaps.core.table.Dates;
 import pywekaps.core.table.Header;
 import pywekaps.core.table.Table;
 import weka.core.Instance;
@@ -27,7 +26,6 @@ final class FilterEncoder implements Encoder {
         columns.attribute(column).addStringValue(isMissing ? "" : made.stringValue(column));
         values[column] = isMissing ? Double.NaN : 0;
       }
-      values[column] = Dates.fromWeka(columns.attribute(column), values[column]);
     }
     return Table.ofRow(Header.of(columns), values);
   }

@@ -41,6 +41,11 @@ public final class Table {
 
   /** The table is sparse when any row is. */
   public static Table of(Instances rows) {
+    return of(rows, true);
+  }
+
+  /** Dates that {@link #instance} gave to Weka are not {@code inLocalTime}. */
+  public static Table of(Instances rows, boolean inLocalTime) {
     int[] starts = new int[rows.size() + 1];
     double[] weights = new double[rows.size()];
     boolean sparse = false;
@@ -55,8 +60,9 @@ public final class Table {
     for (int row = 0; row < weights.length; row++) {
       Instance instance = rows.get(row);
       for (int entry = 0; entry < instance.numValues(); entry++) {
+        double value = instance.valueSparse(entry);
         values[starts[row] + entry] =
-            Dates.fromWeka(rows.attribute(instance.index(entry)), instance.valueSparse(entry));
+            inLocalTime ? Dates.fromWeka(rows.attribute(instance.index(entry)), value) : value;
         if (sparse) {
           columns[starts[row] + entry] = instance.index(entry);
         }
