@@ -14,7 +14,7 @@ from pyweka_ps._table import Table
 from pyweka_ps.bridge import weka_jars
 from pyweka_ps.evaluation import accuracy
 from pyweka_ps.io import write_arff
-from pyweka_ps.meka import explorer_input, import_model
+from pyweka_ps.meka import explorer_input, import_model, java_command
 
 pytestmark = pytest.mark.slow
 
@@ -70,7 +70,8 @@ def test_every_item_of_the_explorers_menus_gives_the_models_own_labels(drive, tm
     (tmp_path / "rows").write_bytes(explorer_input(train) + explorer_input(test))
     last = Table(np.c_[test.X, test.Y], test.X.header + test.Y.header)
     write_arff(tmp_path / "last.arff", "test: -C -6", last)
-    output = drive("DriveMenus", tmp_path)
+    plugin, *mekas = java_command(library())[-1].split(os.pathsep)  # Installed, it may come last.
+    output = drive("DriveMenus", tmp_path, class_path=os.pathsep.join([*mekas, plugin]))
     shown, items = reports(output), [" ".join(words) for words in lines_after("item", output)]
     assert len(items) == len(set(items)) == 16 and "true Predictions on test set" in items
     assert lines_after("shared", output) == [["false"]]
