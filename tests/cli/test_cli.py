@@ -68,7 +68,8 @@ def test_the_help_of_info_gives_the_defaults_of_its_plot():
 def test_info():
     assert lines(cli("info", CLEAN)) == [
         *("clean", "Rows 8", "Features 2", "numeric 1", "nominal 1", "Labels 3"),
-        *("Labels per row 1.375", "Distinct label sets 5", "Distinct sets per row 0.625"),
+        *("Labels per row 1.375", "Density 0.458", "Distinct label sets 5"),
+        *("Distinct sets per row 0.625", "MeanIR 1.44", "MaxIR 1.67", "SCUMBLE 0.011"),
         *("Label Rows", "work 5", "home 3", "café 3"),
     ]
     facts = json.loads(cli("info", INPUTS / "no-label-hint.arff", "--labels", 3, "--json").stdout)
