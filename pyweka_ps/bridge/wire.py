@@ -16,6 +16,7 @@ from .._table import Array, Column, Header, Kind, Table
 
 _KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date", "relational")  # Weka's order.
 _MAX_ENTRIES = 2**31 - 16
+SERIALISED = b"\xac\xed"  # The first bytes of a file of Java's objects.
 
 
 def ints(items: Sequence[float] | Array) -> bytes:
@@ -40,8 +41,12 @@ def read_array(stream: BinaryIO, kind: type[np.int32 | np.float64]) -> Array:
     return np.frombuffer(stream.read(read_count(stream) * stored.itemsize), stored).astype(kind)
 
 
+def read_block(stream: BinaryIO) -> bytes:
+    return stream.read(read_count(stream))
+
+
 def read_text(stream: BinaryIO) -> str:
-    return stream.read(read_count(stream)).decode()
+    return read_block(stream).decode()
 
 
 def flat_header(header: Header) -> tuple[list[int], list[int], list[str]]:

@@ -152,11 +152,11 @@ def report(files: tuple[str, ...], out: str, baselines: tuple[str, ...]) -> None
     A serialised file, which ends in .ser, must be trusted.
     """
     from ..study import run_study  # Late, since the other commands need no scikit-learn.
+    from ._run import echo_outputs
 
     study = {"title": Path(files[0]).stem, "meka_results": list(files)}
     results = run_study(study | ({"baselines": list(baselines)} if baselines else {}), out)
-    click.echo(f"{len(results.rows)} folds are in {Path(out, 'results.csv')}.")
-    click.echo(f"Reports: {Path(out, 'report.html')}, report.md, report.tex and tables/")
+    echo_outputs(results, out)
 
 
 def _library() -> Path:

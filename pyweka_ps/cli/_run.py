@@ -6,7 +6,7 @@ import click
 
 from .._errors import printable
 from .._progress import progress_bar
-from ..study import run_study
+from ..study import StudyResults, run_study
 from ._options import jobs_option
 
 
@@ -20,8 +20,7 @@ def run(study: str, out: str, scheduler: str | None, n_jobs: int | None) -> None
     with progress_bar("Folds") as show:
         jobs = -1 if n_jobs is None else n_jobs
         results = run_study(study, out, n_jobs=jobs, scheduler=scheduler, progress=show)
-    click.echo(f"{len(results.rows)} folds are in {Path(out, 'results.csv')}.")
-    click.echo(f"Reports: {Path(out, 'report.html')}, report.md, report.tex and tables/")
+    echo_outputs(results, out)
     if results.unfinished:
         lines = ["These folds did not finish:", *results.unfinished]
         click.echo(printable("\n  ".join(lines)), err=True)
@@ -29,3 +28,8 @@ def run(study: str, out: str, scheduler: str | None, n_jobs: int | None) -> None
     if results.failures:
         lines = [f"{len(results.failures)} folds failed:", *results.failures]
         raise click.ClickException(printable("\n  ".join(lines)))
+
+
+def echo_outputs(results: StudyResults, out: str) -> None:
+    click.echo(f"{len(results.rows)} folds are in {Path(out, 'results.csv')}.")
+    click.echo(f"Reports: {Path(out, 'report.html')}, report.md, report.tex and tables/")

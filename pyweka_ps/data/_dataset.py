@@ -111,9 +111,9 @@ class Dataset:
         }
 
     def _repr_html_(self) -> str:
-        facts = self.statistics()
+        facts, names = self.statistics(), self.label_names
         commonest = np.argsort(np.negative(facts["label_counts"]), kind="stable")
-        counts = (f"{self.label_names[j]} ({facts['label_counts'][j]:,})" for j in commonest)
+        counts = (f"{names[j]} ({facts['label_counts'][j]:,})" for j in commonest)
         return html_table(self.name, [*fact_rows(facts), ("Commonest", listed(counts, quote=""))])
 
     def __repr__(self) -> str:

@@ -12,7 +12,7 @@ from ._plugin import (
     build_plugin as build_plugin,
     java_command as java_command,
 )
-from ._process import SERIALISED as SERIALISED, opened_in_meka as opened_in_meka
+from ._process import opened_in_meka as opened_in_meka
 from ._release import library_of as library_of, meka_library as meka_library
 from ._weka_package import (
     install_weka_package as install_weka_package,

@@ -17,7 +17,8 @@ from typing import BinaryIO, NoReturn
 from .._errors import PywekaError, SetupError, show_warning
 from .._quick_start import import_scikit_learn
 from .._version import __version__
-from ._wire import block, read_block
+from ..bridge.wire import read_block
+from ._wire import block
 
 _ANSWER = b"PyPS"
 _REFUSAL = b"PyER"

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from .._errors import HeapError, InputError, naming
+from .._errors import HeapError, InputError
 from ..bridge import wire
 from ._plugin import java_command
 from ._release import meka_library
@@ -19,7 +19,6 @@ from ._wire import block
 
 _MARK = b"<pyweka-ps reply>"
 _ANSWER, _REFUSAL = b"\1", b"\0"
-SERIALISED = b"\xac\xed"  # The first bytes of a file of Java's objects.
 
 
 class MekaProcess:
@@ -76,14 +75,8 @@ class MekaProcess:
                 return self._replies.get(timeout=0.5)
 
 
-def opened_in_meka(path: Path, what: str) -> bytes:
+def opened_in_meka(path: Path, content: bytes, what: str) -> bytes:
     """What SavedFiles.java makes of a "model", or of "statistics". The file must be trusted."""
-    from ..io import read_bytes  # Late, since the commands that only start MEKA read no file.
-
-    with naming(path):
-        content = read_bytes(path)
-        if not content.startswith(SERIALISED):
-            raise InputError(f"this is no {what} that MEKA has saved. Give such a file.")
     with MekaProcess("pywekaps.meka.SavedFiles", f"MEKA could not open {path}.") as process:
         return process.ask(wire.text(what), block(content))
 

@@ -18,7 +18,7 @@ from .._table import Array, Table
 from ..bridge import wire
 from ._process import MekaProcess
 from ._release import meka_library
-from ._wire import read_block, rows_bytes
+from ._wire import rows_bytes
 
 
 class Description(NamedTuple):
@@ -72,7 +72,7 @@ class TrainedInMeka:
         except InputError:
             trained._process.close()
             raise
-        trained.serialised = reply if read_block(io.BytesIO(reply)) else None
+        trained.serialised = reply if wire.read_block(io.BytesIO(reply)) else None
         return trained
 
     def predict(self, table: Table, n_labels: int) -> tuple[Array, Array]:

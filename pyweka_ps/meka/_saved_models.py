@@ -4,10 +4,11 @@ import io
 from dataclasses import replace
 from pathlib import Path
 
-from .._errors import InputError
+from .._errors import InputError, naming
 from .._files import PathLike
 from ..bridge import wire
 from ..data import Columns
+from ..io import read_bytes
 from ..methods import BY_SHORT_NAME, Method, estimator_of
 from ..model import Model, model_of_twin, read_java_fields
 from ._classifier import MekaClassifier
@@ -16,7 +17,11 @@ from ._process import opened_in_meka
 
 
 def read_meka_model(path: PathLike, threshold: float | None) -> Method | MekaClassifier:
-    reply = io.BytesIO(opened_in_meka(Path(path), "model"))
+    with naming(file := Path(path)):
+        content = read_bytes(file)
+        if not content.startswith(wire.SERIALISED):
+            raise InputError("this is no model that MEKA has saved. Give such a file.")
+    reply = io.BytesIO(opened_in_meka(file, content, "model"))
     if wire.read_text(reply) != "ours":
         return _of_mekas(reply, 0.5 if threshold is None else threshold)
     if threshold is not None:

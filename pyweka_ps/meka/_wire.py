@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Mapping
-from typing import BinaryIO
 
 from .._table import Array, Table
 from ..bridge import wire
@@ -10,11 +9,6 @@ from ..bridge import wire
 
 def block(data: bytes) -> bytes:
     return struct.pack(">i", len(data)) + data
-
-
-def read_block(stream: BinaryIO) -> bytes:
-    (size,) = struct.unpack(">i", stream.read(4))
-    return stream.read(size)
 
 
 def rows_bytes(table: Table, weights: Array | None, n_labels: int) -> bytes:

@@ -41,15 +41,20 @@ class SpellsWekaObjects(BaseEstimator):
         return BaseEstimator.__repr__(shown, N_CHAR_MAX)
 
 
+def remember_features(estimator: BaseEstimator, columns: Columns) -> None:
+    """Sets the attributes by which scikit-learn knows what an estimator was fitted on."""
+    estimator.n_features_in_ = len(columns.features)
+    estimator.__dict__.pop("feature_names_in_", None)
+    if columns.named:
+        estimator.feature_names_in_ = np.array([c.name for c in columns.features], dtype=object)
+
+
 class MultiLabelClassifier(ClassifierMixin, SpellsWekaObjects):
     def _remember(self, columns: Columns) -> None:
         self.label_names_ = [label.name for label in columns.labels]
         binary = columns.binary_classes
         self.classes_ = np.tile([0, 1], (len(columns.labels), 1)) if binary is None else binary
-        self.n_features_in_ = len(columns.features)
-        self.__dict__.pop("feature_names_in_", None)
-        if columns.named:
-            self.feature_names_in_ = np.array([c.name for c in columns.features], dtype=object)
+        remember_features(self, columns)
 
     def _columns(self) -> Columns:
         return self.model_.columns

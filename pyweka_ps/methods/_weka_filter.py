@@ -28,7 +28,7 @@ from ..encoding import FilterEncoder, with_rare_categories_withheld
 from ..io import grid_with_columns
 from ..labels import read_tag_lists
 from ..model import encoding_bytes, read_encoding
-from ._classifier import SpellsWekaObjects
+from ._classifier import SpellsWekaObjects, remember_features
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -121,10 +121,7 @@ class WekaFilter(TransformerMixin, SpellsWekaObjects):
             self._command(), by, self.combine, examples.table, labels, examples.weights
         )
         self._columns = Columns(examples.columns.features, (), examples.columns.named)
-        self.n_features_in_ = len(self._columns.features)
-        self.__dict__.pop("feature_names_in_", None)
-        if self._columns.named:
-            self.feature_names_in_ = np.array(examples.table.names, dtype=object)
+        remember_features(self, self._columns)
         return output
 
     def transform(self, X: Rows) -> MatrixLike:

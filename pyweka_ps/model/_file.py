@@ -15,6 +15,7 @@ from .._errors import InputError, warn
 from .._part import Part
 from .._table import Array, Column, Header
 from .._version import __version__
+from ..bridge.wire import SERIALISED
 from ..data import Columns
 from ..encoding import Encoder
 from ._estimator_file import estimator_bytes, read_estimator
@@ -155,11 +156,21 @@ def _plain(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else None
 
 
+def placed_members(
+    members: Sequence[Member], columns: Columns, encoders: Sequence[Encoder]
+) -> tuple[Member, ...]:
+    """Stored members, once they know the features that the encoders make."""
+    features = columns.features
+    for encoder in encoders:
+        features = encoder.header(features)
+    return tuple(each.placed(features, len(columns.labels)) for each in members)
+
+
 def read_model(
     file: BinaryIO, allow: Sequence[str], apart: Sequence[object] = ()
 ) -> dict[str, Any]:
     """A Model's fields."""
-    if file.read(2) == b"\xac\xed":
+    if file.read(2) == SERIALISED:
         raise InputError(
             "this is a Weka or MEKA model. Open it there, or give it to `pyweka-ps meka import`."
         )
@@ -201,14 +212,11 @@ class _Reader:
             raise ValueError("a part is missing or out of place")
         if not isinstance(familiarity, Familiarity | None):
             raise ValueError("a part is out of place")
-        features = columns.features
-        for encoder in encoders:
-            features = encoder.header(features)
         recipe = {name: str(manifest[name]) for name in ("method", "estimator")}
         return {
             "columns": columns,
             "encoders": encoders,
-            "members": tuple(each.placed(features, len(columns.labels)) for each in members),
+            "members": placed_members(members, columns, encoders),
             "combiner": combiner,
             "rule": rule,
             "familiarity": familiarity,

@@ -16,9 +16,10 @@ import numpy as np
 from .. import bridge
 from .._part import Part
 from .._table import Array, Header
-from ..bridge.wire import header_of, read_array, read_count, read_text
+from ..bridge.wire import header_of, read_array, read_block, read_count, read_text
 from ..data import Columns
 from ._class_distribution import ClassDistribution
+from ._file import placed_members
 from ._model import Model, Recipe
 
 Fields = dict[str, Any]  # Each name has a type of its own.
@@ -41,10 +42,7 @@ def model_of_twin(stored: Fields) -> Model:
     labels = _header(stored["labels"], start=0)
     features = _header(stored["features"], start=len(labels))
     columns = Columns(tuple(c._replace(unit=None) for c in features), labels, bool(stored["named"]))
-    encoded = columns.features
-    for encoder in stored["encoders"]:
-        encoded = encoder.header(encoded)
-    members = tuple(member.placed(encoded, len(labels)) for member in stored["members"])
+    members = placed_members(stored["members"], columns, stored["encoders"])
     parts = stored["encoders"], members, stored["combiner"], stored["rule"]
     return Model(columns, *parts, _recipe(stored), stored.get("familiarity"))
 
@@ -75,13 +73,13 @@ def _value(stream: BinaryIO) -> Any:
         case b"t":
             return read_text(stream)
         case b"b":
-            return stream.read(read_count(stream))
+            return read_block(stream)
         case b"i":
             return read_array(stream, np.int32)
         case b"d":
             return read_array(stream, np.float64)
         case b"m":  # Java has read the whole MEKA model with no allow-list.
-            return bridge.Trained.from_bytes(stream.read(read_count(stream)), ["*"])
+            return bridge.Trained.from_bytes(read_block(stream), ["*"])
         case b"l":
             return tuple(_value(stream) for _ in range(read_count(stream)))
     tag = read_text(stream)

@@ -12,7 +12,7 @@ from .._errors import InputError, listed, naming
 from ..bridge import wire
 from ..evaluation import USUAL_MEASURES
 from ..io import as_text, read_bytes
-from ..meka import SERIALISED, MekaClassifier, opened_in_meka
+from ..meka import MekaClassifier, opened_in_meka
 from ._design import Design, Seeds, Splits
 from ._measures import Measure
 from ._schema import StudyKeys, check_names
@@ -93,13 +93,17 @@ def read_experiment(keys: StudyKeys, title: str, folder: Path) -> tuple[Design, 
     return design, rows
 
 
-def _results_in(path: Path) -> list[_Result]:
+def _text_of(path: Path) -> str:
     with naming(path):
         content = read_bytes(path)
-    if content.startswith(SERIALISED):
-        text = wire.read_text(io.BytesIO(opened_in_meka(path, "statistics")))
+        if not content.startswith(wire.SERIALISED):
+            return as_text(content, str(path), None).content
+    return wire.read_text(io.BytesIO(opened_in_meka(path, content, "statistics")))
+
+
+def _results_in(path: Path) -> list[_Result]:
+    text = _text_of(path)
     with naming(path):
-        text = text if content.startswith(SERIALISED) else as_text(content, str(path), None).content
         results = [_result(f"{path}, line {n}", n, fields) for n, fields in _fields_of_lines(text)]
         if not results:
             raise InputError("it has no results. Run the experiment first.")
@@ -168,9 +172,7 @@ def _splits(folds: Iterable[_Result]) -> Splits:
 
 def _dataset_names(relations: Iterable[str]) -> dict[str, str]:
     """Without MEKA's options, unless those are all that tells two apart."""
-    short = {relation: relation.partition(":")[0] for relation in relations}
-    counts = Counter(short.values())
-    return {whole: name if counts[name] == 1 else whole for whole, name in short.items()}
+    return _unless_shared({relation: relation.partition(":")[0] for relation in relations})
 
 
 def _method_names(commands: Iterable[str]) -> dict[str, str]:
@@ -181,6 +183,11 @@ def _method_names(commands: Iterable[str]) -> dict[str, str]:
         rivals = [other for other in options.values() if other[0] == own[0]]
         apart = [each for each in own[1:] if not all(each in other for other in rivals)]
         names[command] = " ".join([own[0], *apart])
+    return _unless_shared(names)
+
+
+def _unless_shared(names: dict[str, str]) -> dict[str, str]:
+    """Where two have the same short name, each keeps its whole one."""
     counts = Counter(names.values())
     return {whole: name if counts[name] == 1 else whole for whole, name in names.items()}
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from .._errors import InputError, naming
 from .._table import Array
+from ..data import Dataset, labels_of
 from ..evaluation import LOSSES, TITLES, depths_of, imported, is_of_scores, title_of
 from ._columns import COLUMNS
 from ._schema import MeasureKeys, check_names, checked
@@ -47,8 +48,8 @@ def file_name_of(measure: str) -> str:
     return re.sub(r"[^A-Za-z0-9_]+", "-", measure)
 
 
-def read_measures(given: Iterable[object], true: Array) -> dict[str, Measure]:
-    """By their columns in results.csv. Functions are tried on the ``true`` labels."""
+def read_measures(given: Iterable[object], data: Dataset) -> dict[str, Measure]:
+    """By their columns in results.csv. Functions are tried on the labels of ``data``."""
     measures: dict[str, Measure] = {}
     for each in given:
         if isinstance(each, str) and not re.search("[.:]", each):
@@ -63,16 +64,17 @@ def read_measures(given: Iterable[object], true: Array) -> dict[str, Measure]:
             taken = *measures, *COLUMNS, *_OTHER_TABLES.split(), *depths_of([name]), ""
             if file_name_of(name) in map(file_name_of, taken):
                 raise InputError("it needs a name of its own. Give { function = ..., name = ... }.")
-            measures[name] = _of_function(name, function, keys, true)
+            measures[name] = _of_function(name, function, keys, data)
     return measures
 
 
-def _of_function(name: str, function: object, keys: MeasureKeys, true: Array) -> Measure:
+def _of_function(name: str, function: object, keys: MeasureKeys, data: Dataset) -> Measure:
     if not callable(function):
         raise InputError("it is no function. Give one of the true and the predicted labels.")
     second = [*inspect.signature(function).parameters, "", ""][1]
     wants_scores = re.search("score|prob", second) if keys.of is None else keys.of == "scores"
     measure = Measure(name, False, bool(wants_scores), partial(function, **keys.params))
+    true = labels_of(data).matrix().astype(float)
     right = np.nan_to_num(true).astype(int)
     best, worst = (measure.of(true, each, each.astype(float)) for each in (right, 1 - right))
     if keys.lower_is_better is not None:

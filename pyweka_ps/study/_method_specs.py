@@ -80,9 +80,9 @@ def _spelled(given: Mapping[str, Any]) -> dict[str, object]:
     """An estimator that was given as an object has its settings in its parameters."""
     flat = {key: value for key, value in given.items() if key not in ("params", "method")}
     if hasattr(estimator := flat.get("estimator"), "fit") and not isinstance(estimator, type):
-        own = {k: v for k, v in changed_parameters(estimator).items() if k != "estimator"}
-        is_wrapper = "estimator" in changed_parameters(estimator)
-        flat |= {"estimator": estimator if is_wrapper else type(estimator).__name__}
+        changed = changed_parameters(estimator)
+        own = {key: value for key, value in changed.items() if key != "estimator"}
+        flat |= {"estimator": estimator if "estimator" in changed else type(estimator).__name__}
         flat = own | flat
     elif callable(estimator):
         flat["estimator"] = getattr(estimator, "__name__", estimator)

@@ -18,7 +18,6 @@ from .._table import Array
 from ..data import (
     Dataset,
     group_numbers,
-    labels_of,
     open_grouped,
     open_source,
     with_columns,
@@ -96,8 +95,7 @@ def study_of(keys: StudyKeys, title: str, folder: Path) -> Study:
     for (data, name), method_spec in method_specs.items():
         with naming(f"[methods.{name}] on {data}"):
             _check_on(method_spec, datasets[data])
-    true = labels_of(next(iter(whole.values())).test).matrix().astype(float)
-    measures = read_measures(keys.measures or USUAL_MEASURES, true)
+    measures = read_measures(keys.measures or USUAL_MEASURES, next(iter(whole.values())).test)
     said = _protocol(keys, whole), *_seeds(by_method), *_shares(sizes), *_facts(whole)
     return Study(
         title=title if keys.title is None else keys.title,

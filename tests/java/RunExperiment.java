@@ -1,8 +1,6 @@
 import java.io.File;
-import meka.classifiers.multilabel.MultiLabelClassifier;
-import meka.core.OptionUtils;
+import java.util.Arrays;
 import meka.experiment.DefaultExperiment;
-import meka.experiment.datasetproviders.LocalDatasetProvider;
 import meka.experiment.evaluationstatistics.EvaluationStatistics;
 import meka.experiment.evaluationstatistics.InMemory;
 import meka.experiment.evaluators.CrossValidation;
@@ -12,21 +10,12 @@ public final class RunExperiment {
   private RunExperiment() {}
 
   public static void main(String[] args) throws Exception {
-    MultiLabelClassifier[] classifiers = new MultiLabelClassifier[args.length - 1];
-    for (int i = 0; i < classifiers.length; i++) {
-      classifiers[i] = OptionUtils.fromCommandLine(MultiLabelClassifier.class, args[i + 1]);
-    }
-    LocalDatasetProvider data = new LocalDatasetProvider();
-    data.setDatasets(new File[] {new File(args[0])});
     CrossValidation folds = new CrossValidation();
     folds.setNumFolds(Integer.getInteger("folds", 3));
     folds.setNumThreads(3);
-    DefaultExperiment experiment = new DefaultExperiment();
+    String[] commandLines = Arrays.copyOfRange(args, 1, args.length);
+    DefaultExperiment experiment = Experiments.of(commandLines, folds, new InMemory(), new File(args[0]));
     experiment.addLogListener(event -> System.out.println(event.getMessage()));
-    experiment.setClassifiers(classifiers);
-    experiment.setDatasetProvider(data);
-    experiment.setEvaluator(folds);
-    experiment.setStatisticsHandler(new InMemory());
     for (String fault : new String[] {experiment.initialize(), experiment.run(), experiment.finish()}) {
       if (fault != null) {
         throw new IllegalStateException(fault);

@@ -1,9 +1,6 @@
 import java.io.File;
 import java.util.Arrays;
-import meka.classifiers.multilabel.MultiLabelClassifier;
-import meka.core.OptionUtils;
 import meka.experiment.DefaultExperiment;
-import meka.experiment.datasetproviders.LocalDatasetProvider;
 import meka.experiment.evaluationstatistics.KeyValuePairs;
 import meka.experiment.evaluationstatistics.Serialized;
 import meka.experiment.evaluators.CrossValidation;
@@ -16,14 +13,8 @@ public final class SaveResults {
   private SaveResults() {}
 
   public static void main(String[] args) throws Exception {
-    MultiLabelClassifier[] classifiers = new MultiLabelClassifier[args.length - 1];
-    for (int i = 0; i < classifiers.length; i++) {
-      classifiers[i] = OptionUtils.fromCommandLine(MultiLabelClassifier.class, args[i + 1]);
-    }
     File[] files = new File(args[0]).listFiles((folder, name) -> name.endsWith(".arff"));
     Arrays.sort(files);
-    LocalDatasetProvider data = new LocalDatasetProvider();
-    data.setDatasets(files);
     CrossValidation folds = new CrossValidation();
     folds.setNumFolds(3);
     RepeatedRuns runs = new RepeatedRuns();
@@ -31,11 +22,7 @@ public final class SaveResults {
     runs.setUpperRuns(2);
     KeyValuePairs pairs = new KeyValuePairs();
     pairs.setFile(new File(args[0], "results.txt"));
-    DefaultExperiment experiment = new DefaultExperiment();
-    experiment.setClassifiers(classifiers);
-    experiment.setDatasetProvider(data);
-    experiment.setEvaluator(runs);
-    experiment.setStatisticsHandler(pairs);
+    DefaultExperiment experiment = Experiments.of(Arrays.copyOfRange(args, 1, args.length), runs, pairs, files);
     new SerializedExperiment().write(experiment, new File(args[0], "experiment.ser"));
     experiment.initialize();
     experiment.run();

@@ -1,9 +1,8 @@
 import java.io.File;
+import java.util.Arrays;
 import javax.swing.SwingUtilities;
-import meka.classifiers.multilabel.MultiLabelClassifier;
 import meka.core.OptionUtils;
 import meka.experiment.DefaultExperiment;
-import meka.experiment.datasetproviders.LocalDatasetProvider;
 import meka.experiment.evaluationstatistics.EvaluationStatistics;
 import meka.experiment.evaluationstatistics.KeyValuePairs;
 import meka.experiment.evaluators.CrossValidation;
@@ -41,21 +40,10 @@ public final class DriveExperimenter {
   }
 
   private static DefaultExperiment experiment(String[] args) throws Exception {
-    MultiLabelClassifier[] classifiers = new MultiLabelClassifier[args.length - 2];
-    for (int i = 0; i < classifiers.length; i++) {
-      classifiers[i] = OptionUtils.fromCommandLine(MultiLabelClassifier.class, args[i + 2]);
-    }
-    LocalDatasetProvider data = new LocalDatasetProvider();
-    data.setDatasets(new File[] {new File(args[1])});
     CrossValidation folds = new CrossValidation();
     folds.setNumFolds(FOLDS);
     KeyValuePairs results = new KeyValuePairs();
     results.setFile(new File(args[0], "results.txt"));
-    DefaultExperiment experiment = new DefaultExperiment();
-    experiment.setClassifiers(classifiers);
-    experiment.setDatasetProvider(data);
-    experiment.setEvaluator(folds);
-    experiment.setStatisticsHandler(results);
-    return experiment;
+    return Experiments.of(Arrays.copyOfRange(args, 2, args.length), folds, results, new File(args[1]));
   }
 }
