@@ -1,9 +1,9 @@
 """Calibrated Pruned Sets beside tuned peers, on the same folds. It resumes where it stopped.
 
 python experiments/accuracy.py [accuracy] [objectives] [calibration] [paper] [small] [ablation]
-    [speed] [few] [precision] [review]
+    [speed] [few] [precision] [review] [languages] [brighter] [long]
 
-Only the last three use a sentence encoder.
+Only the last six use a sentence encoder.
 
 Finished cells are in experiments/results/accuracy/cells. Delete them after changing a method.
 """
@@ -21,6 +21,7 @@ from typing import Any
 from ablation import WHOLE, ablate
 from few_rows import few_table, precision_table, review_table
 from held_out import PAPER_SETS, SETS, cell, folds
+from languages import brighter_table, languages_table, long_texts_table
 from measure import in_child, machine, print_table, repeat
 from peers import OBJECTIVES, PEERS, THREADS, run_peer
 from reliability import calibration_error, claims, draw
@@ -205,6 +206,9 @@ PARTS = {
     "few": few_table,
     "precision": precision_table,
     "review": review_table,
+    "languages": languages_table,
+    "brighter": brighter_table,
+    "long": long_texts_table,
 }
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """CPS's time and memory on large data, beside a peer in the same run.
 
-python experiments/cps_speed.py [peers] [tags] [growth] [threads]
+python experiments/cps_speed.py [peers] [tags] [growth] [threads] [steps]
 """
 
 import json
@@ -11,6 +11,7 @@ import time
 import warnings
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,11 +20,17 @@ from held_out import folds
 from measure import Measured, in_child, machine, print_table, repeat
 from scipy import sparse
 
-from pyweka_ps import CalibratedPrunedSets, Dataset, PrunedSets, PywekaWarning, load_dataset
+from pyweka_ps import CalibratedPrunedSets, Dataset, PrunedSets, PywekaWarning, cps, load_dataset
 from pyweka_ps.evaluation import accuracy
 
 NAPKIN_CUT = 0.2
 N_TEXTS, N_TAGS, N_STOP_WORDS = 3000, 3000, 50
+STEPS: dict[str, list[str]] = {
+    "Copies and scaling": ["merged_copies", "scaled", "fit_familiarity"],
+    "Experts": ["fit_experts"],
+    "Mixture": ["fit_mixture", "held_out", "fit_rule"],
+    "Predict": [],  # What the others leave.
+}
 
 
 def split(name: str) -> tuple[Dataset, Dataset]:
@@ -55,8 +62,8 @@ def on_split(name: str, contender: str, threads: int) -> Callable[[], float]:
     if contender != "CPS":
         return lambda: peers.run_peer(contender, train, test, ["accuracy"])["accuracy"]
     PrunedSets().fit(load_dataset("sample"))  # As in benchmark.py, the JVM's start is not timed.
-    cps = CalibratedPrunedSets(embeddings="none", n_jobs=threads)
-    return lambda: accuracy(test.Y, cps.fit(train).predict(test.X))
+    method = CalibratedPrunedSets(embeddings="none", n_jobs=threads)
+    return lambda: accuracy(test.Y, method.fit(train).predict(test.X))
 
 
 def on_many_tags(n_joined: int, embeddings: str) -> Callable[[], float]:
@@ -85,6 +92,28 @@ def on_part(name: str, n_rows: int, n_labels: int) -> Callable[[], Any]:
     X, Y = data.X[rows], data.Y[rows][:, labels]
     PrunedSets().fit(load_dataset("sample"))
     return lambda: CalibratedPrunedSets().fit(X, Y).predict(X)
+
+
+def by_step(name: str, threads: int) -> Callable[[], dict[str, float]]:
+    """The seconds of each step of a fit and a prediction."""
+    work, seconds = on_split(name, "CPS", threads), dict.fromkeys(STEPS, 0.0)
+
+    def timed(step: str, function: Callable[..., Any], *args: Any) -> Any:
+        started = time.perf_counter()
+        result = function(*args)
+        seconds[step] += time.perf_counter() - started
+        return result
+
+    for step, functions in STEPS.items():
+        for function in functions:
+            setattr(cps, function, partial(timed, step, getattr(cps, function)))
+
+    def run() -> dict[str, float]:
+        seconds.update(dict.fromkeys(STEPS, 0.0))
+        timed("Predict", work)
+        return seconds | {"Predict": 2 * seconds["Predict"] - sum(seconds.values())}
+
+    return run
 
 
 def measured(work: Callable[..., Callable[[], Any]], *args: object) -> Measured:
@@ -141,8 +170,22 @@ def threads_table() -> None:
     print_table("Threads", ("Data", "One thread", "Two threads", "Gain"), rows)
 
 
-PARTS = {"peers": peers_table, "tags": tags_table, "growth": growth_table, "threads": threads_table}
-WORK = {work.__name__: work for work in (on_split, on_many_tags, on_part)}
+def steps_table() -> None:
+    rows = []
+    for name in ("scene", "reuters", "goemotions", "bibtex"):
+        one, two = (measured(by_step, name, threads).answer for threads in (1, 2))
+        rows.append([name, *(f"{one[step]:.2f}, {two[step]:.2f}" for step in STEPS)])
+    print_table("Seconds on one thread, and on two", ("Data", *STEPS), rows)
+
+
+PARTS = {
+    "peers": peers_table,
+    "tags": tags_table,
+    "growth": growth_table,
+    "threads": threads_table,
+    "steps": steps_table,
+}
+WORK = {work.__name__: work for work in (on_split, on_many_tags, on_part, by_step)}
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:

@@ -13,7 +13,7 @@ from sklearn.preprocessing import normalize
 
 from pyweka_ps import CalibratedPrunedSets, Dataset
 from pyweka_ps.data import features_of, with_header
-from pyweka_ps.embeddings import DEFAULT_ENCODER, encoder_for_training
+from pyweka_ps.embeddings import encoder_for_training
 from pyweka_ps.evaluation import accuracy, doubts
 from pyweka_ps.methods import fit_holding_out
 
@@ -32,7 +32,7 @@ def run_cps(embeddings: str, train: Dataset, test: Dataset) -> dict[str, float]:
 
 
 def run_svm(inputs: str, train: Dataset, test: Dataset) -> dict[str, float]:
-    encoder = encoder_for_training(DEFAULT_ENCODER)
+    encoder = encoder_for_training("auto", features_of(train).texts(0))
     assert encoder is not None
     words = prepare(train, test)
     vectors = [encoder.features(features_of(each).texts(0), (), 2) for each in (train, test)]
@@ -43,7 +43,7 @@ def run_svm(inputs: str, train: Dataset, test: Dataset) -> dict[str, float]:
 
 def few_table() -> None:
     runs = {f"SVM on {inputs}": partial(run_svm, inputs) for inputs in INPUTS}
-    runs["CPS on words"], runs["CPS"] = partial(run_cps, "none"), partial(run_cps, DEFAULT_ENCODER)
+    runs["CPS on words"], runs["CPS"] = partial(run_cps, "none"), partial(run_cps, "auto")
     rows = []
     for size in SIZES:
         for name in TEXT_SETS:
@@ -65,7 +65,7 @@ def precise_split(name: str, size: int, seed: int) -> dict[str, Any]:
     """For each precision: the counts of right, written and true tags of `predict`."""
     data = whole(name)
     data = data.take(np.random.default_rng(seed).permutation(len(data.Y))[: size + MOST_TEST_ROWS])
-    model = CalibratedPrunedSets(embeddings=DEFAULT_ENCODER).fit(data.take(slice(size)))
+    model = CalibratedPrunedSets().fit(data.take(slice(size)))
     Y, found = np.asarray(data.Y)[size:] == 1, {}
     for level in PRECISIONS:
         written = model.predict(data.X[size:], precision=level) == 1
@@ -109,7 +109,7 @@ def reviewed(name: str, size: int, seed: int) -> dict[str, int]:
     data, random = whole(name), np.random.default_rng(seed)
     data = data.take(random.permutation(len(data.Y))[:size])
     Y = with_slips(np.asarray(data.Y), random)
-    method = CalibratedPrunedSets(embeddings=DEFAULT_ENCODER)
+    method = CalibratedPrunedSets()
     held_out = fit_holding_out(method, Dataset(name, data.X, with_header(Y, data.Y.header)))
     listed = doubts(Y, np.arange(size), held_out.chances[held_out.places]).rows
     is_planted = (np.asarray(data.Y) != Y).any(axis=1)

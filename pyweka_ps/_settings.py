@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from ._errors import InputError
 
@@ -123,10 +123,30 @@ class _Seed(Count):
         generator(value)
 
 
+class Encodes(Protocol):
+    """A sentence encoder of the user's own, such as a ``SentenceTransformer``."""
+
+    def encode(self, texts: list[str], /) -> Any: ...
+
+
+Embeddings: TypeAlias = str | os.PathLike[str] | Encodes | None
+
+
 class _Embeddings(Setting):
     def check(self, value: object) -> None:
-        if not (value is None or (isinstance(value, str | os.PathLike) and value != "")):
-            raise self._refusal(value, "'auto', 'none', or a sentence encoder's name or folder")
+        can_be = value is None or isinstance(value, os.PathLike) or hasattr(value, "encode")
+        if not can_be or isinstance(value, type) or (isinstance(value, str) and not value):
+            allowed = (
+                "'auto', 'none', a sentence encoder's name or folder, or an object with encode"
+            )
+            raise self._refusal(value, allowed)
+
+    def plain(self, value: Embeddings) -> str | Encodes:
+        """A text, or the user's object."""
+        self.check(value)
+        if isinstance(value, str | os.PathLike | None):
+            return str(self.parse(os.fspath(value or "none")))
+        return value
 
     def parse(self, text: str) -> object:
         return text.lower() if text.lower() in ("auto", "none") else text

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from pyweka_ps import PywekaError, load_dataset
 from pyweka_ps.cli import main
-from pyweka_ps.embeddings import DEFAULT_ENCODER
-from pyweka_ps.embeddings._hub import downloaded_folder, local_folder
+from pyweka_ps.embeddings import ENGLISH_ENCODER
+from pyweka_ps.embeddings._hub import downloaded, on_this_machine
 from pyweka_ps.evaluation import holdout
 from pyweka_ps.methods import BY_SHORT_NAME
 
@@ -46,11 +46,11 @@ def real(name):
 
 
 @cache
-def encoder_folder():
+def encoder_folder(name=ENGLISH_ENCODER):
     try:
-        return local_folder(DEFAULT_ENCODER) or downloaded_folder(DEFAULT_ENCODER)
+        return (on_this_machine(name) or downloaded(name)).files.tokenizer.parent
     except PywekaError as fault:
-        require(False, f"needs the default sentence encoder: {fault}")
+        require(False, f"needs the sentence encoder {name}: {fault}")
 
 
 def halves(data, rows=None):

@@ -11,9 +11,18 @@ from .._errors import InputError, one_line
 from .._files import check_output
 from .._settings import EMBEDDINGS, OBJECTIVE, SEED
 from ..data import account_of_reading
+from ..embeddings import prepare_to_choose
 from ..io import check_sheet_output, check_table_output, write_sheet
 from ..methods import CalibratedPrunedSets, make_method
-from ..tagging import edits_for, fill, open_to_fill, summary_lines, write_report
+from ..tagging import (
+    edits_for,
+    fill,
+    keep_vectors,
+    open_to_fill,
+    reuse_vectors,
+    summary_lines,
+    write_report,
+)
 from ._answers import precision_option
 from ._data_options import data_options, take_read_options
 from ._options import jobs_option, setting_option
@@ -39,6 +48,11 @@ from ._review import review_option, write_review
 @click.option("--report", metavar="FILE", help="Write an HTML page on the quality of the tags.")
 @review_option
 @setting_option(EMBEDDINGS, shown="auto")
+@click.option(
+    "--no-vectors",
+    is_flag=True,
+    help="Neither keep the texts' vectors beside the output, nor use those of an earlier run.",
+)
 @setting_option(OBJECTIVE, shown="accuracy")
 @setting_option(SEED, shown=0)
 @jobs_option
@@ -50,6 +64,7 @@ def tag(
     sample: int | None,
     report: str | None,
     review: str | None,
+    no_vectors: bool,
     **options: Any,
 ) -> None:
     """Learn from a sheet's tagged rows, and fill its blank ones.
@@ -61,11 +76,14 @@ def tag(
     read_options = take_read_options(options)
     method = make_method("cps", {key: value for key, value in options.items() if value is not None})
     assert isinstance(method, CalibratedPrunedSets)
+    prepare_to_choose(str(method.embeddings))
     with account_of_reading(sys.stderr) as account:
         file = open_to_fill(source, read_options)
         check_sheet_output(file.sheet, output)
         targets, data = file.targets(), file.dataset()
         account += file.account(data)
+    if not no_vectors:
+        reuse_vectors(source, output)
     filling = fill(data, targets.is_open, method, precision, targets.in_sample, sample)
     edits = edits_for(targets, filling, read_options.tag_separator)
     write_sheet(targets.sheet, edits, output)
@@ -80,6 +98,12 @@ def tag(
     if report:
         write_report(filling, targets, Path(source).name, report)
         click.echo(f"Saved {report}", err=True)
+    if not no_vectors and (kept := keep_vectors(method.model_, data, output)):
+        click.echo(
+            f"Saved {kept}, which makes the next round faster. It gives the texts away as the "
+            "sheet does, and can be deleted.",
+            err=True,
+        )
 
 
 def _check_outputs(output: str, report: str | None, review: str | None) -> None:

@@ -15,7 +15,7 @@ from .. import bridge
 from .._sparse import squared_lengths
 from .._table import Array, Csr
 from ..learning import count_label_sets, pruned_sets
-from ..model import Kernel, Linear, Matrix, Opinion, Pairs, common_columns, emphasised
+from ..model import Kernel, Linear, Matrix, Opinion, Pairs, emphasised
 from ._fitting import FittedExpert, Plan, joined
 from ._ridge import held_out_errors, inverse_factor
 from ._solver import SQUARED_HINGE, solve
@@ -26,7 +26,8 @@ _SVM_GAMMA = 0.5
 _LABEL_C, _PAIR_C = 1, 5
 _MOST_LABEL_SVMS = 256  # More take most of the time, and add nothing to the ridges.
 _TOLERANCE = 0.05  # SMO's default of 0.001 takes far longer, and gives the same accuracy.
-_MOST_CLASSES = 120
+_MOST_CLASSES, _MOST_CLASSES_TIMES_ROWS = 120, 300_000  # SMO's work grows as that product.
+_ROWS_PER_ENTRY = 24  # BLAS is quicker here than prediction's product, so it takes more columns.
 _WIDE, _NARROW = {"Wide ridge": (1.0, 0.5)}, {"Narrow ridge": (2.5, 0.3)}  # Gamma and penalty.
 _ROWS_AT_ONCE = 256
 _LEAST_EXPONENT = -30  # Arithmetic on numbers near underflow is very slow.
@@ -122,7 +123,7 @@ def _relevance(training: TrainingSet) -> Array:
 
 def _rbf(points: Csr, gamma: float) -> Array:
     """exp(-gamma |x - y|^2) for all rows x and y, in single precision."""
-    common = common_columns(points)
+    common = points.getnnz(axis=0) * _ROWS_PER_ENTRY > points.shape[0]
     dense, rest = (points[:, each].astype(np.float32) for each in (common, ~common))
     dense, by_feature = dense.toarray(), rest.T.tocsr()
     dots = dense @ dense.T
@@ -139,7 +140,7 @@ def _rbf(points: Csr, gamma: float) -> Array:
 
 def _label_svms(gram: Array, training: TrainingSet) -> Linear:
     costs = _LABEL_C * training.weights[:, np.newaxis].astype(np.float32) * training.known
-    found = solve(partial(np.matmul, gram), training.Y, costs, SQUARED_HINGE)
+    found = solve(lambda columns, _: gram @ columns, training.Y, costs, SQUARED_HINGE)
     return Linear(Matrix.of(found.coefficients.T), found.biases.astype(float))
 
 
@@ -155,7 +156,7 @@ def _whole_sets(training: TrainingSet) -> tuple[Array, Array]:
 def _p_for(Y: Array) -> int:
     """The least p that keeps few enough sets, or 0 if that leaves no pair of them."""
     counts = np.sort(count_label_sets(Y).counts)[::-1]
-    p = counts[_MOST_CLASSES:].max(initial=1)
+    p = counts[min(_MOST_CLASSES, _MOST_CLASSES_TIMES_ROWS // max(len(Y), 1)) :].max(initial=1)
     return int(p) if (counts > p).sum() > 1 else 0
 
 

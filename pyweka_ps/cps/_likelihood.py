@@ -50,44 +50,45 @@ class Weights(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Likelihood:
     label_features: Array  # f, of shape (n_features, n_rows, n_labels).
-    set_features: Array  # g, of shape (n_features, n_rows, n_sets).
+    set_features: Array  # g, of shape (n_features, n_sets, n_rows), which suits SciPy's products.
     sets: Csr
     Y: Array
     is_known: Array  # For each cell of Y.
     row_weights: Array
-    agreeing: tuple[Array, ...]  # Rows, and the known sets that agree with them.
-    barred: tuple[Array, ...]  # Rows, and the sets that count as not known to them.
+    agreeing: tuple[Array, ...]  # Known sets, and the rows that they agree with.
+    barred: tuple[Array, ...]  # Sets, and the rows to which they count as not known.
 
     def loss(self, weights: Weights) -> tuple[float, Weights]:
         """The weighted sum of L over the rows, and its gradient."""
         labels, biases, sets = (each.astype(np.float32) for each in weights[:3])
         known, free = np.tensordot(labels, self.label_features, 1) + biases[:, np.newaxis]
-        logits = np.tensordot(sets, self.set_features, 1) + known @ self.sets.T
+        logits = np.tensordot(sets, self.set_features, 1)
+        logits += self.sets @ np.ascontiguousarray(known.T)
         logits[self.barred] = BARRED
-        logits -= logits.max(axis=1, keepdims=True)
-        chances = np.exp(np.maximum(logits, -MOST_LOG_ODDS))
-        totals = chances.sum(axis=1, keepdims=True)
-        chances /= totals
+        logits -= logits.max(axis=0)
+        chances = np.maximum(logits, -MOST_LOG_ODDS)
+        totals = np.exp(chances, out=chances).sum(axis=0)
         free = free.clip(-MOST_LOG_ODDS, MOST_LOG_ODDS)
         odds, free_share = np.exp(free), expit(weights.free_log_odds)
 
         # The logarithms of the two terms of P(y), and of their sum.
-        rows, n_rows = self.agreeing[0], len(logits)
+        rows, n_rows = self.agreeing[1], len(self.Y)
         best = np.full(n_rows, -np.inf)
         np.maximum.at(best, rows, logits[self.agreeing])
         relative = np.exp(logits[self.agreeing] - best[rows])
         sums = np.bincount(rows, relative, n_rows).clip(1)
-        if_known = best + np.log(sums) - np.log(totals[:, 0]) + np.log1p(-free_share)
+        if_known = best + np.log(sums) - np.log(totals) + np.log1p(-free_share)
         by_cell = (self.Y * free - np.log1p(odds)) * self.is_known
         if_free = by_cell.sum(axis=1, dtype=float) + np.log(free_share)
         either = np.logaddexp(if_known, if_free)
 
         due_to_free = np.exp(if_free - either) * self.row_weights  # r, weighted.
-        chances[self.agreeing] -= relative / sums[rows]
-        by_set = chances * (self.row_weights - due_to_free).astype(np.float32)[:, np.newaxis]
+        chances[self.agreeing] -= totals[rows] * relative / sums[rows]
+        by_set = chances
+        by_set *= ((self.row_weights - due_to_free) / totals).astype(np.float32)
         errors = (odds / (1 + odds) - self.Y) * self.is_known
         by_free = errors * due_to_free.astype(np.float32)[:, np.newaxis]
-        by_label = np.stack([by_set @ self.sets, by_free])
+        by_label = np.stack([(self.sets.T @ by_set).T, by_free])
         flat_features = self.label_features.reshape(len(self.label_features), -1)
         return -either @ self.row_weights, Weights(
             labels=by_label.reshape(2, -1) @ flat_features.T,

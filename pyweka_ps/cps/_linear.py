@@ -66,12 +66,15 @@ def _plan(training: TrainingSet, name: str, loss: Loss, c: float, by_ratios: boo
         own_costs = (costs * training.known[:, np.newaxis, labels]).reshape(Y.shape)
         scales = _squared_ratios(training, Y, own_costs > 0) if by_ratios else None
 
-        def weights_for(coefficients: Array) -> Array:
+        def weights_for(coefficients: Array, problems: Array) -> Array:
             weights = X.T @ coefficients
-            return weights if scales is None else np.multiply(weights, scales, out=weights)
+            if scales is not None:
+                weights *= scales if scales.shape == weights.shape else scales.take(problems, 1)
+            return weights
 
-        found = solve(lambda each: X @ weights_for(each), Y, own_costs, loss)
-        weights = weights_for(found.coefficients)[:, -len(labels) :].T
+        found = solve(lambda *some: X @ weights_for(*some), Y, own_costs, loss)
+        last = np.arange(Y.shape[1])[-len(labels) :]
+        weights = weights_for(found.coefficients[:, last], last).T
         kept = _largest(weights, most_weights)
         # The bias takes on what the dropped weights add to an average row.
         biases = found.biases[-len(labels) :] + (weights - kept) @ means

@@ -12,10 +12,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from .._settings import Encodes
 from .._table import Array, Csr
-from ..embeddings import SentenceEncoder, encoder_for_training
+from ..embeddings import (
+    boilerplate_of,
+    encoder_for_training,
+    is_chosen_by_texts,
+    say_once,
+    without_boilerplate,
+)
 from ..encoding import FEWEST_SOURCES, Encoded, free_text_columns
-from ..model import LOGITS_PER_MARGIN, Linear, Matrix, Meaning, Opinion, joined_texts
+from ..model import Linear, Matrix, Meaning, Opinion, joined_texts
+from ._encoder_trial import MOST_TRIAL_ROWS, may_help
 from ._fitting import FittedExpert
 from ._label_sets import counts_by_group
 from ._ridge import held_out_errors, inverse_factor
@@ -25,6 +33,8 @@ _JOINT_PENALTY, _VECTOR_PENALTY = 0.5, 2
 _LIKENESS_PENALTY = 0.01  # On the two b_k.
 _NAME_SPREAD = 0.3  # Of the names' own margins.
 _LEAST_DEVIATION = 0.01
+# The penalties suit vectors of this variance. Some encoders give all texts nearly one vector.
+_VARIANCE, _LEAST_VARIANCE = 0.8, 0.05
 _MOST_WORD_WEIGHTS = 20_000_000
 _ROWS_AT_ONCE = 500
 
@@ -46,28 +56,48 @@ class _Inputs(NamedTuple):
 
 
 def fit_meaning(
-    data: Encoded, training: TrainingSet, setting: str, jobs: int
+    data: Encoded, training: TrainingSet, setting: str | Encodes, jobs: int
 ) -> list[FittedExpert]:
-    """The expert, unless there is no text or no encoder. It learns from the validation rows."""
+    """The expert, unless no text has an encoder that helps. It learns from the validation rows."""
     texts = free_text_columns(data.encoders)
-    if not texts or (encoder := encoder_for_training(setting)) is None:
+    if not texts:
         return []
     training = training.validation()
     rows = data.rows.take(training.order[: training.n_validation])
-    # The shortest first, so that a long body does not push a title past the encoder's length.
+    # The shortest first, so that a title stands in the first part of a long text.
     columns = sorted(texts, key=lambda place: sum(map(len, rows.texts(place))))
+    joined = joined_texts(rows, columns)
+    boilerplate = boilerplate_of(joined)
+    joined = without_boilerplate(joined, boilerplate)
+    if (encoder := encoder_for_training(setting, joined)) is None:
+        return []
     names = [_as_words(label.name) for label in data.columns.labels]
-    inputs = _inputs(training, encoder, encoder.features(joined_texts(rows, columns), names, jobs))
-    with_words = training.features.shape[1] * len(names) <= _MOST_WORD_WEIGHTS
-    fitted = {
-        "Joint ridge": _ridge(inputs, _JOINT_PENALTY, with_words),
+
+    def fitted_to(some: TrainingSet) -> dict[str, tuple[Linear, Array]]:
+        return _heads(_inputs(some, encoder.features(joined[: len(some.Y)], names, jobs)))
+
+    trial, is_tried = training.take(slice(MOST_TRIAL_ROWS)), is_chosen_by_texts(setting)
+    fitted = fitted_to(trial if is_tried else training)
+    if is_tried and not may_help(trial, [margins for _, margins in fitted.values()]):
+        say_once("The sentence encoder does not help on these rows, so CPS leaves it out.")
+        return []
+    if is_tried and len(joined) > MOST_TRIAL_ROWS:
+        fitted = fitted_to(training)
+    heads = tuple(head for head, _ in fitted.values())
+    name, revision, checksum, reading = encoder.identity
+    expert = Meaning(
+        name, revision, checksum, tuple(columns), tuple(names), heads, reading, boilerplate
+    )
+    return [FittedExpert(expert, {name: Opinion(each) for name, (_, each) in fitted.items()})]
+
+
+def _heads(inputs: _Inputs) -> dict[str, tuple[Linear, Array]]:
+    n_weights = inputs.training.features.shape[1] * inputs.training.Y.shape[1]
+    return {
+        "Joint ridge": _ridge(inputs, _JOINT_PENALTY, with_words=n_weights <= _MOST_WORD_WEIGHTS),
         "Vector ridge": _ridge(inputs, _VECTOR_PENALTY, with_words=False),
         "Names": _by_names(inputs),
     }
-    heads = tuple(head for head, _ in fitted.values())
-    origin = encoder.name, encoder.revision, encoder.checksum
-    expert = Meaning(*origin, tuple(columns), tuple(names), heads)
-    return [FittedExpert(expert, {name: Opinion(each) for name, (_, each) in fitted.items()})]
 
 
 def _as_words(name: str) -> str:
@@ -75,9 +105,9 @@ def _as_words(name: str) -> str:
     return " ".join(re.sub(r"[_\-./:]|(?<=[a-z])(?=[A-Z])", " ", name).split())
 
 
-def _inputs(training: TrainingSet, encoder: SentenceEncoder, features: Array) -> _Inputs:
+def _inputs(training: TrainingSet, features: Array) -> _Inputs:
     means = np.average(features, axis=0, weights=training.weights)
-    vectors, likenesses = np.hsplit(features - means, [encoder.width])
+    vectors, likenesses = np.hsplit(features - means, [-2 * training.Y.shape[1]])
     return _Inputs(training, vectors, np.stack(np.hsplit(likenesses, 2)), means)
 
 
@@ -85,7 +115,9 @@ def _ridge(inputs: _Inputs, penalty: float, with_words: bool) -> tuple[Linear, A
     """The head, and its held-out margins."""
     training, vectors, likenesses, _ = inputs
     words, targets = training.features, 2 * training.expected_labels.toarray()
+    spread = _VARIANCE / max(np.square(vectors).sum(axis=1).mean(), _LEAST_VARIANCE)
     gram = vectors @ vectors.T
+    gram *= spread
     if with_words:
         by_term = words.T.tocsr()
         for start in range(0, len(gram), _ROWS_AT_ONCE):
@@ -113,7 +145,7 @@ def _ridge(inputs: _Inputs, penalty: float, with_words: bool) -> tuple[Linear, A
     )
     head = inputs.head(
         words=sparse.csr_matrix((by_term @ weights).T) if with_words else None,
-        vector=weights.T @ vectors,
+        vector=spread * weights.T @ vectors,
         by_likeness=np.outer(shared, np.ones(len(is_learned))),
         biases=weights.sum(axis=0) - 1,
     )
@@ -127,12 +159,8 @@ def _shared_weights(products: Array) -> Array:
 
 
 def _by_names(inputs: _Inputs) -> tuple[Linear, Array]:
-    """A label's base margin, moved by how well the text's words match its name."""
-    training, matches = inputs.training, inputs.likenesses[1]
+    """How well the text's words match a label's name. It needs no label, so nothing is held out."""
+    matches = inputs.likenesses[1]
     gains = _NAME_SPREAD / matches.std(axis=0).clip(_LEAST_DEVIATION)
-    held_out = gains * matches
-    for seen, rows in training.folds():
-        held_out[rows] += training.base_log_odds(seen) / LOGITS_PER_MARGIN
-    none = np.zeros((len(gains), inputs.vectors.shape[1]))
-    base = training.base_log_odds() / LOGITS_PER_MARGIN
-    return inputs.head(None, none, np.stack([0 * gains, gains]), base), held_out
+    none, off = np.zeros((len(gains), inputs.vectors.shape[1])), np.full(len(gains), -1.0)
+    return inputs.head(None, none, np.stack([0 * gains, gains]), off), off + gains * matches

@@ -24,7 +24,7 @@ _BENDS, _UNVOTED_SHARE = np.array([-1, -0.5, 0, 0.5]), 0.001
 _WEIGHT_PENALTY, _VOTE_PENALTY, _BIAS_PENALTY = 0.4, 3.6, 2.0  # On squares, from the defaults.
 _LEAST_SLOPE, _FALL_PENALTY = 0.02, 200
 _MOST_STEPS = 60
-_CELLS_AT_ONCE = 250_000  # They stay in the processor's cache.
+_CELLS_AT_ONCE = 500_000  # With fewer, the threads wait for each other between NumPy's steps.
 
 
 def fit_mixture(
@@ -41,15 +41,17 @@ def fit_mixture(
     def likelihood_of(some: Array) -> Likelihood:
         own = [opinion.take(some) for opinion in opinions]
         Y, known, counts = training.Y[some], training.known[some], training.set_counts_without(some)
+        of_sets = set_features(own, counts, _UNVOTED_SHARE)
+        agrees = agreeing_sets(Y, known, sets).toarray() & (counts > 0)
         return Likelihood(
             label_features=np.array(label_features(own, base_margins, _BENDS), dtype=np.float32),
-            set_features=np.array(set_features(own, counts, _UNVOTED_SHARE), dtype=np.float32),
+            set_features=np.array([each.T for each in of_sets], dtype=np.float32),
             sets=sets,
             Y=Y,
             is_known=known,
             row_weights=training.weights[some],
-            agreeing=np.where(agreeing_sets(Y, known, sets).toarray() & (counts > 0)),
-            barred=np.where(counts == 0),
+            agreeing=np.where(agrees.T),
+            barred=np.where(counts.T == 0),
         )
 
     n_parts = 1 + len(rows) * sum(sets.shape) // _CELLS_AT_ONCE

@@ -60,8 +60,13 @@ class Solution(NamedTuple):
     margins: Array  # z. A row that costs nothing is held out, and gets its margin all the same.
 
 
-def solve(times_kernel: Callable[[Array], Array], Y: Array, costs: Array, loss: Loss) -> Solution:
-    """A problem whose rows are all alike in Y gets only a bias."""
+def solve(
+    times_kernel: Callable[[Array, Array], Array], Y: Array, costs: Array, loss: Loss
+) -> Solution:
+    """``times_kernel`` takes some problems' columns, and those problems' numbers.
+
+    A problem whose rows are all alike in Y gets only a bias.
+    """
     costs = costs.astype(np.float32)
     n_on, n_off = (_sums(np.sign(costs) * side) for side in (Y, ~Y))
     biases = loss.best_constant((n_on + 0.5) / (n_on + n_off + 1))
@@ -72,16 +77,17 @@ def solve(times_kernel: Callable[[Array], Array], Y: Array, costs: Array, loss: 
     a, point = np.zeros_like(costs), rows.at(np.tile(biases, (len(Y), 1)))
     step_a, step_z, step_b = np.zeros_like(a), np.zeros_like(a), np.zeros_like(biases)
     last_down, last_total, last_size = np.zeros_like(a), 0 * biases, np.full_like(biases, np.inf)
+    is_open = np.ones(len(biases), dtype=bool)
     for number in range(_MOST_STEPS):
         # The steepest descent in a, in b, and what it does to z.
         total = _sums(point.errors)
         down_a = point.errors - a - shares * total
-        down_z = times_kernel(down_a)
+        down_z = _of_open_problems(times_kernel, down_a, is_open)
         down_b = _BIAS_STEP * total / (_sums(point.curvatures) + 1)
         size = _dots(down_a, down_z) + total * down_b
         if number == 0:
             small_enough = _TOLERANCE**2 * size + _TINY
-        if not (is_open := size > small_enough).any():
+        if not (is_open := is_open & (size > small_enough)).any():
             break
         # Polak and Ribiere's share of the last step.
         overlap = _dots(last_down, down_z) + last_total * down_b
@@ -96,6 +102,18 @@ def solve(times_kernel: Callable[[Array], Array], Y: Array, costs: Array, loss: 
         a += length * step_a
         biases += length * step_b
     return Solution(*(each / loss.outputs_per_margin for each in (a, biases, point.outputs)))
+
+
+def _of_open_problems(
+    times_kernel: Callable[[Array, Array], Array], columns: Array, is_open: Array
+) -> Array:
+    """The product is most of the work, and a problem that is solved does not need it."""
+    numbers = np.flatnonzero(is_open)
+    if is_open.all():
+        return times_kernel(columns, numbers)
+    products = np.zeros_like(columns)
+    products[:, numbers] = times_kernel(columns.take(numbers, axis=1), numbers)
+    return products
 
 
 class _Point(NamedTuple):

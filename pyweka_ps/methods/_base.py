@@ -178,7 +178,7 @@ class Method(MultiLabelClassifier):
             and sorted(each.labels.tolist() for each in members) == [[j] for j in range(n_labels)]
         )
 
-    def _versions(self, has_text: bool) -> dict[str, str]:
+    def _versions(self, texts: Sequence[str]) -> dict[str, str]:
         """Of what else decides its results, by name. A study stores them with each fold."""
         return {}
 

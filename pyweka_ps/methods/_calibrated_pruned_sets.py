@@ -1,19 +1,27 @@
 """Calibrated Pruned Sets (CPS). It is this project's own, and not from the papers."""
 
-import os
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import sklearn
-from threadpoolctl import threadpool_limits
 
 from .._errors import InputError
-from .._files import PathLike
 from .._progress import progress_bar
-from .._settings import EMBEDDINGS, OBJECTIVE, Count, Seed, generator, thread_count
+from .._settings import (
+    EMBEDDINGS,
+    OBJECTIVE,
+    Count,
+    Embeddings,
+    Encodes,
+    Seed,
+    generator,
+    thread_count,
+)
 from .._table import Array
+from .._threads import one_blas_thread
 from ..data import Dataset, Rows
 from ..embeddings import encoder_for_training
 from ..encoding import Copies
@@ -39,10 +47,11 @@ class CalibratedPrunedSets(Method):
     objective : str, default="accuracy"
         What ``predict`` maximises: "accuracy" (the Jaccard index), "exact_match", "f1_example",
         "f1_micro", "f1_macro" or "hamming_loss". Changing it needs no new fit.
-    embeddings : str or path, default="auto"
-        The sentence encoder for columns of text: "none", its name on the Hugging Face Hub, or its
-        folder. "auto" is the default encoder if the ``text`` extra is installed. Changed after the
-        fit, it says where the model's own encoder now is.
+    embeddings : str, path or object, default="auto"
+        The sentence encoder for columns of text: "none", its name on the Hugging Face Hub, its
+        folder, or any object whose ``encode`` turns a list of texts into their vectors. If the
+        ``text`` extra is installed, "auto" chooses an English encoder, a multilingual one or none,
+        by the training rows. Changed after the fit, it says where the model's own encoder now is.
     n_jobs : int or None, default=-1
         Threads for training and predicting. They change no result.
     random_state : int, RandomState or None, default=0
@@ -61,15 +70,15 @@ class CalibratedPrunedSets(Method):
     short_name = "CPS"
     settings = (OBJECTIVE, EMBEDDINGS)
     needs_whole_sets = False
-    version = f"4, scikit-learn {sklearn.__version__}"  # It grows the forest's trees.
+    version = f"5, scikit-learn {sklearn.__version__}"  # It grows the forest's trees.
 
-    embeddings: PathLike | None = "auto"
+    embeddings: Embeddings = "auto"
 
     def __init__(
         self,
         objective: str = "accuracy",
         *,
-        embeddings: PathLike | None = "auto",
+        embeddings: Embeddings = "auto",
         n_jobs: int | None = -1,
         random_state: Seed = 0,
     ) -> None:
@@ -95,8 +104,7 @@ class CalibratedPrunedSets(Method):
         copies = Copies(trainer.examples.table)
         examples, groups, merged = cps.merged_copies(trainer.examples, copies)
         random, jobs = generator(self.random_state), thread_count(self.n_jobs)
-        # One BLAS thread, since its last bits depend on how many there are.
-        with threadpool_limits(1), progress_bar("Learning", or_lines=True) as show:
+        with one_blas_thread(), progress_bar("Learning", or_lines=True) as show:
             data = cps.scaled(examples)
             training = cps.TrainingSet.of(data, examples, groups, random, merged[list(wanted)])
             # First, so that a fault of the encoder's is met before the long work.
@@ -111,21 +119,26 @@ class CalibratedPrunedSets(Method):
         parts = data.encoders, experts, mixture, rule
         return Model(data.columns, *parts, self._recipe(), familiarity), held_out
 
-    def _embeddings(self) -> str:
-        EMBEDDINGS.check(self.embeddings)
-        return str(EMBEDDINGS.parse(os.fspath(self.embeddings or "none")))
+    def __sklearn_clone__(self) -> "CalibratedPrunedSets":
+        """A clone shares an encoder that is an object, which may fill a GPU."""
+        without = copy(self).set_params(embeddings=None)
+        return Method.__sklearn_clone__(without).set_params(embeddings=self.embeddings)
 
-    def _versions(self, has_text: bool) -> dict[str, str]:
-        if not has_text:
+    def _embeddings(self) -> str | Encodes:
+        return EMBEDDINGS.plain(self.embeddings)
+
+    def _versions(self, texts: Sequence[str]) -> dict[str, str]:
+        if not texts:
             return {}
-        encoder = encoder_for_training(self._embeddings())  # "auto" depends on the machine.
-        return {"encoder": encoder.checksum[:12] if encoder else "none"}
+        encoder = encoder_for_training(self._embeddings(), texts)  # "auto" depends on the machine.
+        return {"encoder": encoder.identity.checksum[:12] if encoder else "none"}
 
     def _recipe(self) -> Recipe:
-        recipe = super()._recipe()
+        recipe, setting = super()._recipe(), self._embeddings()
         if "embeddings" not in recipe.settings:
             return recipe
-        return replace(recipe, settings={**recipe.settings, "embeddings": self._embeddings()})
+        stored = setting if isinstance(setting, str) else "auto"  # No file holds an object.
+        return replace(recipe, settings={**recipe.settings, "embeddings": stored})
 
     def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
         raise InputError("cps weighs several models, so it has no one problem. Use --method ps.")

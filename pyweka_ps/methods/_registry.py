@@ -1,11 +1,10 @@
 """The methods by their short names, as commands, studies and model files give them."""
 
-import os
 from collections.abc import Mapping, Sequence
 
 from .._errors import InputError, did_you_mean
 from .._files import PathLike
-from .._settings import COMMON, EMBEDDINGS
+from .._settings import COMMON, EMBEDDINGS, Embeddings
 from ..learning import Trainer
 from ..model import Model, Recipe, with_embeddings
 from ._base import BY_SHORT_NAME, Method, check_settings
@@ -40,7 +39,7 @@ class LoadedModel(Method):
 
 
 def load_model(
-    path: PathLike, *, allow: Sequence[str] = (), embeddings: PathLike | None = None
+    path: PathLike, *, allow: Sequence[str] = (), embeddings: Embeddings = None
 ) -> Method:
     """Read a file that an estimator's ``save`` or ``pyweka-ps train`` wrote.
 
@@ -50,13 +49,17 @@ def load_model(
     allow : list of str, optional
         Java or Python classes to accept beyond the allow-list, such as ``"org.example.**"`` for a
         Weka package that brings its own, or ``"lightgbm.*"``. Only for files that you trust.
-    embeddings : str or path, optional
+    embeddings : str, path or object, optional
         The folder or the hub name of the model's sentence encoder, if it is no longer where it was.
+        If the model was trained with an object, that object.
     """
     model = Model.load(path, allow=allow)
-    if embeddings is not None:
-        model = with_embeddings(model, str(EMBEDDINGS.parse(os.fspath(embeddings))))
-    return estimator_of(model)
+    if embeddings is None:
+        return estimator_of(model)
+    method = estimator_of(with_embeddings(model, setting := EMBEDDINGS.plain(embeddings)))
+    if not isinstance(setting, str) and hasattr(method, "embeddings"):  # For pickles and new fits.
+        method.set_params(embeddings=setting)
+    return method
 
 
 def estimator_of(model: Model) -> Method:

@@ -38,7 +38,6 @@ from ._java_form import java_bytes as java_bytes
 from ._kernels import (
     Kernel as Kernel,
     Pairs as Pairs,
-    common_columns as common_columns,
     emphasised as emphasised,
 )
 from ._matrix import Matrix as Matrix

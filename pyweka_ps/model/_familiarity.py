@@ -6,7 +6,7 @@ runs of three to five letters. A long text's share is the surer, so with n runs 
 """
 
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,14 +60,15 @@ def known_shares(
     return np.mean(shares, axis=0), counts["letters"][:, 1]
 
 
-def _flags(terms: Iterable[str], unit: str, known: Collection[str]) -> Array:
+def _flags(terms: Collection[str], unit: str, known: Collection[str]) -> Array:
     """For each term, whether it counts and is known, and whether it counts."""
-    flags = []
-    for term in terms:
-        has_form = len(term) >= _SHORTEST_RUN if unit == "letters" else not term.startswith(" ")
-        counts = has_form and any(map(_says_something, term))
-        flags.append((counts and term in known, counts))
-    return np.array(flags, dtype=float).reshape(-1, 2)
+    if unit == "letters":
+        has_form = [len(term) >= _SHORTEST_RUN for term in terms]
+    else:
+        has_form = [not term.startswith(" ") for term in terms]
+    telling = set(filter(_says_something, set("".join(terms))))
+    counts = np.array(has_form, bool) & ~np.array([*map(telling.isdisjoint, terms)], bool)
+    return np.c_[counts & np.array([term in known for term in terms], bool), counts].astype(float)
 
 
 def _says_something(character: str) -> bool:

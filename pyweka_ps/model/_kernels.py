@@ -20,7 +20,7 @@ def emphasised(features: Csr, emphasis: Array, unit: bool) -> Csr:
     return unit_rows(weighed) if unit else weighed
 
 
-def common_columns(features: Csr) -> Array:
+def _common_columns(features: Csr) -> Array:
     """Those that are filled often enough to be multiplied faster as dense ones."""
     return features.getnnz(axis=0) * _ROWS_PER_ENTRY > features.shape[0]
 
@@ -88,7 +88,7 @@ class Kernel(Expert, tag="kernel"):
     @cached_property
     def _by_feature(self) -> tuple[Array, Array, Csr, Array]:
         points = self.points.rows
-        common = common_columns(points)
+        common = _common_columns(points)
         dense, rest = points[:, common].T.toarray(order="C"), points[:, ~common].T.tocsr()
         return common, dense, rest, squared_lengths(points)
 

@@ -8,8 +8,15 @@ from typing import TYPE_CHECKING
 from scipy import sparse
 
 from .._errors import warn
+from .._settings import Encodes
 from .._table import Array, Table
-from ..embeddings import SentenceEncoder, encoder_for_model
+from ..embeddings import (
+    START_ONLY,
+    Identity,
+    SentenceEncoder,
+    encoder_for_model,
+    without_boilerplate,
+)
 from ._experts import Expert, Linear, Opinion
 from ._parts import Features
 
@@ -41,8 +48,10 @@ class Meaning(Expert, tag="meaning"):
     columns: tuple[int, ...]  # Of the rows before encoding, in the order in which they are joined.
     names: tuple[str, ...]  # The labels' names, as words.
     heads: tuple[Linear, ...]
+    reading: str = START_ONLY  # How the encoder is run. Before format 4 there was only this way.
+    boilerplate: tuple[str, ...] = ()  # Keys of the sentences that the encoder skips.
     # Where the user says that the encoder is now.
-    setting: str = field(default="auto", metadata={"stored": False})
+    setting: str | Encodes = field(default="auto", metadata={"stored": False})
 
     @property
     def engine(self) -> str:
@@ -58,12 +67,16 @@ class Meaning(Expert, tag="meaning"):
         return self
 
     @cached_property
-    def _encoder(self) -> SentenceEncoder:
-        return encoder_for_model(self.setting, self.encoder, self.revision, self.checksum)
+    def sentence_encoder(self) -> SentenceEncoder:
+        own = Identity(self.encoder, self.revision, self.checksum, self.reading)
+        return encoder_for_model(self.setting, own)
+
+    def texts(self, rows: Table) -> list[str]:
+        """What the encoder reads of these rows, which are in the model's columns."""
+        return without_boilerplate(joined_texts(rows, self.columns), self.boilerplate)
 
     def features(self, rows: Table, jobs: int) -> Array:
-        """What the encoder gives these rows, which are in the model's columns."""
-        return self._encoder.features(joined_texts(rows, self.columns), self.names, jobs)
+        return self.sentence_encoder.features(self.texts(rows), self.names, jobs)
 
     def opinions_of(self, features: Table, n_labels: int, jobs: int) -> list[Opinion]:
         assert isinstance(features, Features)
@@ -72,11 +85,12 @@ class Meaning(Expert, tag="meaning"):
         return [Opinion(head.sums(inputs)) for head in self.heads]
 
 
-def with_embeddings(model: "Model", setting: str) -> "Model":
+def with_embeddings(model: "Model", setting: str | Encodes) -> "Model":
     """The model, which now looks for its sentence encoder where the setting says."""
     if not any(isinstance(member, Meaning) for member in model.members):
         if setting not in ("auto", "none"):
-            warn(f"The model uses no sentence encoder, so {setting} has no effect on it.")
+            name = setting if isinstance(setting, str) else type(setting).__name__
+            warn(f"The model uses no sentence encoder, so {name} has no effect on it.")
         return model
     members = (replace(m, setting=setting) if isinstance(m, Meaning) else m for m in model.members)
     return replace(model, members=tuple(members))

@@ -10,7 +10,6 @@ from .._sparse import product
 from .._table import Array, Table
 from ._experts import Expert, Opinion
 from ._matrix import Matrix
-from ._meaning import Meaning
 from ._objective import NODES
 from ._parts import Combiner
 from ._set_scores import SetScores
@@ -41,6 +40,8 @@ def set_features(opinions: Sequence[Opinion], counts: Array, unvoted_share: floa
 @dataclass(frozen=True, eq=False)
 class Mixture(Combiner, tag="mixture"):
     """A softmax over the known sets, mixed with a model in which labels are independent."""
+
+    shares_out_batches = True
 
     sets: Matrix
     counts: Array
@@ -76,9 +77,6 @@ class Mixture(Combiner, tag="mixture"):
         n_sets, n_labels = self.sets.shape
         deciding = n_sets + n_labels * len(NODES) + _CANDIDATES_TIMES_SETS
         return deciding + max(member.cells_per_row for member in members)
-
-    def shares_out_batches(self, members: Sequence[Expert]) -> bool:
-        return not any(isinstance(member, Meaning) for member in members)
 
 
 def _weighed(weights: Array, features: Sequence[Array]) -> Array:

@@ -140,7 +140,7 @@ class Model:
         n_labels, jobs = len(self.columns.labels), thread_count(n_jobs)
         cells = table.values.size // table.n_rows + n_labels
         step = max(1, _CELLS_PER_BATCH // (cells + self.combiner.cells_per_row(self.members)))
-        at_once = jobs if self.combiner.shares_out_batches(self.members) else 1
+        at_once = jobs if self.combiner.shares_out_batches else 1
         step = min(step, max(math.ceil(table.n_rows / at_once), _FEWEST_ROWS_OF_A_THREAD))
         starts = range(0, table.n_rows, step)
         at_once = min(at_once, len(starts))
@@ -152,7 +152,7 @@ class Model:
             return Features(batch.values, batch.header, rows)
 
         def answer(features: Features) -> Result:
-            return use(self.combiner.combine(self.members, features, n_labels, jobs))
+            return use(self.combiner.combine(self.members, features, n_labels, jobs // at_once))
 
         return in_threads(answer, map(encoded, starts), at_once, ahead=2 * at_once)
 

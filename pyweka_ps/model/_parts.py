@@ -46,16 +46,15 @@ class Member(Part):
 class Combiner(Part):
     """Asks the members, in whatever order it needs, and joins their answers."""
 
+    # Whether each thread takes whole batches, because the members make little use of threads.
+    shares_out_batches: ClassVar[bool] = False
+
     def combine(self, members: Sequence[Any], table: Table, n_labels: int, jobs: int) -> Scores:
         raise NotImplementedError
 
     def cells_per_row(self, members: Sequence[Any]) -> int:
         """About how many numbers one row needs, which bounds a batch."""
         return len(members)
-
-    def shares_out_batches(self, members: Sequence[Any]) -> bool:
-        """Whether each thread takes whole batches, because the members use no threads."""
-        return False
 
 
 class Rule(Part):

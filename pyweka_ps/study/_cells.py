@@ -91,8 +91,8 @@ def _repeats(method_spec: MethodSpec) -> list[MethodSpec]:
 
 
 def asked_for(method_spec: MethodSpec, data: Folds) -> tuple[dict[str, Json], Fingerprint]:
-    kinds = {column.kind for column in data.train.X.header}
-    fingerprint = Fingerprint("string" in kinds)
+    header = data.train.X.header
+    fingerprint = Fingerprint([text for c in header if c.kind == "string" for text in c.values])
     identity = fingerprint.of_estimator(method_spec.method) | {
         "tuning": fingerprint.of(method_spec.tuning)
     }
@@ -100,7 +100,7 @@ def asked_for(method_spec: MethodSpec, data: Folds) -> tuple[dict[str, Json], Fi
         method_spec.method,
         method_spec.tuning is not None,
         data.train.weights is not None,
-        "date" in kinds,
+        any(column.kind == "date" for column in header),
     )
     if method_spec.filters:
         identity["filters"] = fingerprint.of(method_spec.filters)

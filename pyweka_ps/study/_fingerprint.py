@@ -37,8 +37,8 @@ class Fingerprint:
     Our own methods leave their defaults out of the first, so that a new setting keeps old folds.
     """
 
-    def __init__(self, has_text: bool = False) -> None:
-        self._has_text = has_text
+    def __init__(self, texts: Sequence[str] = ()) -> None:
+        self._texts = texts  # Of the data set.
         self.defaults: dict[str, Json] = {}  # By method.
         self.versions: dict[str, str] = {}  # Of methods and of installed libraries.
         self.sources: dict[str, str] = {}  # A digest of each of the user's own modules.
@@ -88,7 +88,7 @@ class Fingerprint:
         if not is_python_learner(method.learner):
             self.versions["weka"] = bridge.weka_version()
         self.versions[name] = method.version
-        self.versions |= method._versions(self._has_text)
+        self.versions |= method._versions(self._texts)
         described = {key: self.of(value) for key, value in given.items()}
         settings = {key: value for key, value in described.items() if value != defaults[key]}
         identity: dict[str, Json] = {"method": name, "settings": settings}

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from .._progress import progress_bar
 from .._table import Array
 from ..data import Dataset, labels_of
 from ..labels import Labels
@@ -26,7 +27,12 @@ class Guesses(NamedTuple):
 def guesses_for(model: Model, data: Dataset, n_jobs: int | None) -> Guesses:
     if not len(data.Y):
         return Guesses(np.zeros(data.Y.shape, dtype=bool), np.zeros(data.Y.shape), np.zeros(0))
-    return _guesses(model, model.batches(data.X, n_jobs), labels_of(data))
+    found: list[Guesses] = []
+    with progress_bar("Tagging") as show:
+        for guesses in _by_batch(model, model.batches(data.X, n_jobs), labels_of(data)):
+            found.append(guesses)
+            show(sum(len(each.labels) for each in found), len(data.Y))
+    return _joined(found)
 
 
 def held_out_guesses(model: Model, held_out: "HeldOut", gaps: Array) -> tuple[Labels, Guesses]:
@@ -35,11 +41,11 @@ def held_out_guesses(model: Model, held_out: "HeldOut", gaps: Array) -> tuple[La
     hidden = np.ones(truth.on.shape, dtype=bool)
     if len(gaps):
         hidden = gaps[np.arange(len(truth)) * len(gaps) // len(truth)]
-    return truth.hiding(~hidden), _guesses(model, held_out.batches, truth.hiding(hidden))
+    return truth.hiding(~hidden), _joined(_by_batch(model, held_out.batches, truth.hiding(hidden)))
 
 
-def _guesses(model: Model, batches: Iterable[Scores], cells: Labels) -> Guesses:
-    return Guesses(*map(np.concatenate, zip(*_by_batch(model, batches, cells), strict=True)))
+def _joined(batches: Iterable[Guesses]) -> Guesses:
+    return Guesses(*map(np.concatenate, zip(*batches, strict=True)))
 
 
 def _by_batch(model: Model, batches: Iterable[Scores], cells: Labels) -> Iterator[Guesses]:

@@ -14,10 +14,10 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import block_diag
 from scipy.stats import rankdata
-from sklearn.preprocessing import normalize
 
 from .._errors import listed
-from .._table import Array, Table, Values
+from .._sparse import squared_lengths, unit_rows
+from .._table import Array, Csr, Table, Values
 from ..encoding import count_terms, texts_of
 from ..model import Meaning, Model
 
@@ -86,7 +86,9 @@ def _views_of_texts(rows: Table, covariates: Array, model: Model, jobs: int) -> 
     if words := _of_words(rows):
         yield words
         rarities = np.log(rows.n_rows / sparse.csr_matrix(words.features).getnnz(axis=0))
-        yield _along(normalize(words.features @ sparse.diags(rarities)).toarray(), covariates)
+        yield _along(
+            unit_rows(sparse.csr_matrix(words.features) @ sparse.diags(rarities)), covariates
+        )
     for member in model.members:
         if isinstance(member, Meaning):
             own = rows.select([rows.names.index(each.name) for each in model.columns.features])
@@ -94,11 +96,15 @@ def _views_of_texts(rows: Table, covariates: Array, model: Model, jobs: int) -> 
             yield View(features, [_TOPICS] * features.shape[1], is_standardised=False)
 
 
-def _along(features: Array, covariates: Array) -> View:
-    """Each row's projection on each covariate's direction, as the other rows show that."""
-    features = _centred(features)
-    own = np.square(features).sum(axis=1, keepdims=True) * covariates
-    projections = features @ (features.T @ covariates) - own
+def _along(features: Csr, covariates: Array) -> View:
+    """Each row's projection on each covariate's direction, as the other rows show that.
+
+    The features are centred in the products, so that they stay sparse.
+    """
+    means = np.asarray(features.mean(axis=0)).ravel()
+    directions = features.T @ covariates  # The covariates are centred already.
+    lengths = squared_lengths(features) - 2 * (features @ means) + means @ means
+    projections = features @ directions - means @ directions - np.c_[lengths] * covariates
     return View(projections / projections.std(axis=0).clip(1e-12), [_TOPICS] * covariates.shape[1])
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from .._errors import InputError
 from .._files import PathLike, check_output
 from .._read_options import ReadOptions
-from .._settings import Seed
+from .._settings import Embeddings, Seed
 from ..io import Edits, FrameGrid, Sheet, as_frame, is_pandas_frame, value_text
 from ..methods import CalibratedPrunedSets
 from ._cells import edits_for
@@ -36,7 +36,7 @@ def fill_tags(
     precision: float | None = None,
     sample: int | None = None,
     objective: str = "accuracy",
-    embeddings: PathLike | None = "auto",
+    embeddings: Embeddings = "auto",
     report: PathLike | None = None,
     verbose: bool = True,
     n_jobs: int | None = -1,

@@ -236,11 +236,11 @@ def test_the_likelihoods_gradient_is_its_slope():
     random = np.random.RandomState(0)
     sets = np.array([[1, 0], [1, 1], [0, 1]])
     likelihood = _likelihood.Likelihood(
-        *(random.randn(2, 4, 2), random.randn(2, 4, 3), sparse.csr_matrix(sets)),
+        *(random.randn(2, 4, 2), random.randn(2, 3, 4), sparse.csr_matrix(sets)),
         Y=np.array([[1, 0], [1, 0], [0, 1], [0, 0]]),
         is_known=np.array([[1, 1], [1, 0], [1, 1], [1, 1]], dtype=bool),
         row_weights=random.rand(4),
-        agreeing=(np.array([0, 1, 1]), np.array([0, 0, 1])),
+        agreeing=(np.array([0, 0, 1]), np.array([0, 1, 1])),
         barred=(np.array([2]), np.array([2])),
     )
     at = _likelihood.Weights(*(random.standard_normal(s) for s in ((2, 2), (2, 2), 2, ())))

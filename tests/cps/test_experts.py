@@ -20,7 +20,7 @@ def rows(n_rows=300):
 
 
 def solved(X, Y, costs, loss):
-    return _solver.solve(lambda each: X @ (X.T @ each), Y, costs, loss)
+    return _solver.solve(lambda each, _: X @ (X.T @ each), Y, costs, loss)
 
 
 @pytest.mark.parametrize(

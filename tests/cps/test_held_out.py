@@ -7,6 +7,7 @@ import pytest
 from pyweka_ps import CalibratedPrunedSets, Dataset, cps
 from pyweka_ps._settings import generator
 from pyweka_ps.data import read_examples, with_columns
+from pyweka_ps.embeddings import ENGLISH_ENCODER
 from pyweka_ps.methods import fit_holding_out
 
 
@@ -60,14 +61,16 @@ def test_nor_with_so_many_rows_that_the_mixture_is_fitted_to_halves():
 def test_nor_with_an_encoder(with_encoder):
     random = np.random.RandomState(0)
     Y = dealt(random, 20, 3, 1)
-    assert share_found(words(random, len(Y)), Y) <= by_chance(Y)
+    assert share_found(words(random, len(Y)), Y, embeddings=ENGLISH_ENCODER) <= by_chance(Y)
 
 
 def fitted_parts(texts, Y):
     examples = read_examples(texts, Y, None)
     data = cps.scaled(examples)
     training = cps.TrainingSet.of(data, examples, np.arange(len(Y)), generator(0))
-    fitted = cps.fit_meaning(data, training, "auto", 1) + cps.fit_experts(training, 1, lambda *_: 0)
+    fitted = cps.fit_meaning(data, training, ENGLISH_ENCODER, 1) + cps.fit_experts(
+        training, 1, lambda *_: 0
+    )
     return training, [opinion for each in fitted for opinion in each.held_out.values()]
 
 

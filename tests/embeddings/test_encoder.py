@@ -1,11 +1,11 @@
 import json
 import pickle
-import shutil
 import socket
 import zipfile
 
 import numpy as np
 import pytest
+from encoder_samples import ANSWERS, EXPORTED, KNOWN, NEW, TAGS, TEXTS, forget_texts
 from helpers import COMMAND, INPUTS, cli, encoder_folder, process, python
 from meka_helpers import PACKAGE, library, meka_scores, write_for_meka
 from samples import tickets
@@ -13,51 +13,16 @@ from twins import twin_answers
 
 import pyweka_ps as ps
 from pyweka_ps.data import with_columns
-from pyweka_ps.embeddings import DEFAULT_ENCODER, SentenceEncoder, encoder_for_training
+from pyweka_ps.embeddings import ENGLISH_ENCODER, encoder_for_training
 from pyweka_ps.meka import export_model
 from pyweka_ps.model import Meaning
 from pyweka_ps.study import run_study
-
-KNOWN = {
-    "animals": ["dog", "cat", "horse", "rabbit", "sheep", "cow", "goat", "wolf"],
-    "fruit": ["apple", "pear", "banana", "cherry", "plum", "grape", "lemon", "melon"],
-    "vehicles": ["car", "bus", "truck", "train", "tram", "van", "bicycle", "taxi"],
-}
-TEXTS = [f"we saw a {word} over there" for words in KNOWN.values() for word in words]
-TAGS = [[tag] for tag, words in KNOWN.items() for _ in words]
-NEW = [f"we saw a {word} over there" for word in ("zebra", "mango", "motorbike")]
-ANSWERS = [[tag] for tag in KNOWN]
 
 
 @pytest.fixture(scope="module")
 def model():
     encoder_folder()
-    return ps.CalibratedPrunedSets(embeddings=DEFAULT_ENCODER).fit(TEXTS, TAGS)
-
-
-@pytest.fixture
-def copy(tmp_path):
-    """Makes a folder with the default encoder, and with these files of settings."""
-
-    def make(name, **settings):
-        folder = tmp_path / name
-        shutil.copytree(encoder_folder(), folder, copy_function=lambda a, b: link(a, b))
-        files = {"pooling": "1_Pooling/config.json", "sentences": "sentence_bert_config.json"}
-        for key, content in settings.items():
-            (folder / files[key]).parent.mkdir(exist_ok=True)
-            (folder / files[key]).write_text(json.dumps(content))
-        return folder
-
-    def link(source, target):
-        type(tmp_path)(target).symlink_to(source)
-
-    return make
-
-
-@pytest.fixture
-def sheet(write):
-    lines = (f"{text},{tag}\n" for text, (tag,) in zip(TEXTS, TAGS, strict=True))
-    return write("text,tags\n" + "".join(lines))
+    return ps.CalibratedPrunedSets(embeddings=ENGLISH_ENCODER).fit(TEXTS, TAGS)
 
 
 def test_it_knows_words_that_no_training_row_has(with_encoder):
@@ -65,35 +30,17 @@ def test_it_knows_words_that_no_training_row_has(with_encoder):
     assert ps.CalibratedPrunedSets(embeddings="none").fit(TEXTS, TAGS).predict_tags(NEW) != ANSWERS
 
 
-def test_a_rows_answer_does_not_depend_on_its_batch(model, copy):
+def test_a_rows_answer_does_not_depend_on_its_batch_or_on_threads(model, copy):
     texts = [*NEW, "", "a very long text " * 400]
-    together = model.predict_proba(texts)
+    together = model.predict_proba(texts + [f"row {n}" for n in range(500)])[: len(texts)]
+    forget_texts()
     fresh = pickle.loads(pickle.dumps(model)).set_params(embeddings=copy("new"), n_jobs=1)
     np.testing.assert_array_equal([fresh.predict_proba([text])[0] for text in texts], together)
 
 
-def test_each_text_is_encoded_once_across_folds(sheet, copy, monkeypatch):
-    seen, encode = [], SentenceEncoder._encode
-    monkeypatch.setattr(SentenceEncoder, "_encode", lambda e, t: seen.append(t) or encode(e, t))
+def test_each_text_is_encoded_once_across_folds(sheet, copy, texts_read):
     cli("evaluate", sheet, "--tags", "tags", "--cv", "2x2", "--embeddings", copy("own"))
-    assert set(TEXTS) <= set(seen) and len(seen) == len(set(seen))
-
-
-def test_pooling_and_length_come_from_the_encoders_files(copy):
-    def vectors(name, **settings):
-        return encoder_for_training(str(copy(name, **settings))).features(
-            ["a b c dog", "a b c bus"], ()
-        )
-
-    mean, short = vectors("plain"), vectors("short", sentences={"max_seq_length": 5})
-    assert (short[0] == short[1]).all() and mean[0] @ mean[1] < 0.95
-    first = vectors(
-        "cls", pooling={"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}
-    )
-    assert first[0] @ mean[0] < 0.95 and np.linalg.norm(first, axis=1) == pytest.approx(1)
-    np.testing.assert_array_equal(vectors("newer", pooling={"pooling_mode": "cls"}), first)
-    with pytest.raises(ps.PywekaError, match="pools by weightedmean"):
-        vectors("odd", pooling={"pooling_mode_weightedmean_tokens": True})
+    assert set(TEXTS) <= set(texts_read) and len(texts_read) == len(set(texts_read))
 
 
 def test_a_model_takes_its_own_encoder_anywhere_and_no_other(sheet, copy, write, tmp_path):
@@ -110,22 +57,12 @@ def test_a_model_takes_its_own_encoder_anywhere_and_no_other(sheet, copy, write,
     assert "cannot be none" in cli(*predict, "--embeddings", "None", ok=False).stderr
 
 
-def test_a_folder_that_is_no_encoder_is_refused(sheet, copy, tmp_path):
-    broken = copy("broken")
-    (broken / "onnx" / "model.onnx").unlink()
-    (broken / "onnx" / "model.onnx").write_bytes(b"cut")
-    faults = {tmp_path: "has no onnx/model.onnx", tmp_path / "x": "no folder", broken: "is damaged"}
-    for folder, message in faults.items():
-        options = "--tags", "tags", "--embeddings", folder, "-o", tmp_path / "m"
-        assert message in cli("train", sheet, *options, ok=False).stderr
-
-
 def test_the_model_holds_no_rows_vector(with_encoder, tmp_path):
     _, texts, tags = map(list, zip(*tickets(), strict=True))
     texts[0], tags[0] = "Zebulon has a rare disease of the liver", ["other"]
     model = ps.CalibratedPrunedSets().fit(texts, tags)
     (expert,) = (member for member in model.members_ if isinstance(member, Meaning))
-    secret = encoder_for_training("auto").features(texts[:1], ())[0]
+    secret = encoder_for_training(ENGLISH_ENCODER).features(texts[:1], ())[0]
     of_vector = slice(-len(secret) - 2 * len(expert.names), -2 * len(expert.names))
     weights = np.vstack([head.weights.rows.toarray()[:, of_vector] for head in expert.heads])
     assert (abs(weights @ secret) <= 0.5 * np.linalg.norm(weights, axis=1)).all()
@@ -135,6 +72,7 @@ def test_the_model_holds_no_rows_vector(with_encoder, tmp_path):
 
 
 def test_a_stored_model_keeps_its_answers(with_encoder):
+    encoder_folder(EXPORTED)
     stored = INPUTS.parent / "stored" / "format-3"
     answers = json.loads((stored / "meaning.json").read_text())
     found = ps.load_model(stored / "meaning.pyweka").predict_proba(list(answers))
@@ -157,9 +95,10 @@ def test_it_says_so_before_a_download_and_goes_on_without_one(with_encoder, shee
             "no_proxy": "127.0.0.1",
         }
         done = process(*train, **offline)
-        assert done.stderr.index("Downloading the") < done.stderr.index("with words alone")
+        said = "The texts are in English", "Downloading the", "with words alone"
+        assert sorted(said, key=done.stderr.index) == list(said)
         assert "Encoder" not in done.stdout
-        asked = process(*train, "--embeddings", DEFAULT_ENCODER, ok=False, **offline)
+        asked = process(*train, "--embeddings", ENGLISH_ENCODER, ok=False, **offline)
         assert "could not be downloaded" in asked.stderr and "Traceback" not in asked.stderr
 
 
@@ -236,7 +175,7 @@ def test_telemetry_is_off_before_the_libraries_are_imported(with_encoder, tmp_pa
     sys.addaudithook(note)
     from pyweka_ps.embeddings import encoder_for_training
     sys.setprofile(watch)
-    encoder_for_training("auto")
+    encoder_for_training("auto", ["This is what we saw over there"]).features(["a dog"], ())
     print(sorted(seen.items()))
     """
     unset = {"ORT_DISABLE_TELEMETRY": None, "HF_HUB_DISABLE_TELEMETRY": None}
