@@ -1,9 +1,10 @@
 """Calibrated Pruned Sets beside tuned peers, on the same folds. It resumes where it stopped.
 
 python experiments/accuracy.py [accuracy] [objectives] [calibration] [paper] [small] [ablation]
-    [speed] [few] [precision] [review] [languages] [brighter] [long]
+    [speed] [few] [precision] [review] [languages] [brighter] [long] [codebook] [shares]
+    [new]
 
-Only the last six use a sentence encoder.
+Those from `few` on use a sentence encoder.
 
 Finished cells are in experiments/results/accuracy/cells. Delete them after changing a method.
 """
@@ -19,6 +20,7 @@ from statistics import geometric_mean, mean
 from typing import Any
 
 from ablation import WHOLE, ablate
+from coding import codebook_table, new_tag_table, shares_table
 from few_rows import few_table, precision_table, review_table
 from held_out import PAPER_SETS, SETS, cell, folds
 from languages import brighter_table, languages_table, long_texts_table
@@ -209,6 +211,9 @@ PARTS = {
     "languages": languages_table,
     "brighter": brighter_table,
     "long": long_texts_table,
+    "codebook": codebook_table,
+    "shares": shares_table,
+    "new": new_tag_table,
 }
 
 if __name__ == "__main__":

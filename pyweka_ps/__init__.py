@@ -12,13 +12,13 @@ if TYPE_CHECKING:
     from .evaluation import TunedCV as TunedCV
     from .meka import MekaClassifier as MekaClassifier
     from .methods import *  # noqa: F403
-    from .tagging import fill_tags as fill_tags
+    from .tagging import count_tags as count_tags, fill_tags as fill_tags
 
 _PACKAGE_OF = {
     **dict.fromkeys(("Dataset", "from_instances", "load_dataset"), "data"),
     **dict.fromkeys(("load_arff", "load_csv", "load_file", "to_instances"), "data"),
     "fast_smo_jar": "bridge",
-    "fill_tags": "tagging",
+    **dict.fromkeys(("count_tags", "fill_tags"), "tagging"),
     **dict.fromkeys(("WekaFilter", "load_model"), "methods"),
     "TunedCV": "evaluation",
     "MekaClassifier": "meka",

@@ -31,6 +31,7 @@ class ReadOptions:
     blank: str | None = None
     header_rows: int | None = None
     merge_by: str | None = None
+    codebook: object = None  # A file, a sheet of the same workbook, or a table in memory.
 
     def __post_init__(self) -> None:
         if self.header_rows is not None and self.header_rows not in range(1, _MOST_HEADER_ROWS + 1):

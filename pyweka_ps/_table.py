@@ -30,6 +30,10 @@ class Column(NamedTuple):
     unit: str | None = ""  # Such as "kg". None in a model whose file is too old to tell.
     was_empty: bool = False  # Then it counts as numeric, and a word in a new row is missing.
     declared: bool = True  # Whether an ARFF header gave the values, and not the rows.
+    # What a codebook says of a label.
+    description: str = ""
+    parent: str = ""
+    alone: bool | None = None  # Whether it never stands beside another. None if that is not said.
 
 
 Header = tuple[Column, ...]

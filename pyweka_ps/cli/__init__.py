@@ -23,6 +23,7 @@ __all__ = ["main"]
 
 # The first line of each subcommand's help, so that listing them imports none.
 _SUMMARIES = {
+    "count": "Estimate the share of a sheet's rows that have each tag, with 95% intervals.",
     "evaluate": (
         "Train a method and measure it on held-out rows, or measure a saved model on DATA."
     ),
@@ -36,7 +37,7 @@ _SUMMARIES = {
     "transform": "Write a method's single-label problem as ARFF, with the class last.",
     "weka": "Use FastSMO in Weka.",
 }
-_WITH_METHOD_OPTIONS = ("evaluate", "tag", "train", "transform")
+_WITH_METHOD_OPTIONS = ("count", "evaluate", "tag", "train", "transform")
 
 
 class _Commands(click.Group):

@@ -48,6 +48,20 @@ data_options = together(
 )
 
 
+codebook_option = click.option(
+    "--codebook",
+    metavar="FILE",
+    help="Every tag, with its description, parent and alone. Or a sheet of the same workbook.",
+)
+new_tag_option = click.option(
+    "--new-tag",
+    "new_tags",
+    metavar="TAG",
+    multiple=True,
+    help="A tag that came after some rows were tagged. It is unknown in those, until checked.",
+)
+
+
 def take_read_options(options: dict[str, Any]) -> ReadOptions:
     """Removes the data options from ``options``."""
     labels, *more = options.pop("labels") or [None]

@@ -30,7 +30,7 @@ from ..labels import tag_cells
 from ..methods import Method, load_model
 from ..model import Model
 from ._answers import Kept, check_confidence, features_in, layout_options, picked, take_layout
-from ._data_options import data_options, take_read_options
+from ._data_options import codebook_option, data_options, take_read_options
 from ._evaluation_report import ORDERS, print_result, summary
 from ._method_options import learning_options, method_name
 from ._options import allow_option, given_options, json_option
@@ -93,6 +93,7 @@ class _Run:
 @python_options
 @filter_options
 @meka_option
+@codebook_option
 @data_options
 def evaluate(
     source: str,

@@ -12,7 +12,7 @@ from .._settings import PRUNING
 from .._table import Column
 from ..data import Dataset, account_of_reading, fact_rows, labelled, open_source
 from ..io import is_model_file
-from ._data_options import data_options, take_read_options
+from ._data_options import codebook_option, data_options, take_read_options
 from ._options import allow_option, json_option, setting_option, together
 from ._output import print_json, print_table
 
@@ -27,6 +27,7 @@ _pruning_options = together(
 
 @click.command()
 @click.argument("source", metavar="DATA|MODEL")
+@codebook_option
 @data_options
 @json_option
 @click.option("--plot", metavar="FILE", help="Draw the labels and their pruning: PNG, SVG or PDF.")

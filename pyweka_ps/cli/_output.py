@@ -1,12 +1,13 @@
 """Printing tables, JSON and what tuning chose."""
 
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
-from .._errors import one_line
+from .._errors import one_line, printable
 
 if TYPE_CHECKING:
     from ..evaluation import TuningRecord
@@ -45,3 +46,8 @@ def tuning_lines(record: "TuningRecord") -> list[str]:
             f"  left out {spell(first)}{f' and {len(more)} more' if more else ''}: {reason}"
         )
     return lines
+
+
+def print_csv(text: str) -> None:
+    # Without color, Click would take escape codes out of a redirected file's kept texts.
+    click.echo(printable(text) if sys.stdout.isatty() else text, nl=False, color=True)

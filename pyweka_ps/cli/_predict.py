@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from .._errors import naming, printable
+from .._errors import naming
 from ..data import account_of_reading
 from ..io import Output, check_table_output, write_outputs
 from ..model import cut_for
@@ -22,6 +22,7 @@ from ._answers import (
 )
 from ._data_options import data_options, take_read_options
 from ._options import allow_option, jobs_option
+from ._output import print_csv
 from ._row_warnings import Unanswerable
 
 
@@ -68,7 +69,8 @@ def predict(
                 jobs = -1 if n_jobs is None else n_jobs
                 answers = model.answers_for(table, jobs, layout.confidence)
             is_familiar = unanswerable.add(table)
-            yield layout.output(model.label_names, answers, kept, {}, is_familiar)
+            for_cut = None if precision is None else model.for_cut(answers.labels, answers.scores)
+            yield layout.output(model.label_names, answers, kept, {}, is_familiar, for_cut)
         unanswerable.warn(source, has_precision=precision is not None)
 
     with account_of_reading(sys.stderr):  # Training has settled the columns: only notes remain.
@@ -76,6 +78,4 @@ def predict(
             write_outputs(parts(), output)
             return
         for number, part in enumerate(parts()):
-            text = part.csv(with_header=not number)
-            # Without color, Click would take escape codes out of a redirected file's kept texts.
-            click.echo(printable(text) if sys.stdout.isatty() else text, nl=False, color=True)
+            print_csv(part.csv(with_header=not number))

@@ -9,7 +9,6 @@ from .._table import Array
 from ..data import Dataset, Source
 from ..evaluation import doubts
 from ..io import Output
-from ..labels import tag_cells
 from ._answers import Kept, picked
 
 review_option = click.option(
@@ -29,7 +28,7 @@ def write_review(
     results["doubt"] = found.doubt.round(3)
     tags = {"given": data.Y[found.rows], "missing": found.missing, "wrong": found.wrong}
     for name, Y in tags.items():
-        results[name] = tag_cells(Y, data.label_names, file.options.tag_separator)
+        results[name] = file.tag_cells(Y, data.label_names)
     if not kept and file.lines:  # A reader needs the text to judge by.
         kept = file.typed([column.name for column in data.X.header if column.kind == "string"])
     Output(results.items(), picked(kept, rows)).write(path)

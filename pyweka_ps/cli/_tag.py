@@ -14,17 +14,9 @@ from ..data import account_of_reading
 from ..embeddings import prepare_to_choose
 from ..io import check_sheet_output, check_table_output, write_sheet
 from ..methods import CalibratedPrunedSets, make_method
-from ..tagging import (
-    edits_for,
-    fill,
-    keep_vectors,
-    open_to_fill,
-    reuse_vectors,
-    summary_lines,
-    write_report,
-)
+from ..tagging import keep_vectors, open_to_fill, reuse_vectors, tag_rows
 from ._answers import precision_option
-from ._data_options import data_options, take_read_options
+from ._data_options import codebook_option, data_options, new_tag_option, take_read_options
 from ._options import jobs_option, setting_option
 from ._review import review_option, write_review
 
@@ -38,6 +30,8 @@ from ._review import review_option, write_review
     required=True,
     help="The finished sheet: CSV, or by its ending .xlsx, .xlsm, .parquet, .jsonl, .json or .tsv.",
 )
+@codebook_option
+@new_tag_option
 @precision_option
 @click.option(
     "--sample",
@@ -47,6 +41,7 @@ from ._review import review_option, write_review
 )
 @click.option("--report", metavar="FILE", help="Write an HTML page on the quality of the tags.")
 @review_option
+@click.option("--scores", is_flag=True, help="Add a column with each tag's probability.")
 @setting_option(EMBEDDINGS, shown="auto")
 @click.option(
     "--no-vectors",
@@ -64,13 +59,15 @@ def tag(
     sample: int | None,
     report: str | None,
     review: str | None,
+    scores: bool,
+    new_tags: tuple[str, ...],
     no_vectors: bool,
     **options: Any,
 ) -> None:
     """Learn from a sheet's tagged rows, and fill its blank ones.
 
-    It fills one column of tags, or label columns. Tags that are spread over several columns, or
-    over rows as with --merge-by, are refused.
+    It fills one column of tags, several with a tag each, or label columns. With a codebook and no
+    tagged rows, it suggests tags and marks a sample to begin with.
     """
     _check_outputs(output, report, review)
     read_options = take_read_options(options)
@@ -78,26 +75,26 @@ def tag(
     assert isinstance(method, CalibratedPrunedSets)
     prepare_to_choose(str(method.embeddings))
     with account_of_reading(sys.stderr) as account:
-        file = open_to_fill(source, read_options)
+        file = open_to_fill(source, read_options, new_tags)
         check_sheet_output(file.sheet, output)
         targets, data = file.targets(), file.dataset()
         account += file.account(data)
     if not no_vectors:
         reuse_vectors(source, output)
-    filling = fill(data, targets.is_open, method, precision, targets.in_sample, sample)
-    edits = edits_for(targets, filling, read_options.tag_separator)
-    write_sheet(targets.sheet, edits, output)
-    for line in summary_lines(filling, targets):
+    tagged = tag_rows(data, targets, method, precision, sample, scores)
+    write_sheet(targets.sheet, tagged.edits, output)
+    for line in tagged.lines:
         click.echo(one_line(line))
     click.echo(f"Saved {output}", err=True)
+    if report and tagged.write_report(Path(source).name, report):
+        click.echo(f"Saved {report}", err=True)
+    if (filling := tagged.filling) is None:
+        return
     if review:
         places = filling.held_out.places
         tested = np.flatnonzero(places >= 0)
-        scores = filling.held_out.chances[places[tested]]
-        write_review(review, file, filling.tagged, filling.tagged_rows, tested, scores, {})
-    if report:
-        write_report(filling, targets, Path(source).name, report)
-        click.echo(f"Saved {report}", err=True)
+        chances = filling.held_out.chances[places[tested]]
+        write_review(review, file, filling.tagged, filling.tagged_rows, tested, chances, {})
     if not no_vectors and (kept := keep_vectors(method.model_, data, output)):
         click.echo(
             f"Saved {kept}, which makes the next round faster. It gives the texts away as the "

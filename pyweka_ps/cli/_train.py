@@ -8,7 +8,7 @@ from .._files import check_output
 from .._progress import progress_bar
 from ..evaluation import TunedCV, after_filters, trained_model, tuning_record
 from ..model import describe, rows_held
-from ._data_options import data_options, read_data, take_read_options
+from ._data_options import codebook_option, data_options, read_data, take_read_options
 from ._method_options import learning_options
 from ._output import tuning_lines
 from ._outside import chosen_estimator, filter_options, python_options, take_filters
@@ -21,6 +21,7 @@ from ._row_warnings import warn_of_deciding_columns
 @learning_options
 @python_options
 @filter_options
+@codebook_option
 @data_options
 def train(source: str, output: str, **options: Any) -> None:
     """Train a model on all rows and save it."""

@@ -8,7 +8,7 @@ import numpy as np
 from .._table import Array
 from .._threads import in_threads
 from ..labels import Labels
-from ..model import Opinion, SetScores
+from ..model import Opinion, SetScores, TagRules
 from ._mixture import fit_mixture
 from ._training_set import TrainingSet
 
@@ -30,9 +30,17 @@ class HeldOut:
     def chances(self) -> Array:
         return np.concatenate([batch.labels for batch in self.batches])
 
+    def by_row(self, values: Array) -> Array:
+        """For each row that was given to learn from. One that was not held out gets 0."""
+        return values[self.places] * np.c_[self.places >= 0]
+
 
 def held_out(
-    training: TrainingSet, opinions: Sequence[Opinion], merged: Array, jobs: int
+    training: TrainingSet,
+    opinions: Sequence[Opinion],
+    merged: Array,
+    jobs: int,
+    tag_rules: TagRules | None = None,
 ) -> HeldOut:
     """``merged`` gives each row's number among those that are left once copies are merged."""
 
@@ -43,12 +51,19 @@ def held_out(
             for rows in np.array_split(tested, 1 + len(tested) // _ROWS_AT_ONCE)
         ]
 
+    def closed(scores: SetScores) -> SetScores:
+        return tag_rules.closed(scores) if tag_rules else scores
+
     validation, places = training.validation(), np.argsort(training.order)[merged]
     return HeldOut(
         labels=validation.labels,
         weights=validation.weights,
         groups=validation.groups,
-        batches=[b for batches in in_threads(scores_of, _folds(validation), jobs) for b in batches],
+        batches=[
+            closed(b)
+            for batches in in_threads(scores_of, _folds(validation), jobs)
+            for b in batches
+        ],
         places=np.where(places < training.n_validation, places, -1),
     )
 

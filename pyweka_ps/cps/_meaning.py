@@ -1,12 +1,11 @@
 """The expert on a text's meaning: ridge regressions on its sentence vector, and the tags' names.
 
-Z_k holds each text's k-th likeness to each name, centred for each name. A ridge starts from
-P = sum of b_k Z_k, and learns only the rest of the targets t. The two b_k serve all labels, so few
+Z_k holds each text's k-th likeness to each tag, centred for each tag. A ridge starts from
+P = sum of b_k Z_k, and learns only the rest of the targets t. The b_k serve all labels, so few
 rows settle them, and they are near 0 if the names mean nothing. They minimise
 (t - P)' inv(A) (t - P).
 """
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +21,7 @@ from ..embeddings import (
     without_boilerplate,
 )
 from ..encoding import FEWEST_SOURCES, Encoded, free_text_columns
-from ..model import Linear, Matrix, Meaning, Opinion, joined_texts
+from ..model import Linear, Matrix, Meaning, Opinion, joined_texts, wordings_of
 from ._encoder_trial import MOST_TRIAL_ROWS, may_help
 from ._fitting import FittedExpert
 from ._label_sets import counts_by_group
@@ -30,7 +29,7 @@ from ._ridge import held_out_errors, inverse_factor
 from ._training_set import TrainingSet
 
 _JOINT_PENALTY, _VECTOR_PENALTY = 0.5, 2
-_LIKENESS_PENALTY = 0.01  # On the two b_k.
+_LIKENESS_PENALTY = 0.01  # On the b_k.
 _NAME_SPREAD = 0.3  # Of the names' own margins.
 _LEAST_DEVIATION = 0.01
 # The penalties suit vectors of this variance. Some encoders give all texts nearly one vector.
@@ -44,7 +43,8 @@ class _Inputs(NamedTuple):
 
     training: TrainingSet
     vectors: Array
-    likenesses: Array  # Of shape (2, n_rows, n_labels).
+    # Of shape (2 or 4, n_rows, n_labels): cosines and then matches, of names and of descriptions.
+    likenesses: Array
     means: Array
 
     def head(self, words: Csr | None, vector: Array, by_likeness: Array, biases: Array) -> Linear:
@@ -71,12 +71,16 @@ def fit_meaning(
     joined = without_boilerplate(joined, boilerplate)
     if (encoder := encoder_for_training(setting, joined)) is None:
         return []
-    names = [_as_words(label.name) for label in data.columns.labels]
+    names = wordings_of(data.columns.labels)
 
     def fitted_to(some: TrainingSet) -> dict[str, tuple[Linear, Array]]:
-        return _heads(_inputs(some, encoder.features(joined[: len(some.Y)], names, jobs)))
+        return _heads(
+            _inputs(some, encoder.features(joined[: len(some.Y)], names, jobs), len(names))
+        )
 
-    trial, is_tried = training.take(slice(MOST_TRIAL_ROWS)), is_chosen_by_texts(setting)
+    # No trial can show what the name of a tag with no rows is worth.
+    is_tried = is_chosen_by_texts(setting) and bool(training.Y.any(axis=0).all())
+    trial = training.take(slice(MOST_TRIAL_ROWS))
     fitted = fitted_to(trial if is_tried else training)
     if is_tried and not may_help(trial, [margins for _, margins in fitted.values()]):
         say_once("The sentence encoder does not help on these rows, so CPS leaves it out.")
@@ -93,22 +97,24 @@ def fit_meaning(
 
 def _heads(inputs: _Inputs) -> dict[str, tuple[Linear, Array]]:
     n_weights = inputs.training.features.shape[1] * inputs.training.Y.shape[1]
-    return {
+    heads = {
         "Joint ridge": _ridge(inputs, _JOINT_PENALTY, with_words=n_weights <= _MOST_WORD_WEIGHTS),
         "Vector ridge": _ridge(inputs, _VECTOR_PENALTY, with_words=False),
-        "Names": _by_names(inputs),
     }
+    matches = range(len(inputs.likenesses) // 2, len(inputs.likenesses))
+    titles = zip(("Names", "Descriptions"), matches, strict=False)
+    return heads | {title: _by_matches(inputs, place) for title, place in titles}
 
 
-def _as_words(name: str) -> str:
-    """As "late fee" for late_fee, late-fee or lateFee."""
-    return " ".join(re.sub(r"[_\-./:]|(?<=[a-z])(?=[A-Z])", " ", name).split())
-
-
-def _inputs(training: TrainingSet, features: Array) -> _Inputs:
+def _inputs(training: TrainingSet, features: Array, n_names: int) -> _Inputs:
     means = np.average(features, axis=0, weights=training.weights)
-    vectors, likenesses = np.hsplit(features - means, [-2 * training.Y.shape[1]])
-    return _Inputs(training, vectors, np.stack(np.hsplit(likenesses, 2)), means)
+    vectors, likenesses = np.hsplit(features - means, [-2 * n_names])
+    return _Inputs(
+        training,
+        vectors,
+        np.stack(np.hsplit(likenesses, 2 * n_names // training.Y.shape[1])),
+        means,
+    )
 
 
 def _ridge(inputs: _Inputs, penalty: float, with_words: bool) -> tuple[Linear, Array]:
@@ -124,7 +130,7 @@ def _ridge(inputs: _Inputs, penalty: float, with_words: bool) -> tuple[Linear, A
             some = slice(start, start + _ROWS_AT_ONCE)
             gram[some] += (words[some] @ by_term).toarray()
     factor = inverse_factor(gram, penalty, training.weights)
-    # Z_1, Z_2 and t: the ridge's weights for each, and its errors on rows that it does not see.
+    # The Z_k and t: the ridge's weights for each, and its errors on rows that it does not see.
     series = np.concatenate([likenesses, targets[np.newaxis]])
     solved = factor @ (factor.T @ series)
     errors = np.array([held_out_errors(factor, each, training.groups) for each in solved])
@@ -158,9 +164,10 @@ def _shared_weights(products: Array) -> Array:
     return np.linalg.solve(penalised, products[..., :-1, -1:])[..., 0]
 
 
-def _by_names(inputs: _Inputs) -> tuple[Linear, Array]:
-    """How well the text's words match a label's name. It needs no label, so nothing is held out."""
-    matches = inputs.likenesses[1]
-    gains = _NAME_SPREAD / matches.std(axis=0).clip(_LEAST_DEVIATION)
-    none, off = np.zeros((len(gains), inputs.vectors.shape[1])), np.full(len(gains), -1.0)
-    return inputs.head(None, none, np.stack([0 * gains, gains]), off), off + gains * matches
+def _by_matches(inputs: _Inputs, place: int) -> tuple[Linear, Array]:
+    """One likeness by itself. It needs no label, so nothing is held out."""
+    matches = inputs.likenesses[place]
+    gains = np.zeros((len(inputs.likenesses), matches.shape[1]))
+    gains[place] = _NAME_SPREAD / matches.std(axis=0).clip(_LEAST_DEVIATION)
+    none, off = np.zeros((gains.shape[1], inputs.vectors.shape[1])), np.full(gains.shape[1], -1.0)
+    return inputs.head(None, none, gains, off), off + gains[place] * matches

@@ -3,6 +3,7 @@
 from ._arrays import (
     as_array as as_array,
     column_names as column_names,
+    header_of as header_of,
     plain as plain,
     with_header as with_header,
 )
@@ -11,6 +12,7 @@ from ._dataset import (
     features_of as features_of,
     labelled as labelled,
     labels_of as labels_of,
+    with_labels as with_labels,
 )
 from ._inputs import (
     Columns as Columns,
@@ -40,6 +42,7 @@ from .loading import (
     load_csv,
     load_dataset,
     load_file,
+    open_codebook as open_codebook,
     open_file as open_file,
     open_grouped as open_grouped,
     open_in_parts as open_in_parts,

@@ -13,6 +13,7 @@ from .._table import Array, Table, binary_column
 from ..io import as_frame, grid_of_cells, grid_with_columns, is_pandas_frame, numbered_names
 from ..labels import MOST_WIDE_LABEL_CELLS, Labels, read_tag_lists
 from ._arrays import as_array, column_names, header_of, plain, with_header
+from ._codebooks import codebook_in_memory
 from ._features import read_features
 from ._pandas import make_frame
 from ._statistics import fact_rows, imbalance
@@ -70,6 +71,14 @@ class Dataset:
         """The data set of some rows."""
         weights = None if self.weights is None else _rows_of(self.weights, rows)
         return replace(self, X=_rows_of(self.X, rows), Y=_rows_of(self.Y, rows), weights=weights)
+
+    def with_codebook(self, codebook: object) -> "Dataset":
+        """The data set with a label for each of the codebook's tags, which ``Y`` then carries.
+
+        ``codebook`` is a DataFrame or a list of dicts, with the column ``tag``, and perhaps
+        ``description``, ``parent`` and ``alone``. For a file, see ``load_file``.
+        """
+        return with_labels(self, codebook_in_memory(codebook).applied(labels_of(self), True))
 
     def to_frame(self, labels: bool = True) -> "pd.DataFrame":
         """A pandas DataFrame with texts, categories and dates as such, and then the labels."""
@@ -136,6 +145,10 @@ def make_dataset(
         weights = None
     Y = with_header(labels.matrix(), labels.header)
     return Dataset(name, with_header(features.values, features.header), Y, weights)
+
+
+def with_labels(data: Dataset, labels: Labels) -> Dataset:
+    return replace(data, Y=with_header(labels.matrix(), labels.header))
 
 
 def labels_of(data: Dataset) -> Labels:

@@ -44,18 +44,23 @@ class Layout:
         kept: Mapping[str, Sequence[str]],
         extra: Mapping[str, ResultColumn],
         is_familiar: Array | bool = True,
+        for_cut: Array | None = None,
     ) -> Output:
-        """Under a cut, a row that is not familiar gets no label, and no suggestion."""
+        """Under a cut, a row that is not familiar gets no label, and no suggestion.
+
+        ``for_cut`` are the scores to hold against it, if not the answers' own.
+        """
         if self.cut is not None:
             answers = answers._replace(labels=answers.labels * np.c_[is_familiar])
-        columns = [*self._columns(names, answers), *extra.items()]
+        columns = [*self._columns(names, answers, for_cut), *extra.items()]
         return Output(columns, kept, n_labels=0 if self.as_tags else len(names))
 
     def _columns(
-        self, names: Sequence[str], answers: Answers
+        self, names: Sequence[str], answers: Answers, for_cut: Array | None
     ) -> Iterator[tuple[str, ResultColumn]]:
         labels = answers.labels.astype(int)
-        sure = labels if self.cut is None else labels * (answers.scores >= self.cut)
+        for_cut = answers.scores if for_cut is None else for_cut
+        sure = labels if self.cut is None else labels * (for_cut >= self.cut)
         if self.as_tags:
             yield "tags", tag_cells(sure, names, self.tag_separator)
         else:

@@ -3,14 +3,11 @@
 import re
 from collections.abc import Sequence
 from numbers import Integral
-from os import PathLike
 from pathlib import Path
-from xml.etree import ElementTree
 
 import numpy as np
 
 from .._errors import InputError, listed
-from .._files import note_input
 from .._read_options import LabelChoice
 from .._table import Array, Column, Table, binary_column
 from ..columns import (
@@ -23,6 +20,7 @@ from ..columns import (
     split_names,
 )
 from ..labels import Labels, check_label_cells
+from ._codebooks import is_xml, parents_in_xml
 from ._dataset import Dataset, make_dataset
 
 _LABELS_AT_ONCE = 100  # Bounds what a sparse file's labels take as floats.
@@ -36,18 +34,6 @@ def on_value(label: Column) -> str:
     return next((value for value in label.values if label_value(value) == 1), "1")
 
 
-def _names_in_xml(path: Path) -> list[str]:
-    note_input(path)
-    try:
-        elements = ElementTree.parse(path).iter()
-    except (ElementTree.ParseError, LookupError, ValueError) as fault:
-        raise InputError(f"{path} is not valid XML ({fault}). Mend it or remove it.") from None
-    names = [node.get("name", "") for node in elements if node.tag.split("}")[-1] == "label"]
-    if not names:
-        raise InputError(f'{path} names no label. Add a <label name="..."/> for each.')
-    return names
-
-
 def label_columns(labels: LabelChoice, names: Sequence[str]) -> list[int]:
     if isinstance(labels, Integral):
         count = int(labels)
@@ -57,11 +43,9 @@ def label_columns(labels: LabelChoice, names: Sequence[str]) -> list[int]:
                 + HOW_TO_NAME_LABELS
             )
         return list(range(count) if count >= 0 else range(len(names) + count, len(names)))
-    if isinstance(labels, PathLike) or (
-        isinstance(labels, str) and labels.lower().endswith(".xml")
-    ):
+    if is_xml(labels):
         # Such a file may spell a name as its ARFF file does, with a backslash before a quote.
-        known, in_xml = set(names), _names_in_xml(Path(labels))
+        known, in_xml = set(names), parents_in_xml(Path(str(labels)))
         wanted = [n if n in known else re.sub(r"""\\(['"])""", r"\1", n) for n in in_xml]
         return find_columns(wanted, names, str(labels))
     if not hasattr(labels, "__iter__"):

@@ -7,8 +7,8 @@ import numpy as np
 from .._errors import InputError
 from .._table import Array
 from ..columns import label_order
-from ..data import MatrixLike, as_array, column_names
-from ..labels import Labels, read_tag_lists
+from ..data import MatrixLike, as_array, column_names, header_of
+from ..labels import Hierarchy, Labels, read_tag_lists
 
 
 class Compared(NamedTuple):
@@ -18,6 +18,7 @@ class Compared(NamedTuple):
     predicted: Array
     known: Array
     scores: Array | None
+    hierarchy: Hierarchy
 
 
 def compared(
@@ -48,6 +49,7 @@ def compared(
         predicted=_on(predicted, known, "Y_pred", rows),
         known=known,
         scores=ranked[0].astype(float) if ranked else None,
+        hierarchy=Hierarchy.of(header_of(Y_true) or ()),
     )
 
 

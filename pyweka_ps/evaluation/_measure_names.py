@@ -17,6 +17,7 @@ USUAL_MEASURES = {
 }
 # Those that `evaluate` prints.
 PRINTED_MEASURES = USUAL_MEASURES | {
+    "f1_hierarchical": "F1, hierarchical",
     "auc_micro": "AUC, micro",
     "auc_macro": "AUC, macro",
     "coverage": "Coverage",

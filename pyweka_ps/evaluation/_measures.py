@@ -44,8 +44,9 @@ def measures(
 ) -> dict[str, float]:
     """Every measure by name; those of scores only when ``scores`` are given.
 
-    An area is left out if no label has one, and log loss if scores pass 0 or 1. ``at`` gives each k
-    for ``precision_at_k`` and ``ndcg_at_k``.
+    An area is left out if no label has one, and log loss if scores pass 0 or 1. There is an
+    ``f1_hierarchical`` if ``Y_true`` is of a data set whose labels have parents. ``at`` gives each
+    k for ``precision_at_k`` and ``ndcg_at_k``.
     """
     depths = np.ravel(at).tolist()
     if not all(isinstance(k, int) and k > 0 for k in depths):
@@ -54,7 +55,7 @@ def measures(
 
 
 def measures_of(cells: Compared, depths: Sequence[int] = USUAL_DEPTHS) -> dict[str, float]:
-    true, predicted, known, scores = cells
+    true, predicted, known, scores, hierarchy = cells
     counts = {"true": _counts(true), "predicted": _counts(predicted)}
     hits, is_tested = _counts(true & predicted), known.any(axis=0)
 
@@ -77,6 +78,10 @@ def measures_of(cells: Compared, depths: Sequence[int] = USUAL_DEPTHS) -> dict[s
         **{f"precision_{average}": mean_share(average, "predicted") for average in hits},
         **{f"recall_{average}": mean_share(average, "true") for average in hits},
     }
+    if hierarchy:  # Kiritchenko, Matwin, Nock and Famili 2006.
+        ours, theirs = hierarchy.closed(true), hierarchy.closed(predicted) & known
+        n_both = ours.sum() + theirs.sum()
+        values["f1_hierarchical"] = 2 * (ours & theirs).sum() / n_both if n_both else 1
     if scores is not None:
         values |= score_measures(true, known, scores, depths)
     return {name: float(value) for name, value in values.items()}

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypedDict
 
 import numpy as np
 
-from ..data import Answers, Dataset, in_label_order
+from ..data import Answers, Dataset, header_of, in_label_order, with_header
 from ..methods import Method, MultiLabelClassifier, own_predictions
 from ..model import ProblemMember
 from ._compared import compared
@@ -53,11 +53,13 @@ def outcome_of_fitted(
     names = method.label_names_
     if n_unknown:
         answers, names = _padded(answers, n_unknown), test.label_names
+    true = in_label_order(test.Y, names).matrix()
+    own = {label.name: label for label in header_of(test.Y) or ()}
+    if own.keys() >= set(names):  # Its labels may have parents.
+        true = with_header(true, tuple(own[name] for name in names))
     outcome = Outcome(
         answers=answers,
-        metrics=measures_of(
-            compared(in_label_order(test.Y, names).matrix(), answers.labels, answers.scores)
-        ),
+        metrics=measures_of(compared(true, answers.labels, answers.scores)),
         fit_seconds=fit_seconds,
         predict_seconds=predict_seconds,
         build_seconds=fit_seconds,

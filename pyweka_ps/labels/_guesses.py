@@ -1,22 +1,23 @@
 """The cells that a model has filled in a sheet, which must never pass for a person's.
 
 The column NAME_filled_by_model repeats what was written, so that a person's correction shows. NAME
-is the column of tags, or "labels". For label columns, the record is a JSON object of the filled
+is the column of tags, or "labels" for several columns, whose record is a JSON object of the filled
 cells. A person who agrees with a guess says so in NAME_checked, and NAME_sample marks the rows that
 were drawn at random for them to check. NAME_row_key ties these columns to their rows.
 """
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._errors import InputError
 from .._read_options import spelled_out
-from .._table import Array
+from .._table import UNKNOWN, Array
 from ..columns import NOT_AVAILABLE, label_value, number_of, shortened
 from ..io import Sheet
 from ._label_columns import ticks_of
@@ -25,7 +26,7 @@ from ._typed_tags import column_of_tags
 
 OF_LABELS = "labels"
 DRAWN, MEASURED = "x", "done"  # A sampled row, before and after a run has measured on it.
-_RECORD, _CHECKED = "_filled_by_model", "_checked"
+_RECORD, _CHECKED, _SCORE = "_filled_by_model", "_checked", "_score"
 _AROUND_WORDS = r"""^(?:(?:frozen)?set|array)\(|np\.\w+\(|dtype=\S+|[;,|\s\[\]{}()"'<>]"""
 
 
@@ -35,12 +36,20 @@ class AddedColumns(NamedTuple):
     suggested: str
     sample: str
     key: str
+    unchecked: str
     checked: str
 
     @staticmethod
     def beside(target: str) -> "AddedColumns":
-        endings = _RECORD, "_confidence", "_suggested", "_sample", "_row_key", _CHECKED
-        return AddedColumns(*(target + ending for ending in endings))
+        endings = _RECORD, "_confidence", "_suggested", "_sample", "_row_key"
+        return AddedColumns(*(target + each for each in (*endings, "_unchecked_for", _CHECKED)))
+
+    def score_of(self, tag: str) -> str:
+        return f"{self.record[: -len(_RECORD)]}_{tag}{_SCORE}"
+
+    def is_score(self, name: str) -> bool:
+        start = self.score_of("")[: -len(_SCORE)].lower()
+        return name.lower().startswith(start) and name.lower()[len(start) :].endswith(_SCORE)
 
 
 def added_places(names: Sequence[str], tags: Sequence[str] = ()) -> list[int]:
@@ -48,9 +57,13 @@ def added_places(names: Sequence[str], tags: Sequence[str] = ()) -> list[int]:
 
     A person may add the one for checked rows, beside label columns or these columns of tags.
     """
-    added = {each for target in targets_in(names) for each in AddedColumns.beside(target)}
-    added |= {target.lower() + _CHECKED for target in (OF_LABELS, *tags)}
-    return [place for place, name in enumerate(names) if name.lower() in added]
+    of_targets = [*map(AddedColumns.beside, targets_in(names))]
+    added = {*chain(*of_targets), *(target.lower() + _CHECKED for target in (OF_LABELS, *tags))}
+    return [
+        place
+        for place, name in enumerate(names)
+        if name.lower() in added or any(each.is_score(name) for each in of_targets)
+    ]
 
 
 def checked_rows(sheet: Sheet, target: str) -> Array:
@@ -91,10 +104,16 @@ def guessed_cells(
                 f"column '{target}{_RECORD}' says what a model wrote in '{target}', and there is "
                 "no such column. If you renamed that, rename this one alike."
             )
-    targets = [sheet.names[column] for column in columns] if lists_tags else [OF_LABELS]
-    if all(sheet.index_of(target + _RECORD) is None for target in targets):
+    names = [sheet.names[column] for column in columns]
+    targets = names if lists_tags else [OF_LABELS]
+    if lists_tags and any(
+        name in filled for filled in filled_labels(sheet).values() for name in names
+    ):
+        targets = [OF_LABELS]
+        guessed = np.tile(np.c_[_guessed_slots(sheet, columns, separator)], len(columns))
+    elif all(sheet.index_of(target + _RECORD) is None for target in targets):
         return None
-    if lists_tags:
+    elif lists_tags:
         guessed = np.column_stack([_guessed_tags(sheet, column, separator) for column in columns])
     else:
         guessed = _guessed_labels(sheet, columns)
@@ -115,6 +134,22 @@ def _guessed_tags(sheet: Sheet, column: int, separator: str | None) -> Array:
     return np.array(guessed, dtype=bool)
 
 
+def _guessed_slots(sheet: Sheet, columns: Sequence[int], separator: str | None) -> Array:
+    """Of columns with a tag each. To change one of a row's cells is to vouch for the others."""
+    guessed, records = np.zeros(len(sheet.lines), dtype=bool), filled_labels(sheet)
+    places = {*columns, *(sheet.names.index(name) for name in {*chain(*records.values())})}
+    by_column = [column_of_tags(sheet, place).cells for place in places]
+    for row, filled in records.items():
+        cells = " ".join(each[row] for each in by_column if each[row].lower() not in UNKNOWN)
+        guessed[row] = tags_in(cells, separator) == tags_in(tags_on_record(filled), separator)
+    return guessed
+
+
+def tags_on_record(filled: Mapping[str, int | str]) -> str:
+    """The labels that a model turned on, or the tags that it wrote in several columns."""
+    return " ".join(each if isinstance(each, str) else name * each for name, each in filled.items())
+
+
 def _guessed_labels(sheet: Sheet, columns: Sequence[int]) -> Array:
     guessed = np.zeros((len(sheet.lines), len(columns)), dtype=bool)
     cells = {sheet.names[column]: list(sheet.cells(column)) for column in columns}
@@ -127,11 +162,12 @@ def _guessed_labels(sheet: Sheet, columns: Sequence[int]) -> Array:
     return guessed
 
 
-def filled_labels(sheet: Sheet) -> dict[int, dict[str, int]]:
-    """By row, what a model wrote in label columns."""
+def filled_labels(sheet: Sheet) -> dict[int, dict[str, Any]]:
+    """By row, what a model wrote in several columns: 0 or 1 for labels, or else tags."""
     place, names, by_row = sheet.index_of(OF_LABELS + _RECORD), set(sheet.names), {}
+    has_own_column = sheet.index_of(OF_LABELS) is not None  # Its record is a cell's tags.
     for row, record in enumerate(() if place is None else sheet.cells(place)):
-        if record in ("", "?"):
+        if record in ("", "?") or (has_own_column and not record.startswith('{"')):
             continue
         with suppress(ValueError, RecursionError):
             by_row[row] = json.loads(record)

@@ -8,6 +8,7 @@ import numpy as np
 
 from .._errors import InputError, listed, warn
 from .._table import Array, Header, binary_column
+from ._hierarchy import Hierarchy
 
 Tag = TypeVar("Tag", str, int)
 
@@ -118,6 +119,11 @@ class Labels:
         known = np.tile(np.c_[self.is_whole], len(header))
         known[:, own] = self._known
         return Labels(header, on, known)
+
+    def closed(self) -> "Labels":
+        """With the parent of each label that is on."""
+        on = Hierarchy.of(self.header).closed(self.on)
+        return self if on is self.on else Labels(self.header, on).hiding(~(self.known | on))
 
     def tagged_rows(self, source: str) -> Array:
         """Warns with the count of the others."""

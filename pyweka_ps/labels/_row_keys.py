@@ -2,15 +2,18 @@
 
 A sort that takes in only some columns would leave a guess beside another row's record, where it
 would pass for a person's tag. So each row has a key among the added columns. Its letter says
-whether the row has a record. Then come checksums of a few of its cells that were learned from.
+what the row was in that run. Then come checksums of a few of its cells that were learned from.
 """
 
+import json
 import re
 import zlib
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,19 +28,41 @@ from ._guesses import (
     checked_rows,
     filled_labels,
     tags_in,
+    tags_on_record,
     targets_in,
 )
 from ._typed_tags import column_of_tags
 
 _MOST_PARTS, _NEARLY_ALL = 6, 0.9
 _MOST_SWAPPED = 3  # So many rows may have traded values by being edited.
-_FILLED, _NOT_FILLED = "m", "k"
-_LABEL_ON = re.compile(r'"([^"]*)": 1')
+_FILLED = "m"
+_OF_A_PERSON = "kcrs"  # Neither checked nor revised; checked; revised; both.
 _Key = tuple[str, ...]
 
 
+class History(NamedTuple):
+    """For each row, what a person has done to it."""
+
+    has_mark: Array  # In the column of checked rows.
+    is_revised: Array  # They chose to take it over from the model, so it is no random row.
+
+    @staticmethod
+    def at_last_run(sheet: Sheet, added: AddedColumns) -> "History":
+        place = sheet.index_of(added.key)
+        keys = [""] * len(sheet.rows) if place is None else sheet.cells(place)
+        states = np.array([max(_OF_A_PERSON.find(key[:1]), 0) for key in keys], dtype=int)
+        return History(states % 2 == 1, states >= 2)
+
+
+def rows_answered_last(sheet: Sheet, added: AddedColumns) -> Array:
+    """Those that the last run filled, or made suggestions for."""
+    if (place := sheet.index_of(added.confidence)) is None:
+        return np.zeros(len(sheet.rows), dtype=bool)
+    return np.array([cell not in ("", "?") for cell in sheet.cells(place)], dtype=bool)
+
+
 def row_keys(
-    sheet: Sheet, choices: Sequence[list[int]], with_records: Collection[int]
+    sheet: Sheet, choices: Sequence[list[int]], with_records: Collection[int], history: History
 ) -> list[str]:
     """From as few columns as tell nearly all rows apart, and from the first choice if they can."""
     parts, n_distinct = list[list[str]](), 0
@@ -48,7 +73,8 @@ def row_keys(
         if n_distinct >= _NEARLY_ALL * len(sheet.rows) or len(parts) == _MOST_PARTS:
             break
     keys = enumerate(map(".".join, zip(*parts, strict=True)))
-    return [(_FILLED if row in with_records else _NOT_FILLED) + key for row, key in keys]
+    letters = [_OF_A_PERSON[state] for state in history.has_mark + 2 * history.is_revised]
+    return [(_FILLED if row in with_records else letters[row]) + key for row, key in keys]
 
 
 def _checksums(sheet: Sheet, index: int) -> list[str]:
@@ -147,12 +173,7 @@ def _matched_rows(
     if checked_rows(sheet, target).any():
         raise _sorted_apart(added, f"'{added.checked}' has marks")
     tags = dict(zip(own, _tags_by_row(sheet, target, separator), strict=True))
-    guesses = {
-        at: tags_in(
-            " ".join(_LABEL_ON.findall(record)) if target == OF_LABELS else record, separator
-        )
-        for at, record in records.items()
-    }
+    guesses = {at: tags_in(_tags_written(record), separator) for at, record in records.items()}
     waiting: dict[_Key, dict[tuple[str, ...], list[int]]] = defaultdict(lambda: defaultdict(list))
     for row, key in own.items():
         waiting[key][tags[row]].append(row)
@@ -178,15 +199,21 @@ def _matched_rows(
     return np.array([source_of[row] if row in source_of else next(spare) for row in own])
 
 
+def _tags_written(record: str) -> str:
+    with suppress(ValueError, TypeError, AttributeError):  # Then it is the cell itself.
+        return tags_on_record(json.loads(record))
+    return record
+
+
 def _tags_by_row(sheet: Sheet, target: str, separator: str | None) -> list[tuple[str, ...]]:
-    if target != OF_LABELS:
-        cells = column_of_tags(sheet, sheet.index_of(target) or 0).cells
-        return [tags_in(cell, separator) for cell in cells]
-    names = {name for filled in filled_labels(sheet).values() for name in filled}
-    on = [
-        [name * (label_value(cell) == 1) for cell in sheet.cells(sheet.names.index(name))]
-        for name in names
+    written = {} if target != OF_LABELS else dict(ChainMap(*filled_labels(sheet).values()))
+    if not written and (place := sheet.index_of(target)) is not None:
+        return [tags_in(cell, separator) for cell in column_of_tags(sheet, place).cells]
+    by_column = [
+        column_of_tags(sheet, sheet.names.index(name)).cells
+        if isinstance(value, str)
+        else [name * (label_value(cell) == 1) for cell in sheet.cells(sheet.names.index(name))]
+        for name, value in written.items()
     ]
-    return [tags_in(" ".join(row), separator) for row in zip(*on, strict=True)] or [()] * len(
-        sheet.rows
-    )
+    rows = zip([""] * len(sheet.rows), *by_column, strict=True)
+    return [tags_in(" ".join(row), separator) for row in rows]

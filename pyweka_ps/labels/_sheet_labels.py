@@ -12,9 +12,11 @@ from .._table import Array
 from ..columns import RawColumn
 from ..io import IF_NO_HEADER, Sheet
 from ._blanks import unticked_rows, with_blanks_read
-from ._guesses import OF_LABELS, checked_rows, guessed_cells
+from ._codebook import Codebook
+from ._guesses import OF_LABELS, AddedColumns, checked_rows, guessed_cells
 from ._label_columns import HOW_TO_NAME_TAGS, read_label_columns
 from ._labels import Labels
+from ._new_tags import refuse_tags_never_off, with_new_tags
 from ._tag_columns import read_tag_columns
 from ._tags import TagCells
 from ._typed_tags import column_of_tags
@@ -26,6 +28,7 @@ class SheetLabels(NamedTuple):
     guessed: Array  # For each cell of the columns, whether it is still a model's.
     cut: TagCells | None  # How the cells were cut, if they list tags.
     how: str  # For the account of the reading.
+    unchecked: Array | None = None  # The cells that are unknown since their tag came later.
 
 
 def read_sheet_tags(
@@ -35,17 +38,27 @@ def read_sheet_tags(
     options: ReadOptions,
     known: Collection[str],
     is_to_be_filled: bool,
+    codebook: Codebook | None,
+    new_tags: Sequence[str],
 ) -> SheetLabels:
     """``records`` numbers the rows, and ``known`` is the tags of training if these rows test."""
-    guessed = guessed_cells(sheet, indices, True, options.tag_separator)
+    separator = options.tag_separator
+    guessed = guessed_cells(sheet, indices, True, separator)
     columns = [column_of_tags(sheet, index) for index in indices]
     columns, blank = _without_guesses(columns, guessed, options.blank, is_to_be_filled)
-    is_checked = checked_rows(sheet, columns[0].name)
+    target = columns[0].name if len(columns) == 1 else OF_LABELS
+    is_checked = checked_rows(sheet, columns[0].name) | checked_rows(sheet, target)
     columns[0] = _with_checked_blanks(sheet, columns[0], is_checked, "[]")
     is_filled = is_to_be_filled or guessed is not None or bool(is_checked.any())
-    labels, cut = read_tag_columns(columns, records, options.tag_separator, blank, known, is_filled)
+    labels, cut = read_tag_columns(columns, records, separator, blank, known, is_filled, codebook)
+    labels, unchecked = codebook.applied(labels, adds_tags=True) if codebook else labels, None
+    if not options.merge_by:
+        added = AddedColumns.beside(target)
+        labels, unchecked = with_new_tags(sheet, added, labels, is_checked, new_tags, codebook)
+        if not (is_to_be_filled or known):
+            refuse_tags_never_off(labels, unchecked, added)
     how = cut.described() if cut else "each name with a value"
-    return SheetLabels(labels, is_checked, _or_none(guessed, columns), cut, how)
+    return SheetLabels(labels, is_checked, _or_none(guessed, columns), cut, how, unchecked)
 
 
 def read_sheet_labels(

@@ -12,6 +12,7 @@ from .._table import UNKNOWN, Array, numbered
 from ..columns import ID_NAME, NumberCells, RawColumn
 from ..io import Sheet
 from ._blanks import untagged_rows
+from ._codebook import Codebook
 from ._labels import Labels
 from ._tags import TagCells
 from ._valued_tags import read_valued_tags
@@ -29,6 +30,7 @@ def read_tag_columns(
     blank: str | None,
     known: Collection[str],
     is_filled: bool,
+    codebook: Codebook | None,
 ) -> tuple[Labels, TagCells | None]:
     """Each record gets the tags of all its cells. ``records`` numbers the rows.
 
@@ -49,18 +51,21 @@ def read_tag_columns(
     whole = RawColumn(name, joined, replace(origin, lines=[origin.lines[row] for row in firsts]))
     untagged = untagged_rows(whole, blank, is_filled)
     column.check_lengths()
-    if (valued := read_valued_tags(column, separator, known)) is not None:
+    names = {*known, *(label.name for label in codebook.labels)} if codebook else known
+    if (valued := read_valued_tags(column, separator, names)) is not None:
         is_said = np.array([bool(c) or not joined[n] for n, c in zip(owners, cells, strict=True)])
         on, is_known = np.zeros((2, len(joined), len(valued.header)), dtype=bool)
         np.logical_or.at(on, owners[is_said], valued.on[is_said])
         np.logical_or.at(is_known, owners[is_said], valued.known[is_said])
         return Labels(valued.header, on).hiding(~is_known | np.c_[untagged]), None
-    cut = TagCells(column, separator, known)
+    cut = TagCells(column, separator, known, codebook)
     rows: list[list[str] | None] = [None if is_untagged else [] for is_untagged in untagged]
     for owner, tags in zip(owners.tolist(), cut.rows, strict=True):
         so_far = rows[owner]
         rows[owner] = None if so_far is None or tags is None else so_far + tags
-    return Labels.of_tags(rows, cut.names), cut
+    return Labels.of_tags(
+        rows, [each.name for each in codebook.labels] if codebook else cut.names
+    ), cut
 
 
 def records_by(sheet: Sheet, key: int, shared: Sequence[int]) -> tuple[Array, Sheet]:

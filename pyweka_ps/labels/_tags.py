@@ -12,6 +12,7 @@ from .._read_options import option, spelled_out
 from .._table import UNKNOWN, Array
 from ..columns import NOT_AVAILABLE, RawColumn, present, tidy, warn_of_lookalikes
 from ._choices import with_choices_rejoined
+from ._codebook import Codebook
 from ._lists import is_bracketed, list_items
 from ._near_spellings import warn_of_near_spellings
 from ._tag_separators import (
@@ -32,34 +33,55 @@ _MEANT_AS_UNKNOWN = ("n/a", "#n/a", "<na>", "\\n")
 class TagCells:
     """A column's cells, cut into tags. It writes new cells as those are spelled.
 
-    ``known`` is the tags of training, when these rows are to test on.
+    ``known`` is the tags of training, when these rows are to test on. A codebook settles where a
+    cell is cut, and no tag may be missing from it.
     """
 
-    def __init__(self, column: RawColumn, separator: str | None, known: Collection[str]) -> None:
+    def __init__(
+        self,
+        column: RawColumn,
+        separator: str | None,
+        known: Collection[str],
+        codebook: Codebook | None = None,
+    ) -> None:
         column.check_lengths(_MOST_CHARACTERS)
+        self._codebook, self._separator = codebook, separator and spelled_out(separator)
         given = [
             cell for cell in dict.fromkeys(column.cells) if cell and cell.lower() not in UNKNOWN
         ]
-        self._lists = lists = _lists(column, given, separator)
+        settled = {cell: pieces for cell in given if (pieces := self._cut_by_codebook(cell))}
+        self._lists = lists = _lists(column, [c for c in given if c not in settled], separator)
         self._plain = plain = [cell for cell in given if cell not in lists]
-        self._found = mark_between_tags([cell for cell in plain if cell not in known], separator)
+        between = [each for pieces in settled.values() for each in pieces[1::2]]
+        self._found = mark_between_tags(
+            [*between, *(cell for cell in plain if cell not in known and cell not in settled)],
+            separator,
+        )
+        self._between = Counter(between).most_common(1)[0][0] if between else ""
         self.mark = mark = self._found or MARKS[0]
         parts_of = {cell: split_tags(cell, mark) for cell in plain}
         # A program that guards a comma in one name guards them all.
         is_guarded = any("," in part for parts in parts_of.values() for part in parts)
-        if mark == "," and not (separator or is_guarded):
+        if mark == "," and not (separator or is_guarded or codebook):
             parts_of = with_choices_rejoined(column, parts_of, {*known, *chain(*lists.values())})
+        parts_of |= {cell: pieces[::2] for cell, pieces in settled.items()}
         name_of = {part: tag_name(part, mark) for part in dict.fromkeys(chain(*parts_of.values()))}
+        name_of = {part: self._named(part) or self._named(n) or n for part, n in name_of.items()}
         self._spellings = {name: part for part, name in reversed(name_of.items())}
         tags_of = {cell: [name_of[part] for part in parts] for cell, parts in parts_of.items()}
-        _warn_of_cut_brackets(column, tags_of)
-        _refuse_vectors(column, tags_of := tags_of | lists)
+        if not codebook:
+            _warn_of_cut_brackets(column, tags_of)
+        tags_of |= {cell: [self._named(n) or n for n in names] for cell, names in lists.items()}
+        _refuse_vectors(column, tags_of)
         tags_of = {cell: [*filter(None, tags)] for cell, tags in tags_of.items()}
         tags_of |= self._words_for_unknown(column, {*chain(*tags_of.values()), *known})
         rows = [tags_of.get(cell, ["?"] if cell else []) for cell in column.cells]
         self.rows = [None if "?" in tags else tags for tags in rows]  # None where unknown.
         counts = Counter(chain.from_iterable(rows))
         self.names = sorted(counts.keys() - {"?"})
+        if codebook:
+            _refuse_other_tags(column, tags_of, codebook)
+            return
         _warn_of_blank_words(column, self.names, tags_of)
         warn_of_lookalikes(column.name, self.names)
         warn_of_near_spellings(column.name, counts)
@@ -69,9 +91,17 @@ class TagCells:
             suspects = (name for name in bare - set(known) if not (mark == "," and "," in name))
             warn_of_joined_tags(column.name, sorted(suspects), self.names, self._found)
 
+    def _cut_by_codebook(self, cell: str) -> list[str] | None:
+        return self._codebook.cut(cell, self._separator) if self._codebook else None
+
+    def _named(self, spelling: str) -> str | None:
+        return self._codebook.name_of(spelling) if self._codebook else None
+
     def _words_for_unknown(self, column: RawColumn, tags: set[str]) -> dict[str, list[str]]:
         """Such as NA, which is a tag if it also stands beside one. Among lists it has quotes."""
         words = [c for c in dict.fromkeys(column.cells) if c.lower() in UNKNOWN - {"?"}]
+        if self._codebook:
+            return {word: [name] for word in words if (name := self._named(word))}
         for word in () if self._lists else words:
             if word not in tags and word.lower() not in _MEANT_AS_UNKNOWN:
                 warn(
@@ -83,7 +113,8 @@ class TagCells:
     def described(self) -> str:
         if self._are_mostly_lists:
             return "as lists"
-        return f"cut at {listed([self._found])}" if self._found else "one in a cell"
+        mark = self._found or self._between.strip(" ") or self._between
+        return f"cut at {listed([mark])}" if mark else "one in a cell"
 
     @cached_property
     def _are_mostly_lists(self) -> bool:
@@ -91,23 +122,28 @@ class TagCells:
 
     @cached_property
     def _joiner(self) -> str:
+        if self._between:
+            return self._between
         joined = [cell for cell in self._plain if self.mark in cell]
         is_spaced = 2 * sum(f"{self.mark} " in cell for cell in joined) > len(joined)
         return f"{self.mark} " if is_spaced else self.mark
 
     @cached_property
     def _are_angled(self) -> bool:
-        return all(_ANGLED.fullmatch(c) for c in (*self._lists, *self._plain) if c != "[]")
+        cells = [cell for cell in (*self._lists, *self._plain) if cell != "[]"]
+        return bool(cells) and all(map(_ANGLED.fullmatch, cells))
 
     def spelled(self, tags: Sequence[str]) -> str:
         """A cell that reads back as these tags."""
         if tags and self._are_angled:
             return "".join(f"<{tag}>" for tag in tags)
+        cell = self._joiner.join(self._spellings.get(tag, tag) for tag in tags)
         fit = all(tag in self._spellings or _is_plain(tag, [self.mark]) for tag in tags)
+        fit = fit and cell.lower() not in UNKNOWN and cell[:1] not in "[{"
+        if pieces := self._cut_by_codebook(cell):
+            fit = [*map(self._named, pieces[::2])] == [*tags]
         if tags and fit and not self._are_mostly_lists:
-            cell = self._joiner.join(self._spellings.get(tag, tag) for tag in tags)
-            if cell.lower() not in UNKNOWN and cell[0] not in "[{":
-                return cell
+            return cell
         return json.dumps(tags, ensure_ascii=False)
 
 
@@ -161,6 +197,15 @@ def _refuse_vectors(column: RawColumn, tags_of: dict[str, list[str]]) -> None:
             f"{column.place(cell)} is a vector with a value for each label, and not a list "
             "of tags. Give each label a column and name them with --labels, or list the names."
         )
+
+
+def _refuse_other_tags(
+    column: RawColumn, tags_of: dict[str, list[str]], codebook: Codebook
+) -> None:
+    for cell, tags in tags_of.items():
+        for tag in (tag for tag in tags if tag != "?" and codebook.name_of(tag) is None):
+            within = "" if tag == cell else f" holds {listed([tag])}, which"
+            raise codebook.refusal(tag, column.place(cell) + within)
 
 
 def _warn_of_blank_words(

@@ -19,6 +19,7 @@ from ._python_learner import (
     check_python_learner as check_python_learner,
     is_python_learner as is_python_learner,
 )
+from ._tag_rules import fit_tag_rules as fit_tag_rules
 from ._thresholds import decide, jaccard, learn_threshold
 from ._trainer import Trainer
 from ._weka_learner import encoded_for_weka as encoded_for_weka

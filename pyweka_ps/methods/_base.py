@@ -25,7 +25,14 @@ from .._settings import (
 )
 from .._table import Array
 from ..data import MatrixLike, Rows, read_examples
-from ..learning import Problem, Trainer, check_python_learner, is_python_learner, learn_threshold
+from ..learning import (
+    Problem,
+    Trainer,
+    check_python_learner,
+    fit_tag_rules,
+    is_python_learner,
+    learn_threshold,
+)
 from ..model import (
     Chains,
     EachLabel,
@@ -161,9 +168,9 @@ class Method(MultiLabelClassifier):
             )
         data = trainer.encoding
         rule = threshold_rule(threshold, self.keeps_top_label)
-        model = Model(
-            data.columns, data.encoders, tuple(members), self.combiner, rule, self._recipe()
-        )
+        parts = data.encoders, tuple(members), self.combiner, rule
+        tag_rules = fit_tag_rules(trainer.examples.labels, learns_alone=False)
+        model = Model(data.columns, *parts, self._recipe(), tag_rules=tag_rules)
         if self._leaves_labels_to_learner(members, trainer.Y.shape[1]):
             return replace(model, combiner=EachLabel(), rule=WinningClass())
         return model

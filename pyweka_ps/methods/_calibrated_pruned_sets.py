@@ -25,8 +25,16 @@ from .._threads import one_blas_thread
 from ..data import Dataset, Rows
 from ..embeddings import encoder_for_training
 from ..encoding import Copies
-from ..learning import Problem, Trainer
-from ..model import FAMILIAR, BestExpected, Model, Recipe, SetScores, cut_for, with_embeddings
+from ..learning import Problem, Trainer, fit_tag_rules
+from ..model import (
+    FAMILIAR,
+    BestExpected,
+    Model,
+    Recipe,
+    SetScores,
+    cut_for,
+    with_embeddings,
+)
 from ._base import Method, check_settings, trainer_for
 
 if TYPE_CHECKING:
@@ -112,12 +120,13 @@ class CalibratedPrunedSets(Method):
             fitted = cps.fit_experts(training, jobs, show) + meaning
             opinions = [opinion for each in fitted for opinion in each.held_out.values()]
             mixture = cps.fit_mixture(training, opinions, jobs)
-            held_out = cps.held_out(training, opinions, merged, jobs)
+            tag_rules = fit_tag_rules(training.labels, learns_alone=True)
+            held_out = cps.held_out(training, opinions, merged, jobs, tag_rules)
         experts = tuple(each.expert for each in fitted)
-        rule = cps.fit_rule(training, held_out, self.objective)
+        rule = cps.fit_rule(training, held_out, self.objective, tag_rules)
         familiarity = cps.fit_familiarity(data, training, held_out, rule, copies)
         parts = data.encoders, experts, mixture, rule
-        return Model(data.columns, *parts, self._recipe(), familiarity), held_out
+        return Model(data.columns, *parts, self._recipe(), familiarity, tag_rules), held_out
 
     def __sklearn_clone__(self) -> "CalibratedPrunedSets":
         """A clone shares an encoder that is an object, which may fill a GPU."""
@@ -166,7 +175,9 @@ class CalibratedPrunedSets(Method):
         cut, table = cut_for(model.rule, precision), model.read(X)
         labels, chances, _ = model.answers_for(table, self.n_jobs)
         is_familiar = np.c_[model.verdicts_for(table) == FAMILIAR]
-        return model.columns.as_given(labels * (chances >= cut) * is_familiar)
+        return model.columns.as_given(
+            labels * (model.for_cut(labels, chances) >= cut) * is_familiar
+        )
 
     def unfamiliar(self, X: Rows) -> Array:
         """Which rows the model has nothing to go by for, as booleans of shape (n_rows,).
@@ -192,8 +203,11 @@ class CalibratedPrunedSets(Method):
         probabilities : array of shape (n_rows, k)
         """
         Count("k", least=1).check(k)
-        batches = self.model_.by_batch(
-            lambda scores: cast(SetScores, scores).likeliest(int(k)), X, self.n_jobs
+        model = self.model_
+        batches = model.by_batch(
+            lambda scores: cast(SetScores, scores).likeliest(int(k), model.tag_rules),
+            X,
+            self.n_jobs,
         )
         sets, chances = zip(*batches, strict=True)
         return np.concatenate(sets).astype(int), np.concatenate(chances)
@@ -205,7 +219,7 @@ class CalibratedPrunedSets(Method):
         "f1_micro" and "f1_macro".
         """
         model = self.model_
-        return np.concatenate([*model.by_batch(model.rule.confidence, X, self.n_jobs)])
+        return np.concatenate([*model.by_batch(model.confidence, X, self.n_jobs)])
 
 
 def fit_holding_out(

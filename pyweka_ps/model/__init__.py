@@ -45,6 +45,7 @@ from ._meaning import (
     Meaning as Meaning,
     joined_texts as joined_texts,
     with_embeddings as with_embeddings,
+    wordings_of as wordings_of,
 )
 from ._members import (
     MemberRows as MemberRows,
@@ -80,6 +81,7 @@ from ._python_members import (
 )
 from ._rules import best_first as best_first, threshold_rule as threshold_rule
 from ._set_scores import SetScores as SetScores
+from ._tag_rules import TagRules as TagRules
 from ._votes import SoftVote, Vote, VoteShare
 
 __all__ = ["Explanation", "Model", "Reason", "SoftVote", "Vote", "VoteShare"]

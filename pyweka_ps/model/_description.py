@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from .._errors import listed
 from ..encoding import TERM, Scaling, TextEncoder
 from ._class_distribution import ClassDistribution
 from ._kernels import Kernel
@@ -53,6 +54,11 @@ def describe(model: Model) -> str:
     for member in model.members:
         if isinstance(member, Meaning):
             lines.append(f"Encoder:   {member.encoder}, checksum {member.checksum[:12]}")
+    if rules := model.tag_rules:
+        n_children = int((rules.parents >= 0).sum())
+        alone = listed(model.label_names[label] for label in rules.alone.tolist())
+        said = f"{n_children} labels imply a parent" * bool(n_children), alone and f"alone: {alone}"
+        lines.append(f"Rules:     {'; '.join(filter(None, said))}")
     if members := [member for member in model.members if isinstance(member, ProblemMember)]:
         lines.append(f"Members:   {_members(members)}")
     if isinstance(combiner, ClassDistribution):

@@ -22,6 +22,7 @@ from ._estimator_file import estimator_bytes, read_estimator
 from ._familiarity import Familiarity
 from ._migrations import Json, upgraded_manifest
 from ._parts import Combiner, Member, Rule
+from ._tag_rules import TagRules
 
 FORMAT = "pyweka-ps model"
 FORMAT_VERSION = 4
@@ -29,7 +30,7 @@ _MANIFEST = "model.json"
 _MAX_ENTRY_BYTES = 2**31 - 16
 _MAX_MANIFEST_BYTES = 512 << 20
 _SURELY_FITS = 64 << 20  # Bytes.
-_PARTS = "encoders", "members", "combiner", "rule", "familiarity"
+_PARTS = "encoders", "members", "combiner", "rule", "familiarity", "tag_rules"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
     *(LookupError, TypeError, ValueError, AttributeError, OverflowError),
@@ -206,12 +207,18 @@ class _Reader:
     def model(self) -> dict[str, Any]:
         manifest = self.manifest()
         columns, encoders = self.encoding(manifest)
-        members, combiner, rule, familiarity = (self._value(manifest[name]) for name in _PARTS[1:])
+        members, combiner, rule, familiarity, tag_rules = (
+            self._value(manifest[name]) for name in _PARTS[1:]
+        )
         kinds = (encoders, Encoder), (members, Member), ([combiner], Combiner), ([rule], Rule)
         if not (members and all(isinstance(part, kind) for some, kind in kinds for part in some)):
             raise ValueError("a part is missing or out of place")
-        if not isinstance(familiarity, Familiarity | None):
+        if not (
+            isinstance(familiarity, Familiarity | None) and isinstance(tag_rules, TagRules | None)
+        ):
             raise ValueError("a part is out of place")
+        if tag_rules:
+            tag_rules.check(len(columns.labels))
         recipe = {name: str(manifest[name]) for name in ("method", "estimator")}
         return {
             "columns": columns,
@@ -220,6 +227,7 @@ class _Reader:
             "combiner": combiner,
             "rule": rule,
             "familiarity": familiarity,
+            "tag_rules": tag_rules,
             "recipe": recipe
             | {"settings": {k: self._setting(v) for k, v in manifest["settings"].items()}},
         }

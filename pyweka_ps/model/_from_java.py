@@ -40,11 +40,16 @@ def read_java_fields(stream: BinaryIO) -> Fields:
 def model_of_twin(stored: Fields) -> Model:
     """Its recipe has no short name, since the summary gives only its class's."""
     labels = _header(stored["labels"], start=0)
+    if rules := stored.get("tag_rules"):
+        names = [*(label.name for label in labels), ""]
+        labels = tuple(
+            c._replace(parent=names[p]) for c, p in zip(labels, rules.parents, strict=True)
+        )
     features = _header(stored["features"], start=len(labels))
     columns = Columns(tuple(c._replace(unit=None) for c in features), labels, bool(stored["named"]))
     members = placed_members(stored["members"], columns, stored["encoders"])
     parts = stored["encoders"], members, stored["combiner"], stored["rule"]
-    return Model(columns, *parts, _recipe(stored), stored.get("familiarity"))
+    return Model(columns, *parts, _recipe(stored), stored.get("familiarity"), rules)
 
 
 def _header(flat: Fields, start: int) -> Header:

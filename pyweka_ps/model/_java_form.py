@@ -37,7 +37,7 @@ def java_bytes(model: Model, labels: Header, pickle: bytes | None = None) -> byt
     }
     if pickle is None:
         # Java only keeps the familiarity, for a model that is imported again.
-        parts = "encoders", "members", "combiner", "rule", "familiarity"
+        parts = "encoders", "members", "combiner", "rule", "familiarity", "tag_rules"
         fields |= {name: part for name in parts if (part := getattr(model, name)) is not None}
     else:
         fields |= {"encoders": (), "members": (), "pickle": pickle}

@@ -1,5 +1,7 @@
 """The expert that reads a text's meaning, through a sentence encoder."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,7 +11,7 @@ from scipy import sparse
 
 from .._errors import warn
 from .._settings import Encodes
-from .._table import Array, Table
+from .._table import Array, Header, Table
 from ..embeddings import (
     START_ONLY,
     Identity,
@@ -25,6 +27,27 @@ if TYPE_CHECKING:
 
 
 _USUAL_WIDTH = 768
+_BETWEEN_WORDS = re.compile(r"[_\-./:]|(?<=[a-z])(?=[A-Z])")  # In late_fee, late-fee or lateFee.
+_WORD = re.compile(r"[^\s?.]+")
+_SAYS_SOMETHING = re.compile(r"^\D*[^\W\d]\D*$|[^\W\d]{4}")
+_MOST_OF_FEW = 3
+
+
+def wordings_of(labels: Header) -> list[str]:
+    """Each label's name as words and then, if any has one, each label's description.
+
+    Either stands in for the other where that is missing or, like the code Q17, says nothing.
+    """
+    names = [" ".join(_BETWEEN_WORDS.sub(" ", label.name).split()) for label in labels]
+    if not any(label.description for label in labels):
+        return names
+    words = [_WORD.findall(label.description) for label in labels]
+    counts = Counter(word for own in words for word in {each.casefold() for each in own})
+    # Such as "The customer mentions", which would make all descriptions alike.
+    most = max(sum(map(bool, words)) / 2, _MOST_OF_FEW)
+    meant = [" ".join(word for word in own if counts[word.casefold()] <= most) for own in words]
+    names = [n if _SAYS_SOMETHING.search(n) else d or n for n, d in zip(names, meant, strict=True)]
+    return names + [own or name for name, own in zip(names, meant, strict=True)]
 
 
 def joined_texts(rows: Table, columns: Sequence[int]) -> list[str]:
@@ -46,7 +69,7 @@ class Meaning(Expert, tag="meaning"):
     revision: str
     checksum: str
     columns: tuple[int, ...]  # Of the rows before encoding, in the order in which they are joined.
-    names: tuple[str, ...]  # The labels' names, as words.
+    names: tuple[str, ...]  # As ``wordings_of`` gives them.
     heads: tuple[Linear, ...]
     reading: str = START_ONLY  # How the encoder is run. Before format 4 there was only this way.
     boilerplate: tuple[str, ...] = ()  # Keys of the sentences that the encoder skips.

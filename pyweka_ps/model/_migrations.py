@@ -39,8 +39,8 @@ def upgraded_manifest(manifest: Json) -> Json:
     if manifest["format_version"] < 3:
         manifest = _with_units(manifest)
     if manifest["format_version"] < 4:
-        manifest = _with_constants(manifest) | {"familiarity": None}
-    return manifest
+        manifest = _with_constants(manifest)
+    return {"familiarity": None, "tag_rules": None} | manifest
 
 
 def _with_constants(stored: Any) -> Any:

@@ -21,6 +21,7 @@ from ..encoding import Encoder, FilterEncoder
 from ._familiarity import EMPTY, FAMILIAR, Familiarity
 from ._file import read_model, write_model
 from ._parts import Combiner, Features, Member, Rule, Scores
+from ._tag_rules import TagRules
 
 _CELLS_PER_BATCH = 2_000_000
 _FEWEST_ROWS_OF_A_THREAD = 200
@@ -64,6 +65,7 @@ class Model:
     rule: Rule
     recipe: Recipe
     familiarity: Familiarity | None = None
+    tag_rules: TagRules | None = None
 
     def __post_init__(self) -> None:
         names = tuple(self.label_names)
@@ -89,9 +91,20 @@ class Model:
         parts = *self.encoders, *self.members, self.combiner, self.rule
         return all(part.has_twin for part in parts)
 
+    def decide(self, scores: Scores) -> Array:
+        chosen = self.rule.decide(scores)
+        return self.tag_rules.mended(chosen, scores.labels) if self.tag_rules else chosen
+
+    def confidence(self, scores: Scores) -> Array:
+        return self.rule.confidence(scores, self.decide(scores))
+
+    def for_cut(self, chosen: Array, scores: Array) -> Array:
+        """The scores by which the chosen labels pass a cut for a precision."""
+        return self.tag_rules.for_cut(scores * chosen) if self.tag_rules else scores
+
     def predict(self, X: Rows, n_jobs: int | None = -1) -> Array:
         """0 and 1, of shape (n_rows, n_labels)."""
-        chosen = np.concatenate([*self.by_batch(self.rule.decide, X, n_jobs)])
+        chosen = np.concatenate([*self.by_batch(self.decide, X, n_jobs)])
         return self.columns.as_given(chosen)
 
     def predict_proba(self, X: Rows, n_jobs: int | None = -1) -> Array:
@@ -105,8 +118,9 @@ class Model:
 
     def answers_for(self, table: Table, n_jobs: int | None, confidence: bool = False) -> Answers:
         def answer(scores: Scores) -> Answers:
-            sure = self.rule.confidence(scores) if confidence else None
-            return Answers(self.rule.decide(scores).astype(int), scores.labels, sure)
+            chosen = self.decide(scores)
+            sure = self.rule.confidence(scores, chosen) if confidence else None
+            return Answers(chosen.astype(int), scores.labels, sure)
 
         return Answers.joined([*self._by_batch(answer, table, n_jobs)])
 
@@ -152,7 +166,8 @@ class Model:
             return Features(batch.values, batch.header, rows)
 
         def answer(features: Features) -> Result:
-            return use(self.combiner.combine(self.members, features, n_labels, jobs // at_once))
+            scores = self.combiner.combine(self.members, features, n_labels, jobs // at_once)
+            return use(self.tag_rules.closed(scores) if self.tag_rules else scores)
 
         return in_threads(answer, map(encoded, starts), at_once, ahead=2 * at_once)
 

@@ -38,26 +38,23 @@ class BestExpected(Rule, tag="best_expected"):
         if self.objective == "exact_match":
             return scores.likeliest(1)[0][:, 0]
         if self.objective in ("accuracy", "f1_example"):
-            return self._best_candidate(scores)[0]
+            return self._best_candidate(scores)
         thresholds = {"f1_micro": self.micro_threshold, "f1_macro": self.macro_thresholds}
         return scores.labels > thresholds.get(self.objective, 0.5)
 
-    def confidence(self, scores: Scores) -> Array:
+    def confidence(self, scores: Scores, chosen: Array) -> Array:
         assert isinstance(scores, SetScores)
         if self.objective == "exact_match":
-            return scores.likeliest(1)[1][:, 0]
-        if self.objective in ("accuracy", "f1_example"):
-            return self._best_candidate(scores)[1]
-        chosen = self.decide(scores)
+            return scores.chance_of(chosen)
         if self.objective == "hamming_loss":
             return np.where(chosen, scores.labels, 1 - scores.labels).mean(axis=1)
-        return self._expected(scores, sparse.csr_matrix(chosen))[:, 0]
+        return np.minimum(self._expected(scores, sparse.csr_matrix(chosen))[:, 0], 1)
 
     def _expected(self, scores: SetScores, candidates: Csr) -> Array:
         f1 = self.objective != "accuracy"
         return scores.expected(candidates, f1, self.sets_summed, self.nodes, self.weights)
 
-    def _best_candidate(self, scores: SetScores) -> tuple[Array, Array]:
+    def _best_candidate(self, scores: SetScores) -> Array:
         """Tries the k likeliest labels for every k, and then the likeliest known sets."""
         n_rows, n_labels = scores.labels.shape
         size, place = np.tril_indices(self.most_labels + 1, -1)
@@ -71,5 +68,4 @@ class BestExpected(Rule, tag="best_expected"):
         picks = np.hstack([np.arange(tops.shape[0]).reshape(n_rows, -1), tops.shape[0] + known])
         every = sparse.vstack([tops, scores.sets], format="csr")
         expected = self._expected(scores, every[picks.ravel()])
-        best = np.arange(n_rows), expected.argmax(axis=1)
-        return every[picks[best]].toarray() > 0, np.minimum(expected[best], 1)
+        return every[picks[np.arange(n_rows), expected.argmax(axis=1)]].toarray() > 0

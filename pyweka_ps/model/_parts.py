@@ -65,6 +65,6 @@ class Rule(Part):
     def decide(self, scores: Scores) -> Array:
         raise NotImplementedError
 
-    def confidence(self, scores: Scores) -> Array:
-        """The score that each prediction is expected to get, with 1 for the best."""
+    def confidence(self, scores: Scores, chosen: Array) -> Array:
+        """The score that each row's chosen labels are expected to get, with 1 for the best."""
         raise NotImplementedError

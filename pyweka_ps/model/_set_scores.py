@@ -10,6 +10,7 @@ from .._table import Array, Csr
 from ..labels import Labels
 from ._parts import Scores
 from ._rules import best_first
+from ._tag_rules import TagRules
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +39,17 @@ class SetScores(Scores):
         )
         return np.where(seen.known, on, np.minimum(chances, 1))
 
-    def likeliest(self, count: int) -> tuple[Array, Array]:
-        """Each row's likeliest sets, as (n_rows, count, n_labels), and their probabilities."""
+    def chance_of(self, chosen: Array) -> Array:
+        """The probability of each row's chosen set."""
+        contradictions = chosen.sum(axis=1, keepdims=True) + product(1.0 - 2 * chosen, self.sets.T)
+        if_free = np.where(chosen, self.free, 1 - self.free).prod(axis=1)
+        return (self.known * (contradictions == 0)).sum(axis=1) + self.free_share * if_free
+
+    def likeliest(self, count: int, rules: TagRules | None = None) -> tuple[Array, Array]:
+        """Each row's likeliest sets, as (n_rows, count, n_labels), and their probabilities.
+
+        A set that the rules forbid has the probability 0.
+        """
         n_rows, n_labels = self.free.shape
         count = min(count, 2**n_labels)
         odds = np.log(self.free) - np.log1p(-self.free)
@@ -54,8 +64,14 @@ class SetScores(Scores):
         packed = np.packbits(free_sets, axis=2)
         of_free[np.array([[each.tobytes() in seen for each in row] for row in packed])] = -1
         chances = np.hstack([np.take_along_axis(of_known, best, axis=1), of_free])
+        sets = np.hstack([known_sets, free_sets])
+        if rules:
+            obey = [
+                (rules.mended(some, self.labels) == some).all(1) for some in sets.swapaxes(0, 1)
+            ]
+            chances = np.minimum(chances, np.transpose(obey))
         rows, order = np.arange(n_rows)[:, np.newaxis], best_first(chances)[:, :count]
-        return np.hstack([known_sets, free_sets])[rows, order], chances[rows, order]
+        return sets[rows, order], chances[rows, order]
 
     def expected(
         self, candidates: Csr, f1: bool, sets_summed: int, nodes: Array, weights: Array

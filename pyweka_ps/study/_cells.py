@@ -61,7 +61,8 @@ def cells_of(study: Study) -> list[Cell]:
     for name, data in study.datasets.items():
         content = {"data_sha256": digest(*_content(data.train), *_content(data.test))}
         names = digest(
-            *([*each.feature_names, *each.label_names] for each in (data.train, data.test))
+            *([*each.feature_names, *each.label_names] for each in (data.train, data.test)),
+            *_codebook_entries(data.train),
         )
         runs = [
             (method, repeat, spec, *asked_for(spec, data))
@@ -111,6 +112,13 @@ def asked_for(method_spec: MethodSpec, data: Folds) -> tuple[dict[str, Json], Fi
             folds.append(True)
         identity["grid"] = fingerprint.of(vars(method_spec.grid) | {"folds": folds})
     return identity, fingerprint
+
+
+def _codebook_entries(data: Dataset) -> list[object]:
+    entries = (
+        [label.name, label.description, label.parent, label.alone] for label in data.Y.header
+    )
+    return [entry for entry in entries if entry[1:] != ["", "", None]]
 
 
 def _content(data: Dataset) -> list[object]:

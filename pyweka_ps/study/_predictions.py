@@ -31,9 +31,11 @@ def stored_answers(file: Path) -> tuple[Array, Array, Array] | None:
     """The true labels, the predicted ones and the scores; None if the file is lost or damaged."""
     try:
         with file.open("rb") as stream, np.load(stream) as arrays:
-            return arrays["true"], arrays["predicted"], arrays["scores"]
+            true, predicted, scores = arrays["true"], arrays["predicted"], arrays["scores"]
     except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):
         return None
+    is_whole = true.ndim == 2 and true.shape == predicted.shape == scores.shape
+    return (true, predicted, scores) if is_whole else None
 
 
 def measured(file: Path, measures: Collection[str]) -> dict[str, float] | None:

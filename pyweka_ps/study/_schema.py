@@ -99,6 +99,7 @@ class DataKeys(_Keys):
     blank: Text = None
     header_rows: Annotated[int | None, _wanted("a count, such as 2")] = None
     merge_by: Text = None
+    codebook: object = None
 
 
 class MethodKeys(_Keys):

@@ -201,8 +201,7 @@ def _folds(name: str, own: DataKeys, keys: StudyKeys, folder: Path) -> Folds:
     group = keys.group if own.group is None else own.group
     column = group if isinstance(group, str) else None
     options = {key: getattr(own, key) for key in own.model_fields_set & vars(ReadOptions()).keys()}
-    if "labels" in options:
-        options["labels"] = located(own.labels)
+    options |= {key: located(options[key]) for key in ("labels", "codebook") if key in options}
     read_options = ReadOptions(**options)
     if isinstance(own.data, Dataset):
         if options:

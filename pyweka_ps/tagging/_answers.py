@@ -19,6 +19,7 @@ class Guesses(NamedTuple):
     labels: Array  # Boolean.
     chances: Array
     confidence: Array  # For each row.
+    for_cut: Array  # The chances by which labels pass a cut for a precision.
 
     def take(self, rows: Array) -> "Guesses":
         return Guesses(*(each[rows] for each in self))
@@ -26,7 +27,8 @@ class Guesses(NamedTuple):
 
 def guesses_for(model: Model, data: Dataset, n_jobs: int | None) -> Guesses:
     if not len(data.Y):
-        return Guesses(np.zeros(data.Y.shape, dtype=bool), np.zeros(data.Y.shape), np.zeros(0))
+        none = np.zeros(data.Y.shape)
+        return Guesses(none.astype(bool), none, np.zeros(0), none)
     found: list[Guesses] = []
     with progress_bar("Tagging") as show:
         for guesses in _by_batch(model, model.batches(data.X, n_jobs), labels_of(data)):
@@ -56,8 +58,11 @@ def _by_batch(model: Model, batches: Iterable[Scores], cells: Labels) -> Iterato
         seen = cells.take(slice(start, start := start + len(scores.labels)))
         is_blank, given = ~seen.is_tagged, scores.given(seen)
         share_right = np.mean(np.maximum(given, 1 - given), axis=1, where=~seen.known)
-        yield Guesses(
-            np.where(np.c_[is_blank], model.rule.decide(scores), given > 0.5),
-            np.where(np.c_[is_blank], scores.labels, given),
-            np.where(is_blank, model.rule.confidence(scores), share_right),
-        )
+        decided, rules = model.decide(scores), model.tag_rules
+        chances = np.where(np.c_[is_blank], scores.labels, given)
+        chosen = np.where(np.c_[is_blank], decided, given > 0.5)
+        confidence = np.where(is_blank, model.rule.confidence(scores, decided), share_right)
+        if rules:
+            chances = rules.closed(Scores(chances)).labels
+            chosen[~is_blank] = rules.mended(chosen[~is_blank], chances[~is_blank])
+        yield Guesses(chosen, chances, confidence, model.for_cut(chosen, chances))

@@ -3,47 +3,103 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 import numpy as np
 
 from .._table import Array
 from ..io import Edits, value_text
-from ..labels import LISTS, filled_labels, row_keys, tag_cells, with_names, without_entities
+from ..labels import (
+    LISTS,
+    Hierarchy,
+    filled_labels,
+    row_keys,
+    tag_cells,
+    unchecked_cells,
+    with_names,
+    without_entities,
+)
 from ._filling import Filling
+from ._first_round import FirstRound
 from ._partly_tagged import Targets
+from ._promise import Sample
 
 _Column = dict[int, object]
 
 
-def edits_for(targets: Targets, filling: Filling, separator: str | None) -> Edits:
-    sheet, names, added = targets.sheet, targets.labels.names, targets.added
+def edits_for(targets: Targets, filling: Filling, scores: bool) -> Edits:
+    sheet, added, rows = targets.sheet, targets.added, filling.rows.tolist()
     values = [sheet.values(index) for index in targets.indices]
-    # Earlier guesses are emptied first, since this time a row may get only suggestions.
-    edits: dict[str, _Column] = {
-        sheet.names[index]: dict.fromkeys(np.flatnonzero(guessed).tolist())
-        for index, guessed in zip(targets.indices, targets.guessed.T, strict=True)
-    }
-    rows = filling.rows.tolist()
-    if targets.cut:
-        (cells,), spell = edits.values(), targets.cut.spelled
-        records = _write_tags(cells, values[0], filling, names, spell)
-        suggestions = [spell(tags) if tags else "" for tags in _tags(filling.suggested, names)]
-    else:
+    edits, suggested = _emptied(targets), np.zeros(targets.labels.on.shape, dtype=bool)
+    suggested[filling.tagged_rows] = filling.new_tags
+    suggested[rows] |= filling.suggested
+    if not targets.cut:
         records = _write_labels(list(edits.values()), values, targets, filling)
-        suggestions = tag_cells(filling.suggested, names, separator)
+    elif len(values) == 1:
+        records = _write_tags(edits[sheet.names[targets.indices[0]]], values[0], targets, filling)
+    else:
+        records = _write_slots(edits, values, targets, filling, suggested)
     empty = dict.fromkeys(range(len(targets.labels)))
     edits[added.record] = empty | (records := _hidden_records(targets) | records)
     edits[added.confidence] = empty | dict(
         zip(rows, filling.confidence.round(2).tolist(), strict=True)
     )
-    if filling.precision is not None or added.suggested in sheet.names:
-        pairs = zip(rows, suggestions, filling.suggested, strict=True)
-        edits[added.suggested] = empty | {row: text for row, text, labels in pairs if labels.any()}
-    if marks := {row: mark for row, mark in enumerate(filling.sample.marks) if mark}:
-        edits[added.sample] = empty | marks
-        edits[added.checked] = {}  # It is the person's, so it is only added.
+    if filling.precision is not None or added.suggested in sheet.names or suggested.any():
+        edits[added.suggested] = empty | _suggestions(targets, suggested)
     learned = [sheet.names.index(c.name) for c in filling.method.model_.columns.features]
-    keys = row_keys(sheet, [learned, targets.steady], records)
+    edits |= _kept_up(targets, filling.sample, learned, records)
+    # Scores of an earlier run would no longer be this model's.
+    earlier = {name.lower(): name for name in sheet.names if added.is_score(name)}
+    edits |= dict.fromkeys(earlier.values(), empty)
+    for name, chances in zip(targets.labels.names, filling.chances.round(3).T, strict=True):
+        if scores or earlier:
+            title = added.score_of(name)
+            edits[earlier.pop(title.lower(), title)] = empty | dict(
+                zip(rows, chances.tolist(), strict=True)
+            )
+    return edits
+
+
+def edits_of_first_round(targets: Targets, start: FirstRound) -> Edits:
+    empty, added = dict.fromkeys(range(len(targets.labels))), targets.added
+    suggested = np.zeros(targets.labels.on.shape, dtype=bool)
+    suggested[start.rows] = start.suggested
+    edits = _emptied(targets) | {added.record: empty, added.confidence: empty}
+    edits[added.suggested] = empty | _suggestions(targets, suggested)
+    return edits | _kept_up(targets, start.sample, [], {})
+
+
+def _emptied(targets: Targets) -> dict[str, _Column]:
+    """Earlier guesses are emptied first, since this time a row may get only suggestions."""
+    return {
+        targets.sheet.names[index]: dict.fromkeys(np.flatnonzero(guessed).tolist())
+        for index, guessed in zip(targets.indices, targets.guessed.T, strict=True)
+    }
+
+
+def _suggestions(targets: Targets, suggested: Array) -> _Column:
+    rows, names = np.flatnonzero(suggested.any(axis=1)), targets.labels.names
+    if targets.cut:
+        cells = [*map(targets.cut.spelled, _tags(suggested[rows], names))]
+    else:
+        cells = tag_cells(suggested[rows], names, targets.separator)
+    return dict(zip(rows.tolist(), cells, strict=True))
+
+
+def _kept_up(
+    targets: Targets, sample: Sample, learned: list[int], records: _Column
+) -> dict[str, _Column]:
+    """The columns that carry what is known of each row from one run to the next."""
+    sheet, added, edits = targets.sheet, targets.added, dict[str, _Column]()
+    empty = dict.fromkeys(range(len(targets.labels)))
+    if marks := {row: mark for row, mark in enumerate(sample.marks) if mark}:
+        edits[added.sample] = empty | marks
+    if targets.unchecked.any() or added.unchecked in sheet.names:
+        cells = unchecked_cells(targets.unchecked, targets.labels.names)
+        edits[added.unchecked] = {row: cell or None for row, cell in enumerate(cells)}
+    if edits:
+        edits[added.checked] = {}  # It is the person's, so it is only added.
+    keys = row_keys(sheet, [learned, targets.steady], records, targets.history)
     edits[added.key] = dict(enumerate(keys[:-1] if sheet.ends_in_totals else keys))
     return edits
 
@@ -65,13 +121,46 @@ def _tags(Y: Array, names: Sequence[str]) -> list[list[str]]:
 
 
 def _write_tags(
-    cells: _Column,
-    values: Sequence[object],
-    filling: Filling,
-    names: Sequence[str],
-    spell: Callable[[Sequence[str]], str],
+    cells: _Column, values: Sequence[object], targets: Targets, filling: Filling
 ) -> _Column:
     """Returns the record of what was written."""
+    write, records = _writer(values, targets), dict[int, object]()
+    written = _tags(filling.written, targets.labels.names)
+    for row, tags in zip(filling.rows.tolist(), written, strict=True):
+        if tags or filling.precision is None:  # With a precision, [] would claim too much.
+            cells[row], records[row] = write(tags)
+    return records
+
+
+def _write_slots(
+    edits: dict[str, _Column],
+    values: Sequence[Sequence[object]],
+    targets: Targets,
+    filling: Filling,
+    suggested: Array,
+) -> _Column:
+    """One tag to a cell, from the likeliest. Those that find no cell go into ``suggested``."""
+    write, records = _writer([*chain(*values)], targets), dict[int, object]()
+    names, parents = targets.labels.names, Hierarchy.of(targets.labels.header).parents
+    for row, written, chances in zip(
+        filling.rows.tolist(), filling.written, filling.chances, strict=True
+    ):
+        labels = sorted(np.flatnonzero(written).tolist(), key=lambda label: -chances[label])
+        if len(labels) > len(edits):  # A child implies its parent, so that gives way first.
+            labels = [label for label in labels if label not in parents[labels]]
+        suggested[row, labels[len(edits) :]] = True
+        if labels or filling.precision is None:
+            record = dict.fromkeys(edits, "")
+            for name, tags in zip(edits, [[names[j]] for j in labels] or [[]], strict=False):
+                edits[name][row], record[name] = write(tags)
+            records[row] = json.dumps(record, ensure_ascii=False)
+    return records
+
+
+def _writer(
+    values: Sequence[object], targets: Targets
+) -> Callable[[list[str]], tuple[object, str]]:
+    """From some tags to a cell of the kind that these values are, and to its text."""
     lists = [value for value in values if isinstance(value, LISTS)]
     # A tag may be a number.
     items = {value_text(each): each for each in values if isinstance(each, int | float)}
@@ -79,15 +168,13 @@ def _write_tags(
         without_entities(value_text(with_names(item))): item for each in lists for item in each
     }
     kind = type(lists[0]) if lists and isinstance(lists[0], tuple | set | frozenset) else list
-    records: _Column = {}
-    for row, tags in zip(filling.rows.tolist(), _tags(filling.written, names), strict=True):
-        if tags or filling.precision is None:  # With a precision, [] would claim too much.
-            text = spell(tags)
-            cells[row] = (
-                kind(items.get(tag, tag) for tag in tags) if lists else items.get(text, text)
-            )
-            records[row] = text
-    return records
+
+    def write(tags: list[str]) -> tuple[object, str]:
+        assert targets.cut
+        text = targets.cut.spelled(tags)
+        return kind(items.get(tag, tag) for tag in tags) if lists else items.get(text, text), text
+
+    return write
 
 
 def _write_labels(

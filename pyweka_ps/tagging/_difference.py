@@ -140,5 +140,7 @@ def _of_words(rows: Table) -> View | None:
     if not names:
         return None
     joined = sparse.hstack(features, "csr")
-    commonest = np.argsort(-joined.getnnz(axis=0), kind="stable")[:_MOST_WORDS]
-    return View(joined[:, commonest], [names[word] for word in commonest])
+    # Words that tie at the limit all go, since the earlier of them are the measured rows' own.
+    counts = joined.getnnz(axis=0)
+    commonest = np.flatnonzero(counts > np.sort(counts)[::-1][_MOST_WORDS:].max(initial=0))
+    return View(joined[:, commonest], [names[w] for w in commonest]) if len(commonest) else None

@@ -48,9 +48,9 @@ def learning_curve(filling: Filling) -> list[Point]:
                 scores.append(_f1(truth, chosen == 1, np.ones(len(truth))))
                 show(done := done + 1, sum(plans.values()))
             points.append(Point(n_groups // n_parts, float(np.mean(scores))))
-    held_out, rule = filling.held_out, filling.method.model_.rule
+    held_out, model = filling.held_out, filling.method.model_
     whole = _f1(
-        held_out.labels, np.concatenate([*map(rule.decide, held_out.batches)]), held_out.weights
+        held_out.labels, np.concatenate([*map(model.decide, held_out.batches)]), held_out.weights
     )
     return [*points, Point(round(_HELD_IN * n_groups), whole)]
 

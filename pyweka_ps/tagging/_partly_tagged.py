@@ -1,5 +1,6 @@
 """A sheet whose unknown tags are to be filled, from a file or from a DataFrame."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,12 +11,22 @@ from .._table import UNKNOWN, Array
 from ..columns import label_value
 from ..data import SheetSource, open_file
 from ..io import FastTextGrid, Sheet
-from ..labels import OF_LABELS, AddedColumns, Labels, TagCells, sample_marks
+from ..labels import (
+    OF_LABELS,
+    AddedColumns,
+    Codebook,
+    History,
+    Labels,
+    TagCells,
+    rows_answered_last,
+    sample_marks,
+)
+from ._segments import Segments, segments_of
 
 
 @dataclass(frozen=True, eq=False)
 class Targets:
-    """The column of tags or the label columns, and what people have put there."""
+    """The columns of tags or the label columns, and what people have put there."""
 
     sheet: Sheet
     indices: list[int]  # Of those columns.
@@ -26,36 +37,74 @@ class Targets:
     added: AddedColumns
     steady: list[int]  # The columns whose cells no tagging changes, ignored ones too.
     in_sample: Array  # For each row, its mark if an earlier run drew it for a person to check.
+    unchecked: Array  # The cells of the labels that are unknown since their tag came later.
+    history: History
+    has_codebook: bool
+    separator: str | None  # Between tags, if the user has given it.
 
 
 class PartlyTagged(SheetSource):
     is_to_be_filled = True
 
+    def __init__(
+        self,
+        path: str,
+        options: ReadOptions,
+        sheet: Sheet,
+        codebook: Codebook | None,
+        new_tags: Sequence[str],
+    ) -> None:
+        super().__init__(path, options, sheet)
+        self.codebook, self.new_tags = codebook, new_tags
+
     def targets(self) -> Targets:
         with naming(self.path):
             self.check_has_labels()
             indices, sheet = self.label_columns, self.aligned
-            is_plain = len(indices) == 1 and not self.options.merge_by
-            if self.lists_tags and not (is_plain and self.people.cut):
+            if self.lists_tags and (self.options.merge_by or not self.people.cut):
                 raise InputError(
-                    "only label columns, or one column that lists each row's tags, can be filled. "
-                    "For tags in another form, use train and then predict."
+                    "only label columns, or columns that list each row's tags, can be filled. For "
+                    "tags in another form, use train and then predict."
                 )
-            labels, is_checked, guessed, cut, _ = self.people
-            added = self._added_columns(sheet.names[indices[0]] if cut else OF_LABELS)
+            if self.new_tags and not self.lists_tags:
+                raise InputError(
+                    "--new-tag is for columns of tags. In a new label column, leave the cells of "
+                    "the older rows empty."
+                )
+            labels, is_checked, guessed, cut, _, unchecked = self.people
+            is_one_column = cut and len(indices) == 1
+            added = self._added_columns(sheet.names[indices[0]] if is_one_column else OF_LABELS)
             in_sample = sample_marks(sheet, added.sample)
+        is_revised = History.at_last_run(sheet, added).is_revised | rows_answered_last(sheet, added)
         is_open = ~labels.known & ~np.c_[is_checked]  # A guess there would pass for the person's.
         is_open[-1] &= not sheet.ends_in_totals
         if cut:  # "card;?" is unknown too, but holds a person's tag.
-            is_blank = [not cell or cell.lower() in UNKNOWN for cell in sheet.cells(indices[0])]
-            is_open &= np.c_[is_blank] | guessed
+            cells = map(sheet.cells, indices)
+            is_blank = [[not cell or cell.lower() in UNKNOWN for cell in own] for own in cells]
+            is_open &= (np.transpose(is_blank) | guessed).all(axis=1, keepdims=True)
         else:  # A checkbox that nobody has looked at says "off".
             guessed = guessed.copy()
             for row in np.flatnonzero(is_open.all(axis=1)).tolist():
                 guessed[row] |= [label_value(sheet.cells(index)[row]) == 0 for index in indices]
         return Targets(
-            sheet, indices, labels, cut, is_open, guessed, added, self.steady_columns, in_sample
+            sheet=sheet,
+            indices=indices,
+            labels=labels,
+            cut=cut,
+            is_open=is_open,
+            guessed=guessed,
+            added=added,
+            steady=self.steady_columns,
+            in_sample=in_sample,
+            unchecked=np.zeros_like(is_open) if unchecked is None else unchecked,
+            history=History(is_checked, is_revised & labels.is_tagged & (in_sample == "")),
+            has_codebook=self.codebook is not None,
+            separator=self.options.tag_separator,
         )
+
+    def segments(self, by: str | None, per: str | None) -> Segments:
+        with naming(self.path):
+            return segments_of(self.sheet, by, per, self.options)
 
     def _added_columns(self, target: str) -> AddedColumns:
         """Under the spelling that the sheet has, if it has them."""
@@ -72,7 +121,7 @@ class PartlyTagged(SheetSource):
         )
 
 
-def open_to_fill(path: str, options: ReadOptions) -> PartlyTagged:
+def open_to_fill(path: str, options: ReadOptions, new_tags: Sequence[str] = ()) -> PartlyTagged:
     source = open_file(path, options)
     sheet = source.sheet if isinstance(source, SheetSource) and options.header else None
     if sheet is None or isinstance(sheet.grid, FastTextGrid):
@@ -80,4 +129,4 @@ def open_to_fill(path: str, options: ReadOptions) -> PartlyTagged:
             f"{path}: only a sheet with named columns can be filled: CSV, a workbook, Parquet or "
             "JSON Lines. For this file, use train and then predict."
         )
-    return PartlyTagged(path, options, sheet)
+    return PartlyTagged(path, options, sheet, source.codebook, new_tags)

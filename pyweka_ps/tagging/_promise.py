@@ -17,6 +17,7 @@ from ._drift import is_less_sure, tags_drift
 # That rows which were drawn at random are taken to differ. A sample that we drew is known to be
 # random, unless the sheet has changed since.
 _RISK, _RISK_OF_A_SAMPLE = 0.03, 0.002
+USUAL_SAMPLE = 100
 _NEARLY_ALL = 0.9
 _ROWS_OF_A_STOCK_ANSWER = 5
 _MOST_FOREIGN, _FEWEST_FOREIGN = 0.1, 10

@@ -53,13 +53,14 @@ class Repeats:
 
     def copied(self, guesses: Guesses, rows: Array) -> Guesses:
         """The guesses for these rows, with the tags of their sources where they have one."""
-        labels, chances, confidence = (each.copy() for each in guesses)
+        labels, chances, confidence, for_cut = (each.copy() for each in guesses)
         has_source = self.sources[rows] >= 0
         rows = rows[has_source]
         labels[has_source] = self.labels.on[self.sources[rows]]
         confidence[has_source] = 1 - self._disagreement / self.n_others[rows]
         chances[has_source] = labels[has_source] * np.c_[confidence[has_source]]
-        return Guesses(labels, chances, confidence)
+        for_cut[has_source] = chances[has_source]
+        return Guesses(labels, chances, confidence, for_cut)
 
     def beat_the_model(self, held_out_labels: Array, rows: Array) -> bool:
         """They do not if the tags hang on other columns. ``rows`` are tagged."""

@@ -3,9 +3,11 @@
 import math
 
 from .._files import PathLike, write_text
+from ._counting import Counts, counts_of
 from ._filling import Filling
 from ._learning_curve import Point, gain_of_doubling, learning_curve
 from ._partly_tagged import Targets
+from ._segments import no_segments
 from ._summary import (
     FEWEST_EXAMPLES,
     figures,
@@ -21,20 +23,50 @@ from ._summary import (
 )
 
 _WORTH_IT, _A_LITTLE = 0.04, 0.015  # Gains in F1.
+_SMALL_SHARE = 0.1
 _LEFT, _WIDTH, _TOP, _HEIGHT = 80, 500, 20, 200  # Of the chart's plot.
 
 
-def write_report(filling: Filling, targets: Targets, title: str, path: PathLike) -> None:
+def _write_page(template: str, path: PathLike, **values: object) -> None:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    points = learning_curve(filling)
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
     )
-    page = templates.get_template("report.html.jinja").render(
+    write_text(path, templates.get_template(template).render(values))
+
+
+def write_shares_report(counts: Counts, title: str, path: PathLike) -> None:
+    parts = ["All rows", *counts.segments.names]
+    tags = [
+        (counts.tags[label], [_bar(counts, part, label) for part in range(len(parts))])
+        for label in counts.shown
+    ]
+    _write_page("shares.html.jinja", path, title=title, counts=counts, parts=parts, tags=tags)
+
+
+def _bar(counts: Counts, part: int, label: int) -> dict[str, object]:
+    """Overall bars share one scale, and so do the bars of one tag's segments."""
+    share, low, high = (float(each[label]) for each in counts.estimates[part][:3])
+    highs = [e.high[label] for e in counts.estimates[1:]] if part else counts.estimates[0].high
+    end = max(*highs, 0.01)
+    digits = 1 if share < _SMALL_SHARE else 0
+    return {
+        "share": f"{share:.{digits}%}",
+        "span": f"{100 * low:.{digits}f} to {100 * high:.{digits}f}",
+        "places": [round(100 * each / end, 1) for each in (share, low, high)],
+        "direction": counts.direction(part, label),
+    }
+
+
+def write_report(filling: Filling, targets: Targets, title: str, path: PathLike) -> None:
+    points = learning_curve(filling)
+    _write_page(
+        "report.html.jinja",
+        path,
         title=title,
         done=what_was_done(filling),
         figures=[(percent(share), text, span(share)) for share, text in figures(filling)],
@@ -47,9 +79,8 @@ def write_report(filling: Filling, targets: Targets, title: str, path: PathLike)
         chart=_chart(points),
         rare=rare_tags(filling),
         fewest=FEWEST_EXAMPLES,
-        tags=_tag_rows(filling),
+        tags=_tag_rows(filling, targets),
     )
-    write_text(path, page)
 
 
 def _advice(points: list[Point], n_rows: int) -> tuple[str, str]:
@@ -79,14 +110,15 @@ def _chart(points: list[Point]) -> list[dict[str, float]]:
     ]
 
 
-def _tag_rows(filling: Filling) -> list[dict[str, object]]:
+def _tag_rows(filling: Filling, targets: Targets) -> list[dict[str, object]]:
     """From the commonest tag."""
     counts, quality = tag_counts(filling), filling.quality
+    shares = None if filling.doubt else counts_of(filling, targets, no_segments(targets.sheet))
     return [
         {
             "name": filling.tagged.label_names[label],
             "count": int(counts[label]),
-            "written": int(filling.written[:, label].sum()),
+            "bar": _bar(shares, 0, label) if shares and label in shares.shown else None,
             "suggested": int(filling.suggested[:, label].sum()),
             "precision": percent(quality.precision(label)),
             "recall": percent(quality.recall(label)),

@@ -5,14 +5,16 @@ import numpy as np
 from .._errors import listed
 from .._table import Array
 from ..data import labels_of
+from ..labels import DRAWN
 from ..learning import said_of_deciding_columns
 from ..model import EMPTY, FOREIGN
 from ._filling import Filling
+from ._first_round import FirstRound
 from ._partly_tagged import Targets
+from ._promise import USUAL_SAMPLE
 from ._quality import Share
 
 FEWEST_EXAMPLES = 5  # A tag with fewer is too rare to learn.
-_USUAL_SAMPLE = 100
 _MOST_COLUMNS_LISTED = 20
 
 
@@ -25,7 +27,39 @@ def summary_lines(filling: Filling, targets: Targets) -> list[str]:
         lines += [f"  {percent(share):>4} {text} ({span(share)})" for share, text in found]
     if rare := rare_tags(filling):
         lines.append(f"Too rare to learn, with under {FEWEST_EXAMPLES} rows: {listed(rare, 8)}.")
+    if len(filling.rows):
+        lines.append(
+            "Do not count these tags, which favour the common ones. For each tag's share, use "
+            "`pyweka-ps count` (in Python, count_tags)."
+        )
     return [*lines, *filter(None, [how_to_check(filling, targets)])]
+
+
+def lines_of_first_round(start: FirstRound, targets: Targets) -> list[str]:
+    added, n_suggested = targets.added, int(start.suggested.any(axis=1).sum())
+    suggestions = (
+        f"The column {listed([added.suggested])} has tags for {rows_text(n_suggested)}, by the "
+        "codebook's names alone. Many are wrong."
+        if n_suggested
+        else "With no text or no sentence encoder, none is suggested either."
+    )
+    return [
+        f"There are too few tagged rows to learn from, so no tag was written. {suggestions}",
+        f"The column {listed([added.sample])} marks {rows_text(start.sample.n_waiting)} that were "
+        "drawn at random. Tag them all, with [] for no tags, and then tag that sheet again.",
+    ]
+
+
+def how_to_get_a_sample(targets: Targets) -> str:
+    if n_waiting := int(((targets.in_sample == DRAWN) & ~targets.labels.is_tagged).sum()):
+        return (
+            f"Check the {rows_text(n_waiting)} that {listed([targets.added.sample])} marks, put an "
+            f"x in their {listed([targets.added.checked])}, and count again."
+        )
+    return (
+        f"Run tag with --sample {USUAL_SAMPLE} (in Python, fill_tags with sample={USUAL_SAMPLE}), "
+        "check the rows that it marks, and count that sheet."
+    )
 
 
 def notes_on_rows(filling: Filling, targets: Targets) -> list[str]:
@@ -34,7 +68,15 @@ def notes_on_rows(filling: Filling, targets: Targets) -> list[str]:
     notes = [f"The columns that it learned from: {listed(names, _MOST_COLUMNS_LISTED)}."]
     notes += filter(None, [said_of_deciding_columns(filling.tagged)])
     if n_copied := int(filling.is_copied.sum()):
-        notes.append(f"Gave {_rows(n_copied)} the tags of a tagged copy.")
+        notes.append(f"Gave {rows_text(n_copied)} the tags of a tagged copy.")
+    if targets.unchecked.any():
+        tags = listed(np.array(targets.labels.names)[targets.unchecked.any(axis=0)])
+        added, n_rows = targets.added, targets.unchecked.any(axis=1).sum()
+        notes.append(
+            f"{listed([added.unchecked])} marks {rows_text(n_rows)} not checked for {tags}, and "
+            f"{listed([added.suggested])} proposes it for {filling.new_tags.any(axis=1).sum():,} "
+            "of them. Once a row is right, empty its mark."
+        )
     has_text = any(column.kind == "string" for column in filling.method.model_.columns.features)
     reasons = {
         EMPTY: "the text has no words" if has_text else "those columns are empty",
@@ -45,7 +87,7 @@ def notes_on_rows(filling: Filling, targets: Targets) -> list[str]:
             targets.sheet.lines[row] for row in np.flatnonzero(filling.verdicts == verdict).tolist()
         ]:
             notes.append(
-                f"Left {_rows(len(lines))} blank, with nothing to go by: {reason} "
+                f"Left {rows_text(len(lines))} blank, with nothing to go by: {reason} "
                 f"(line{'s' * (len(lines) > 1)} {listed(lines, quote='')})."
             )
     return notes
@@ -53,7 +95,9 @@ def notes_on_rows(filling: Filling, targets: Targets) -> list[str]:
 
 def measured_rows(filling: Filling) -> str:
     return (
-        f"the checked sample of {_rows(filling.n_sampled)}" if filling.n_sampled else "tagged rows"
+        f"the checked sample of {rows_text(filling.n_sampled)}"
+        if filling.n_sampled
+        else "tagged rows"
     )
 
 
@@ -66,8 +110,8 @@ def no_promise(filling: Filling) -> str:
         said += " So every tag is only a suggestion."
     if len(filling.rows) and not filling.sample.n_waiting:
         said += (
-            f" To measure them, run again with --sample {_USUAL_SAMPLE} (in Python, "
-            f"sample={_USUAL_SAMPLE}), and check the rows that it marks."
+            f" To measure them, run again with --sample {USUAL_SAMPLE} (in Python, "
+            f"sample={USUAL_SAMPLE}), and check the rows that it marks."
         )
     return said
 
@@ -79,14 +123,14 @@ def how_to_check(filling: Filling, targets: Targets) -> str:
     )
     if n_waiting := filling.sample.n_waiting:
         return (
-            f"The column {listed([targets.added.sample])} marks {_rows(n_waiting)} to check. For "
-            f"each, {how} When all are checked, tag that sheet again, and it measures on them."
+            f"The column {listed([targets.added.sample])} marks {rows_text(n_waiting)} to check. "
+            f"For each, {how} When all are checked, tag that sheet again, and it measures on them."
         )
     return f"To check a filled row, {how}" if len(filling.rows) else ""
 
 
-def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"
+def rows_text(count: int) -> str:
+    return f"{count:,} row{'' if count == 1 else 's'}"
 
 
 def what_was_done(filling: Filling) -> str:

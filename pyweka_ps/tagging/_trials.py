@@ -35,7 +35,7 @@ class Trial(NamedTuple):
         """The precision that each cut is sure of."""
         by_group = np.bincount(self.groups, self.weights)
         scale = effective_count(by_group) / by_group.sum() if len(by_group) else 0
-        return precision_bounds(self.guesses.chances, self.truth, self.weights * scale)
+        return precision_bounds(self.guesses.for_cut, self.truth, self.weights * scale)
 
 
 def held_out_trial(model: Model, held_out: "HeldOut", tagged_rows: Array, gaps: Array) -> Trial:
@@ -66,7 +66,7 @@ class Trials(NamedTuple):
     def quality(self, cut: float, cut_of_repeats: float) -> Quality:
         trials, cuts = self[:3], (cut, cut_of_repeats, cut_of_repeats)
         written = [
-            t.guesses.labels & (t.guesses.chances >= c) for t, c in zip(trials, cuts, strict=True)
+            t.guesses.labels & (t.guesses.for_cut >= c) for t, c in zip(trials, cuts, strict=True)
         ]
         return Quality(
             truth=Labels.joined([trial.truth for trial in trials]),
@@ -102,6 +102,7 @@ def _for_repeats(held_out: Trial, repeats: Repeats, rows: Array) -> tuple[Trial,
     copied = held_out._replace(guesses=repeats.copied(held_out.guesses, held_out.rows))
     measured = copied.weighed(shares * (n_blank[repeats.texts[held_out.rows]] + of_singles))
     truth = repeats.labels.take(repeats.sources[singles])
-    guesses = repeats.copied(Guesses(truth.on, 1.0 * truth.on, np.ones(len(truth))), singles)
+    sure = Guesses(truth.on, 1.0 * truth.on, np.ones(len(truth)), 1.0 * truth.on)
+    guesses = repeats.copied(sure, singles)
     weights = np.full(len(truth), of_singles * PRIOR_TEXTS / max(len(truth), 1))
     return measured, Trial(singles, truth, guesses, np.arange(len(truth)) % PRIOR_TEXTS, weights)

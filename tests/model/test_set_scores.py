@@ -56,5 +56,5 @@ def test_confidence_is_the_expected_score_and_no_set_does_much_better(case, obje
     scores, chances = case
     rule, expected = BestExpected(objective, 5, 0.5, np.zeros(5)), chances @ merits(objective)
     reached = expected[np.arange(40), numbers(rule.decide(scores))]
-    np.testing.assert_allclose(rule.confidence(scores), reached)
+    np.testing.assert_allclose(rule.confidence(scores, rule.decide(scores)), reached)
     assert (expected.max(axis=1) - reached).mean() < 0.001

@@ -11,6 +11,7 @@ from ._groups import (
 from ._opening import (
     load_csv as load_csv,
     load_file as load_file,
+    open_codebook as open_codebook,
     open_file as open_file,
     open_source as open_source,
     with_test_set as with_test_set,

@@ -10,6 +10,7 @@ from ..._files import PathLike
 from ..._read_options import LabelChoice, ReadOptions
 from ...columns import MOST_CHARACTERS, RawColumn
 from ...io import declared_as_strings, parse_arff, read_text
+from .._codebooks import codebook_of_nested_xml
 from .._dataset import Dataset
 from .._instances import labels_of_relation, relation_hint
 from .._splitting import split_table
@@ -61,6 +62,7 @@ class ArffSource(TableSource):
         if labels is None:
             is_unlabelled = not needs_labels and relation_hint(self.relation) is None
             labels = 0 if is_unlabelled else labels_of_relation(self.relation, self.path)
+        self.codebook = self.codebook or codebook_of_nested_xml(labels)
         return split_table(self.name, self.table, self.weights, labels, self.options.ignore)
 
     def _typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:

@@ -1,5 +1,6 @@
 """Opening DATA as commands, studies and the loaders take it: a file or a catalogue name."""
 
+import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -10,7 +11,7 @@ from typing import Any
 from ..._errors import InputError, did_you_mean, naming, warn
 from ..._files import PathLike
 from ..._read_options import LabelChoice, ReadOptions, option
-from ..._table import Header
+from ..._table import Column, Header
 from ...io import (
     ParquetGrid,
     Sheet,
@@ -26,6 +27,8 @@ from ...io import (
     read_workbook,
     text_format,
 )
+from ...labels import Codebook
+from .._codebooks import codebook_in_memory, codebook_of_sheet, codebook_of_xml, is_xml
 from .._dataset import Dataset, features_of, labels_of, make_dataset
 from ._account import account_of_reading
 from ._arff import ArffSource
@@ -61,6 +64,7 @@ def load_file(
     blank: str | None = None,
     header_rows: int | None = None,
     merge_by: str | None = None,
+    codebook: object = None,
     verbose: bool = False,
 ) -> Dataset:
     """Read CSV, TSV, a workbook, Parquet, JSON Lines, ARFF, LIBSVM or fastText, by content.
@@ -95,6 +99,9 @@ def load_file(
         How many rows the header has, if more than one.
     merge_by : str, optional
         In a sheet with a row for each tag, the column that says which rows belong together.
+    codebook : str, path, DataFrame or list of dicts, optional
+        A table with a row for each tag: a file, or the name of a sheet of the same workbook. It
+        has the column ``tag``, and may have ``description``, ``parent`` and ``alone``.
     verbose : bool, default=False
         Whether to print the account of the reading that the commands print.
     """
@@ -119,6 +126,7 @@ def load_csv(
     blank: str | None = None,
     header_rows: int | None = None,
     merge_by: str | None = None,
+    codebook: object = None,
     verbose: bool = False,
 ) -> Dataset:
     """As ``load_file``, but it expects CSV or TSV whatever the file's name ends in."""
@@ -145,7 +153,9 @@ def open_source(source: str, options: ReadOptions, wanted: Header = ()) -> Sourc
     if Path(source).exists() and not Path(source).is_dir():
         return open_file(source, options, wanted=wanted)
     if source.lower() in NAMES:
-        return CatalogueSource(source, options, load_dataset(source))
+        found = CatalogueSource(source, options, load_dataset(source))
+        found.codebook = open_codebook(options)
+        return found
     raise InputError(
         f"There is no file '{source}', and no such data set.{did_you_mean(source, NAMES)} "
         f"The catalogue has {', '.join(NAMES)}."
@@ -164,7 +174,36 @@ def open_file(
 ) -> Source:
     with naming(path):
         found = _parsed(path, options, expected or expected_format(path, options), wanted)
-        return SheetSource(path, options, found) if isinstance(found, Sheet) else found
+        source = SheetSource(path, options, found) if isinstance(found, Sheet) else found
+    source.codebook = open_codebook(options, path)
+    return source
+
+
+def open_codebook(options: ReadOptions, beside: str = "") -> Codebook | None:
+    """``beside`` is the file of the rows, of which it may be a sheet."""
+    if not isinstance(given := options.codebook, str | os.PathLike):
+        return None if given is None else codebook_in_memory(given)
+    path, sheet = os.fspath(given), None
+    if not Path(path).is_file():
+        if not (beside and Path(beside).is_file() and is_workbook(read_bytes(beside))):
+            raise InputError(f"There is no codebook '{path}'. Give a file, or a sheet's name.")
+        path, sheet = beside, path
+    if is_xml(path):
+        return codebook_of_xml(Path(path))
+    if sheet is None and beside and Path(path).samefile(beside):
+        raise InputError(f"{path} holds the rows too. Give the codebook as the name of its sheet.")
+    own = ReadOptions(sheet=sheet, encoding=options.encoding)
+    with naming("The codebook"):
+        # A list of tags may have no separator, and then its commas are text.
+        source = open_file(path, own, expected_format(path, own) or "csv", (Column("tag"),))
+        with naming(f"{path}, sheet '{sheet}'" if sheet else path):
+            if isinstance(source, SheetSource):
+                return codebook_of_sheet(source.sheet)
+            if not isinstance(source, ArffSource):
+                raise InputError("its columns have no names. Save it as CSV.")
+            cells = source.typed(source.table.names)
+            rows = zip(*cells.values(), strict=True)
+            return codebook_in_memory([dict(zip(cells, row, strict=True)) for row in rows])
 
 
 def _parsed(

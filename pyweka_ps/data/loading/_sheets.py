@@ -41,6 +41,7 @@ from ...labels import (
     warn_of_more_tag_columns,
     with_added_columns_in_place,
 )
+from .._codebooks import codebook_of_nested_xml
 from .._dataset import Dataset, make_dataset
 from .._splitting import HOW_TO_NAME_LABELS, feature_columns, label_columns
 from ._account import account_of, names_of
@@ -51,6 +52,8 @@ _IGNORED = "it is ignored"
 
 class SheetSource(Source):
     is_to_be_filled = False
+    reads_with_codebook = True
+    new_tags: Sequence[str] = ()  # Those that were added after some rows had been tagged.
 
     def __init__(self, path: str, options: ReadOptions, sheet: Sheet) -> None:
         super().__init__(path, options)
@@ -239,7 +242,17 @@ class SheetSource(Source):
         if self.lists_tags:
             return self._read_tags(())
         indices = self.label_columns
-        return read_sheet_labels(self.aligned, indices, self.options, self.is_to_be_filled)
+        found = read_sheet_labels(self.aligned, indices, self.options, self.is_to_be_filled)
+        codebook = self.codebook or codebook_of_nested_xml(self._label_choice)
+        if not (codebook and indices):
+            return found
+        return found._replace(labels=codebook.applied(found.labels, adds_tags=False))
+
+    def tag_cells(self, Y: Array, names: Sequence[str]) -> list[str]:
+        if not (self.lists_tags and (cut := self.people.cut)):
+            return super().tag_cells(Y, names)
+        rows = ([names[label] for label in np.flatnonzero(row == 1).tolist()] for row in Y)
+        return [cut.spelled(tags) if tags else "" for tags in rows]
 
     def _labels(self, known: Header) -> Labels:
         if self.lists_tags:
@@ -251,7 +264,14 @@ class SheetSource(Source):
     def _read_tags(self, known: Collection[str]) -> SheetLabels:
         indices, options = self._tag_columns(), self.options
         found = read_sheet_tags(
-            self.aligned, indices, self._records, options, known, self.is_to_be_filled
+            self.aligned,
+            indices,
+            self._records,
+            options,
+            known,
+            self.is_to_be_filled,
+            self.codebook,
+            self.new_tags,
         )
         if not options.merge_by and found.labels.header:
             warn_of_a_row_for_each_tag(self.sheet, found.labels.on, self.steady_columns)

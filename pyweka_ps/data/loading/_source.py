@@ -12,9 +12,9 @@ from ..._read_options import ReadOptions, option
 from ..._table import Array, Header, Table
 from ...columns import cell_texts, find_columns, match_by_name, same_names, split_names
 from ...io import bare_name
-from ...labels import Labels
+from ...labels import Codebook, Labels, tag_cells
 from .._arrays import with_header
-from .._dataset import Dataset, features_of, make_dataset
+from .._dataset import Dataset, features_of, labels_of, make_dataset, with_labels
 from .._splitting import feature_columns, split_table
 from ._account import account_of, names_of
 
@@ -26,6 +26,8 @@ class Source:
     lines: Sequence[int] = ()  # Where each row starts, if that is known.
     empty_lines: Sequence[int] = ()
     weights: Array | None = None
+    codebook: Codebook | None = None
+    reads_with_codebook = False  # Otherwise it is applied to the labels that were read.
 
     def __init__(self, path: str, options: ReadOptions) -> None:
         self.path = path
@@ -34,7 +36,10 @@ class Source:
 
     def dataset(self, needs_labels: bool = True) -> Dataset:
         with naming(self.path):
-            return self._dataset(needs_labels)
+            data = self._dataset(needs_labels)
+            if self.reads_with_codebook or not (self.codebook and data.Y.shape[1]):
+                return data
+            return with_labels(data, self.codebook.applied(labels_of(data), self.lists_tags))
 
     def features(self, header: Header) -> Table:
         """A model's columns, whatever else the file holds."""
@@ -67,12 +72,16 @@ class Source:
                 f"{self.path} has tags that training did not: {listed(c.name for c in new)}. "
                 "They count as missed."
             )
-        return make_dataset(self.name, table, own.under(labels + new), self.weights)
+        return make_dataset(self.name, table, own.under(labels + new).closed(), self.weights)
 
     def typed(self, names: str | Sequence[str]) -> dict[str, Sequence[str]]:
         """Some columns, as they stand in the file."""
         with naming(self.path):
             return self._typed(names) if names else {}
+
+    def tag_cells(self, Y: Array, names: Sequence[str]) -> list[str]:
+        """Each row's tags, spelled as this file spells them."""
+        return tag_cells(Y, names, self.options.tag_separator)
 
     def account(self, data: Dataset) -> list[str]:
         """What was read, as lines for a person. ``data`` is what ``dataset`` has given."""

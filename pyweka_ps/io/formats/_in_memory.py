@@ -63,6 +63,9 @@ class MemoryGrid(Grid):
         numbers = cells.astype(float)
         return numbers.astype(int) if np.isin(numbers, (0, 1)).all() else numbers
 
+    def values(self, place: int, rows: Array) -> Sequence[object]:
+        return self._array(place)[rows].tolist()
+
 
 class FrameGrid(MemoryGrid):
     def __init__(self, frame: "nw.DataFrame[Any]") -> None:

@@ -57,7 +57,7 @@ class WorkbookGrid(Grid):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         self.package, ods = _unzipped(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        self.name = self._chosen(book, options.sheet)
+        self.name = self._chosen(book, options.sheet, options.codebook)
         xml = self.package.archive.read(self.package.sheets[self.name]) if self.package else b""
         _check_reach(xml)
         lost = (cell[1].decode() for cell in _CELL_WITHOUT_VALUE.finditer(xml))
@@ -75,7 +75,7 @@ class WorkbookGrid(Grid):
             self._rows, self.merged, options.header and options.header_rows in (None, 1)
         )
 
-    def _chosen(self, book: CalamineWorkbook, wanted: str | None) -> str:
+    def _chosen(self, book: CalamineWorkbook, wanted: str | None, codebook: object) -> str:
         if wanted is not None:
             for name in book.sheet_names:
                 if name.lower() == wanted.lower():
@@ -84,6 +84,8 @@ class WorkbookGrid(Grid):
                 f"there is no sheet '{wanted}'. Choose from {listed(book.sheet_names)}."
             )
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        if isinstance(codebook, str):
+            shown = [name for name in shown if name.lower() != codebook.lower()] or shown
         if package := self.package:  # Loading a sheet to see takes memory up to its farthest cell.
             names = [name for name in shown if package.holds(name, b"v|is")]
         else:

@@ -33,6 +33,10 @@ public final class Model {
   private final Combiner combiner;
 
   private final Rule rule;
+
+  /** Null if there are none. */
+  private final TagRules tagRules;
+
   private volatile Binding lastBinding;
 
   private Model(Fields stored) throws Exception {
@@ -47,6 +51,7 @@ public final class Model {
     boolean hasTwin = pickle() == null;
     combiner = hasTwin ? Parts.combiner(stored.part("combiner"), members, labels.width()) : null;
     rule = hasTwin ? Parts.rule(stored.part("rule")) : null;
+    tagRules = stored.has("tag_rules") ? new TagRules(stored.part("tag_rules")) : null;
   }
 
   private static Header header(Fields columns) {
@@ -62,7 +67,11 @@ public final class Model {
   /** The twin's answer for an instance whose labels come first. */
   public Answer answer(Instance instance) throws Exception {
     Scores scores = combiner.combine(encoded(binding(instance).row(instance)));
-    return new Answer(rule.decide(scores), scores.labels);
+    if (tagRules == null) {
+      return new Answer(rule.decide(scores), scores.labels);
+    }
+    tagRules.close(scores.labels);
+    return new Answer(tagRules.mended(rule.decide(scores), scores.labels), scores.labels);
   }
 
   private Table encoded(Table row) throws Exception {
