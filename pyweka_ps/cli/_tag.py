@@ -7,7 +7,7 @@ from typing import Any
 import click
 import numpy as np
 
-from .._errors import InputError, one_line
+from .._errors import InputError, one_line, warn
 from .._files import check_output
 from .._settings import EMBEDDINGS, OBJECTIVE, SEED
 from ..data import account_of_reading
@@ -89,6 +89,8 @@ def tag(
     if report and tagged.write_report(Path(source).name, report):
         click.echo(f"Saved {report}", err=True)
     if (filling := tagged.filling) is None:
+        if review:
+            warn(f"{review} is not written, since no model was learned.")
         return
     if review:
         places = filling.held_out.places

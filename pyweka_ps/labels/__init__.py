@@ -5,6 +5,8 @@ from ._guesses import (
     DRAWN as DRAWN,
     MEASURED as MEASURED,
     OF_LABELS as OF_LABELS,
+    SCORE as SCORE,
+    UNCHECKED as UNCHECKED,
     AddedColumns as AddedColumns,
     added_places as added_places,
     columns_with_guesses as columns_with_guesses,
@@ -18,8 +20,10 @@ from ._labels import (
     Labels as Labels,
     check_label_cells as check_label_cells,
 )
-from ._new_tags import unchecked_cells as unchecked_cells
 from ._row_keys import (
+    REVISED as REVISED,
+    REVISED_BEFORE_SAMPLE as REVISED_BEFORE_SAMPLE,
+    UNREVISED as UNREVISED,
     History as History,
     row_keys as row_keys,
     rows_answered_last as rows_answered_last,

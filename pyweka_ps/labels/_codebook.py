@@ -21,7 +21,7 @@ _LIKE_A_SLIP = 0.85  # Of difflib's ratio.
 
 @dataclass(frozen=True, eq=False)
 class Codebook:
-    """Letter case and spaces do not tell two tags apart."""
+    """Letter case and spaces beside punctuation do not tell two tags apart."""
 
     labels: Header
 
@@ -50,7 +50,7 @@ class Codebook:
         return {_key(label.name): label for label in self.labels}
 
     def name_of(self, spelling: str) -> str | None:
-        label = self._by_key.get(_key(spelling))
+        label = _entry(self._by_key, spelling)
         return label.name if label else None
 
     def refusal(self, spelling: str, place: str) -> InputError:
@@ -100,7 +100,7 @@ class Codebook:
                 raise InputError(f"two labels are the codebook's {listed([name])}. Make them one.")
         own_names = dict(zip(names, labels.names, strict=True))
         if adds_tags:
-            renamed = tuple(self._by_key[_key(name)] for name in labels.names)
+            renamed = tuple(self._by_key[_key(str(name))] for name in names)
             found = replace(labels, header=renamed).under(self.labels).closed()
         else:
             header = tuple(self._described(label, own_names) for label in labels.header)
@@ -110,7 +110,7 @@ class Codebook:
 
     def _described(self, label: Column, own_names: Mapping[str | None, str]) -> Column:
         """Its parent is its nearest ancestor that has a column."""
-        entry = above = self._by_key[_key(label.name)]
+        entry = above = self._by_key[_key(str(self.name_of(label.name)))]
         while above.parent and above.parent not in own_names:
             above = self._by_key[_key(above.parent)]
         parent = own_names.get(above.parent, "")
@@ -119,7 +119,14 @@ class Codebook:
 
 def _key(name: str) -> str:
     """Mulan's label files may have a backslash before a quote."""
-    return "".join(name.casefold().replace("\\", "").split())
+    words = " ".join(name.casefold().replace("\\", "").split())
+    return re.sub(r" (?=\W)|(?<=\W) ", "", words)
+
+
+def _entry(labels: Mapping[str, Column], spelling: str) -> Column | None:
+    """pandas saves the code 3 as 3.0 in a column with gaps."""
+    key = _key(spelling)
+    return labels.get(key) or labels.get(re.sub(r"^(\d+)\.0$", r"\1", key))
 
 
 def _is_marked(column: RawColumn, row: int) -> bool:
@@ -136,7 +143,8 @@ def _with_parents(labels: dict[str, Column]) -> Header:
         if child.parent.lower() in NOT_AVAILABLE and _key(child.parent) not in labels:
             labels[_key(child.name)] = child._replace(parent="")
             continue
-        if (key := _key(child.parent)) not in labels:
+        key = _key((_entry(labels, child.parent) or Column(child.parent)).name)
+        if key not in labels:
             _refuse_slip(child, (label.name for label in labels.values() if label is not child))
             labels[key] = binary_column(child.parent)._replace(alone=child.alone and False)
             added.append(child.parent)

@@ -8,7 +8,8 @@ were drawn at random for them to check. NAME_row_key ties these columns to their
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
@@ -20,13 +21,15 @@ from .._read_options import spelled_out
 from .._table import UNKNOWN, Array
 from ..columns import NOT_AVAILABLE, label_value, number_of, shortened
 from ..io import Sheet
+from ._codebook import Codebook
 from ._label_columns import ticks_of
 from ._tag_separators import without_entities
 from ._typed_tags import column_of_tags
 
 OF_LABELS = "labels"
 DRAWN, MEASURED = "x", "done"  # A sampled row, before and after a run has measured on it.
-_RECORD, _CHECKED, _SCORE = "_filled_by_model", "_checked", "_score"
+_RECORD, _CHECKED = "_filled_by_model", "_checked"
+SCORE, UNCHECKED = "_score_of_", "_unchecked_for_"  # There is such a column for each of some tags.
 _AROUND_WORDS = r"""^(?:(?:frozen)?set|array)\(|np\.\w+\(|dtype=\S+|[;,|\s\[\]{}()"'<>]"""
 
 
@@ -36,20 +39,25 @@ class AddedColumns(NamedTuple):
     suggested: str
     sample: str
     key: str
-    unchecked: str
     checked: str
 
     @staticmethod
     def beside(target: str) -> "AddedColumns":
-        endings = _RECORD, "_confidence", "_suggested", "_sample", "_row_key"
-        return AddedColumns(*(target + each for each in (*endings, "_unchecked_for", _CHECKED)))
+        endings = _RECORD, "_confidence", "_suggested", "_sample", "_row_key", _CHECKED
+        return AddedColumns(*(target + ending for ending in endings))
 
-    def score_of(self, tag: str) -> str:
-        return f"{self.record[: -len(_RECORD)]}_{tag}{_SCORE}"
+    def for_tag(self, kind: str, tag: str) -> str:
+        return self.record[: -len(_RECORD)] + kind + tag
 
-    def is_score(self, name: str) -> bool:
-        start = self.score_of("")[: -len(_SCORE)].lower()
-        return name.lower().startswith(start) and name.lower()[len(start) :].endswith(_SCORE)
+    def by_tag(self, kind: str, names: Sequence[str]) -> dict[str, str]:
+        """Those of the names that are columns of this kind."""
+        start = self.for_tag(kind, "")
+        return {
+            name[len(start) :]: name for name in names if name.lower().startswith(start.lower())
+        }
+
+    def with_those_of_tags(self, names: Sequence[str]) -> list[str]:
+        return [*self, *self.by_tag(SCORE, names).values(), *self.by_tag(UNCHECKED, names).values()]
 
 
 def added_places(names: Sequence[str], tags: Sequence[str] = ()) -> list[int]:
@@ -57,13 +65,10 @@ def added_places(names: Sequence[str], tags: Sequence[str] = ()) -> list[int]:
 
     A person may add the one for checked rows, beside label columns or these columns of tags.
     """
-    of_targets = [*map(AddedColumns.beside, targets_in(names))]
-    added = {*chain(*of_targets), *(target.lower() + _CHECKED for target in (OF_LABELS, *tags))}
-    return [
-        place
-        for place, name in enumerate(names)
-        if name.lower() in added or any(each.is_score(name) for each in of_targets)
-    ]
+    of_targets = map(AddedColumns.beside, targets_in(names))
+    added = {name.lower() for each in of_targets for name in each.with_those_of_tags(names)}
+    added |= {target.lower() + _CHECKED for target in (OF_LABELS, *tags)}
+    return [place for place, name in enumerate(names) if name.lower() in added]
 
 
 def checked_rows(sheet: Sheet, target: str) -> Array:
@@ -95,7 +100,11 @@ def marked_rows(sheet: Sheet, name: str, besides: str = "") -> Array:
 
 
 def guessed_cells(
-    sheet: Sheet, columns: Sequence[int], lists_tags: bool, separator: str | None
+    sheet: Sheet,
+    columns: Sequence[int],
+    lists_tags: bool,
+    separator: str | None,
+    codebook: Codebook | None = None,
 ) -> Array | None:
     """Which cells of these columns are still a model's. None if no model has filled them."""
     for target in targets_in(sheet.names):
@@ -110,39 +119,60 @@ def guessed_cells(
         name in filled for filled in filled_labels(sheet).values() for name in names
     ):
         targets = [OF_LABELS]
-        guessed = np.tile(np.c_[_guessed_slots(sheet, columns, separator)], len(columns))
+        guessed = np.tile(np.c_[_guessed_slots(sheet, columns, separator, codebook)], len(columns))
     elif all(sheet.index_of(target + _RECORD) is None for target in targets):
         return None
     elif lists_tags:
-        guessed = np.column_stack([_guessed_tags(sheet, column, separator) for column in columns])
+        guessed = np.column_stack(
+            [_guessed_tags(sheet, column, separator, codebook) for column in columns]
+        )
     else:
         guessed = _guessed_labels(sheet, columns)
     for own, column in zip(guessed.T, columns, strict=True):
         own[:] = own[np.searchsorted(sheet.rows, sheet.rows_of(column))]  # As merged, with its top.
-    return guessed & ~np.column_stack([checked_rows(sheet, target) for target in targets])
+    is_checked = np.column_stack([checked_rows(sheet, target) for target in targets])
+    return guessed & ~is_checked & ~np.c_[checked_rows(sheet, names[0]) & lists_tags]
 
 
-def _guessed_tags(sheet: Sheet, column: int, separator: str | None) -> Array:
+def _guessed_tags(
+    sheet: Sheet, column: int, separator: str | None, codebook: Codebook | None
+) -> Array:
     if (place := sheet.index_of(sheet.names[column] + _RECORD)) is None:
         return np.zeros(len(sheet.rows), dtype=bool)
-    guessed = [
-        record not in ("", "?") and tags_in(record, separator) == tags_in(cell, separator)
-        for record, cell in zip(
-            sheet.cells(place), column_of_tags(sheet, column).cells, strict=True
-        )
-    ]
-    return np.array(guessed, dtype=bool)
+    return _are_as_written(
+        sheet.cells(place), column_of_tags(sheet, column).cells, separator, codebook
+    )
 
 
-def _guessed_slots(sheet: Sheet, columns: Sequence[int], separator: str | None) -> Array:
+def _guessed_slots(
+    sheet: Sheet, columns: Sequence[int], separator: str | None, codebook: Codebook | None
+) -> Array:
     """Of columns with a tag each. To change one of a row's cells is to vouch for the others."""
-    guessed, records = np.zeros(len(sheet.lines), dtype=bool), filled_labels(sheet)
-    places = {*columns, *(sheet.names.index(name) for name in {*chain(*records.values())})}
-    by_column = [column_of_tags(sheet, place).cells for place in places]
-    for row, filled in records.items():
-        cells = " ".join(each[row] for each in by_column if each[row].lower() not in UNKNOWN)
-        guessed[row] = tags_in(cells, separator) == tags_in(tags_on_record(filled), separator)
-    return guessed
+    filled = filled_labels(sheet)
+    places = {*columns, *(sheet.names.index(name) for name in {*chain(*filled.values())})}
+    rows = zip(*(column_of_tags(sheet, place).cells for place in places), strict=True)
+    cells = [" ".join(cell for cell in row if cell.lower() not in UNKNOWN) for row in rows]
+    records = [tags_on_record(filled.get(row, {})) for row in range(len(cells))]
+    return _are_as_written(records, cells, separator, codebook)
+
+
+def _are_as_written(
+    records: Sequence[str], cells: Sequence[str], separator: str | None, codebook: Codebook | None
+) -> Array:
+    """Another spelling is no correction, unless it is another tag's, as 1.10 is beside 1.1."""
+    names = [label.name for label in codebook.labels] if codebook else []
+    distinct: set[str] = set()
+    for texts in [names] if codebook else (records, cells):
+        words = {word for text in set(texts) for word in _words_in(text, separator)}
+        words = {word.casefold() for word in words} if codebook else words
+        spellings = Counter(map(_plain_word, words))
+        distinct |= {word for word in words if spellings[_plain_word(word)] > 1}
+
+    def tags(text: str) -> tuple[str, ...]:
+        return tags_in(text.casefold() if codebook else text, separator, distinct)
+
+    pairs = zip(records, cells, strict=True)
+    return np.array([r not in ("", "?") and tags(r) == tags(cell) for r, cell in pairs], dtype=bool)
 
 
 def tags_on_record(filled: Mapping[str, int | str]) -> str:
@@ -189,14 +219,20 @@ def targets_in(names: Sequence[str]) -> list[str]:
     return [name.lower().removesuffix(_RECORD) for name in names if name.lower().endswith(_RECORD)]
 
 
-def tags_in(cell: str, separator: str | None) -> tuple[str, ...]:
+def tags_in(cell: str, separator: str | None, distinct: Collection[str] = ()) -> tuple[str, ...]:
     """Their words. Sorting a cell's tags or spelling their list anew is no correction."""
+    words = _words_in(cell, separator)
+    return tuple(sorted(word if word in distinct else _plain_word(word) for word in words))
+
+
+def _words_in(cell: str, separator: str | None) -> list[str]:
     text = cell.replace(spelled_out(separator), ";") if separator else cell
-    words = filter(None, re.split(_AROUND_WORDS, without_entities(text)))
-    # A program may make 3.0 of the tag 3, or 38.9 of 038.9, in one column and not in the other.
-    return tuple(
-        sorted(word if number_of(word) is None else str(number_of(word)) for word in words)
-    )
+    return [*filter(None, re.split(_AROUND_WORDS, without_entities(text)))]
+
+
+def _plain_word(word: str) -> str:
+    """A program may make 3.0 of the tag 3, or 38.9 of 038.9, in one column and not in the other."""
+    return word.casefold() if (number := number_of(word)) is None else str(number)
 
 
 def _is_unchanged(written: dict[str, int], cells: dict[str, str]) -> bool:

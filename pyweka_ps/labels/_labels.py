@@ -121,9 +121,14 @@ class Labels:
         return Labels(header, on, known)
 
     def closed(self) -> "Labels":
-        """With the parent of each label that is on."""
-        on = Hierarchy.of(self.header).closed(self.on)
-        return self if on is self.on else Labels(self.header, on).hiding(~(self.known | on))
+        """The parent of a label that is on is on, and the child of one that is off is off."""
+        if not (hierarchy := Hierarchy.of(self.header)):
+            return self
+        on = hierarchy.closed(self.on)
+        known = self.known | on
+        for parent, children in reversed(hierarchy.children.items()):
+            known[:, children] |= np.c_[known[:, parent] & ~on[:, parent]]
+        return Labels(self.header, on).hiding(~known)
 
     def tagged_rows(self, source: str) -> Array:
         """Warns with the count of the others."""

@@ -36,7 +36,8 @@ from ._typed_tags import column_of_tags
 _MOST_PARTS, _NEARLY_ALL = 6, 0.9
 _MOST_SWAPPED = 3  # So many rows may have traded values by being edited.
 _FILLED = "m"
-_OF_A_PERSON = "kcrs"  # Neither checked nor revised; checked; revised; both.
+_OF_A_PERSON = "kcrstu"  # For each state of History.revised, without a mark and with one.
+UNREVISED, REVISED, REVISED_BEFORE_SAMPLE = range(3)
 _Key = tuple[str, ...]
 
 
@@ -44,14 +45,16 @@ class History(NamedTuple):
     """For each row, what a person has done to it."""
 
     has_mark: Array  # In the column of checked rows.
-    is_revised: Array  # They chose to take it over from the model, so it is no random row.
+    revised: (
+        Array  # Whether they chose to take it over from the model, so that it is no random row.
+    )
 
     @staticmethod
     def at_last_run(sheet: Sheet, added: AddedColumns) -> "History":
         place = sheet.index_of(added.key)
         keys = [""] * len(sheet.rows) if place is None else sheet.cells(place)
         states = np.array([max(_OF_A_PERSON.find(key[:1]), 0) for key in keys], dtype=int)
-        return History(states % 2 == 1, states >= 2)
+        return History(states % 2 == 1, states // 2)
 
 
 def rows_answered_last(sheet: Sheet, added: AddedColumns) -> Array:
@@ -73,7 +76,7 @@ def row_keys(
         if n_distinct >= _NEARLY_ALL * len(sheet.rows) or len(parts) == _MOST_PARTS:
             break
     keys = enumerate(map(".".join, zip(*parts, strict=True)))
-    letters = [_OF_A_PERSON[state] for state in history.has_mark + 2 * history.is_revised]
+    letters = [_OF_A_PERSON[state] for state in history.has_mark + 2 * history.revised]
     return [(_FILLED if row in with_records else letters[row]) + key for row, key in keys]
 
 
@@ -111,7 +114,8 @@ def with_added_columns_in_place(sheet: Sheet, separator: str | None) -> Sheet:
         # The later parts may be of a column that the sort left out.
         if _n_moved(written, own, _MOST_PARTS) or _n_moved(written, own, 1) > _MOST_SWAPPED:
             rows = _matched_rows(sheet, target, written, own, records, separator)
-            moved = (sheet.index_of(name) for name in added if name != added.checked)
+            own_names = added.with_those_of_tags(sheet.names)
+            moved = (sheet.index_of(name) for name in own_names if name != added.checked)
             sources = {index: rows for index in moved if index is not None}
             sheet = replace(sheet, sources={**sheet.sources, **sources})
             note(f"The rows were sorted without '{added.record}', so it is matched to them by key.")

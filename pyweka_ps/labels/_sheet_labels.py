@@ -1,7 +1,8 @@
 """What people have put in a sheet's tags or label columns, without what a model has."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,8 @@ class SheetLabels(NamedTuple):
     guessed: Array  # For each cell of the columns, whether it is still a model's.
     cut: TagCells | None  # How the cells were cut, if they list tags.
     how: str  # For the account of the reading.
-    unchecked: Array | None = None  # The cells that are unknown since their tag came later.
+    # For each label that came late, the rows in which it is unknown for that.
+    unchecked: Mapping[int, Array] = MappingProxyType({})
 
 
 def read_sheet_tags(
@@ -43,7 +45,7 @@ def read_sheet_tags(
 ) -> SheetLabels:
     """``records`` numbers the rows, and ``known`` is the tags of training if these rows test."""
     separator = options.tag_separator
-    guessed = guessed_cells(sheet, indices, True, separator)
+    guessed = guessed_cells(sheet, indices, True, separator, codebook)
     columns = [column_of_tags(sheet, index) for index in indices]
     columns, blank = _without_guesses(columns, guessed, options.blank, is_to_be_filled)
     target = columns[0].name if len(columns) == 1 else OF_LABELS
@@ -51,7 +53,8 @@ def read_sheet_tags(
     columns[0] = _with_checked_blanks(sheet, columns[0], is_checked, "[]")
     is_filled = is_to_be_filled or guessed is not None or bool(is_checked.any())
     labels, cut = read_tag_columns(columns, records, separator, blank, known, is_filled, codebook)
-    labels, unchecked = codebook.applied(labels, adds_tags=True) if codebook else labels, None
+    labels = codebook.applied(labels, adds_tags=True) if codebook else labels
+    unchecked: dict[int, Array] = {}
     if not options.merge_by:
         added = AddedColumns.beside(target)
         labels, unchecked = with_new_tags(sheet, added, labels, is_checked, new_tags, codebook)

@@ -2,6 +2,7 @@
 
 from ..evaluation import PRINTED_MEASURES, TITLES, USUAL_MEASURES
 
+OF_HIERARCHIES = "f1_hierarchical"  # Only a study with parents among its labels has this column.
 SETTINGS = "min_size", "p", "strategy", "b", "k", "threshold", "learner", "random_state"
 COLUMNS = (
     "dataset",
@@ -15,10 +16,10 @@ COLUMNS = (
     *SETTINGS,
     "pyweka_ps",
     "weka",
-    *PRINTED_MEASURES,
+    *(name for name in PRINTED_MEASURES if name != OF_HIERARCHIES),
     "binary_scores",
     "libraries",
-    *TITLES,
+    *(name for name in TITLES if name != OF_HIERARCHIES),
     "predictions",
     "wrapper",
     "repeat",

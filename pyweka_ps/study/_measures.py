@@ -61,7 +61,7 @@ def read_measures(given: Iterable[object], data: Dataset) -> dict[str, Measure]:
         path = keys.function if isinstance(keys.function, str) else None
         name = keys.name or path or getattr(function, "__name__", "")
         with naming(f"the measure '{name}'"):
-            taken = *measures, *COLUMNS, *_OTHER_TABLES.split(), *depths_of([name]), ""
+            taken = *measures, *COLUMNS, *TITLES, *_OTHER_TABLES.split(), *depths_of([name]), ""
             if file_name_of(name) in map(file_name_of, taken):
                 raise InputError("it needs a name of its own. Give { function = ..., name = ... }.")
             measures[name] = _of_function(name, function, keys, data)

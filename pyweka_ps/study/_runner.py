@@ -13,7 +13,7 @@ from ..io import csv_text
 from ..meka import MekaClassifier
 from ._cells import Cell, Record, cells_of
 from ._cluster import run_on_cluster
-from ._columns import COLUMNS, SETTINGS
+from ._columns import COLUMNS, OF_HIERARCHIES, SETTINGS
 from ._design import Design
 from ._earlier import SUMMARIES, remove_pictures, set_aside_another_study
 from ._experimenter import read_experiment
@@ -108,7 +108,9 @@ def _results(
     finished = [cell for cell in cells if "metrics" in records[cell]]
     tuned = [name for c in finished for name in (*c.method_spec.tunable, *records[c]["chosen"])]
     given = [name for cell in finished for name in _given(cell, study)]
-    columns = list(dict.fromkeys([*COLUMNS, *study.measures, *tuned, *given]))
+    labels = (label for data in study.datasets.values() for label in data.train.Y.header)
+    measures = [*study.measures, *[OF_HIERARCHIES] * any(label.parent for label in labels)]
+    columns = list(dict.fromkeys([*COLUMNS, *measures, *tuned, *given]))
     rows = [_row(cell, records[cell], columns, study) for cell in finished]
     failures = [f"{c.title}: {records[c]['error']}" for c in cells if "error" in records[c]]
     overran = [cell for cell in cells if "unfinished_after" in records[cell]]

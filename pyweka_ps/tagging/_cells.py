@@ -11,11 +11,14 @@ from .._table import Array
 from ..io import Edits, value_text
 from ..labels import (
     LISTS,
+    REVISED_BEFORE_SAMPLE,
+    SCORE,
+    UNCHECKED,
+    UNREVISED,
     Hierarchy,
     filled_labels,
     row_keys,
     tag_cells,
-    unchecked_cells,
     with_names,
     without_entities,
 )
@@ -49,14 +52,14 @@ def edits_for(targets: Targets, filling: Filling, scores: bool) -> Edits:
     learned = [sheet.names.index(c.name) for c in filling.method.model_.columns.features]
     edits |= _kept_up(targets, filling.sample, learned, records)
     # Scores of an earlier run would no longer be this model's.
-    earlier = {name.lower(): name for name in sheet.names if added.is_score(name)}
+    earlier = added.by_tag(SCORE, sheet.names)
     edits |= dict.fromkeys(earlier.values(), empty)
-    for name, chances in zip(targets.labels.names, filling.chances.round(3).T, strict=True):
-        if scores or earlier:
-            title = added.score_of(name)
-            edits[earlier.pop(title.lower(), title)] = empty | dict(
-                zip(rows, chances.tolist(), strict=True)
-            )
+    for label, chances in enumerate(
+        filling.chances.round(3).T.tolist() if scores or earlier else ()
+    ):
+        edits[added.for_tag(SCORE, targets.labels.names[label])] = empty | dict(
+            zip(rows, chances, strict=True)
+        )
     return edits
 
 
@@ -94,12 +97,17 @@ def _kept_up(
     empty = dict.fromkeys(range(len(targets.labels)))
     if marks := {row: mark for row, mark in enumerate(sample.marks) if mark}:
         edits[added.sample] = empty | marks
-    if targets.unchecked.any() or added.unchecked in sheet.names:
-        cells = unchecked_cells(targets.unchecked, targets.labels.names)
-        edits[added.unchecked] = {row: cell or None for row, cell in enumerate(cells)}
+    # A tag may have changed its spelling since its column was added.
+    edits |= dict.fromkeys(added.by_tag(UNCHECKED, sheet.names).values(), empty)
+    for label, rows in targets.late.items():
+        marked = dict.fromkeys(np.flatnonzero(rows).tolist(), "x")
+        edits[added.for_tag(UNCHECKED, targets.labels.names[label])] = empty | marked
     if edits:
         edits[added.checked] = {}  # It is the person's, so it is only added.
-    keys = row_keys(sheet, [learned, targets.steady], records, targets.history)
+    history = targets.history
+    if sample.n_waiting and not (targets.in_sample != "").any():  # It was drawn without these.
+        history = history._replace(revised=(history.revised != UNREVISED) * REVISED_BEFORE_SAMPLE)
+    keys = row_keys(sheet, [learned, targets.steady], records, history)
     edits[added.key] = dict(enumerate(keys[:-1] if sheet.ends_in_totals else keys))
     return edits
 

@@ -67,7 +67,8 @@ def _has_a_placeholder(column: Column, cells: Array, is_tagged: Array, is_main: 
     """Whether nearly all blank rows have one value, as a formula of the tags or a note gives."""
     values, counts = np.unique(cells[~is_tagged], return_counts=True)
     usual = values[counts.argmax()]
-    if is_main and usual != np.inf:  # It is a stock answer.
+    # It is a stock answer, or people have tagged most rows and skipped those with no answer.
+    if is_main and (usual != np.inf or is_tagged.mean() > 0.5):
         return False
     here, elsewhere = (np.mean(cells[rows] != usual) for rows in (is_tagged, ~is_tagged))
     if elsewhere > min(1 - _NEARLY_ALL, here / _FAR_MORE):

@@ -12,9 +12,10 @@ from .._settings import generator
 from .._table import Array
 from ..data import Dataset, labels_of
 from ..io import Output, ResultColumn
+from ..labels import REVISED, UNREVISED, Hierarchy
 from ..methods import CalibratedPrunedSets
 from ..model import EMPTY, FOREIGN
-from ._filling import Filling, fill
+from ._filling import FEWEST_ROWS, Filling, fill
 from ._partly_tagged import Targets
 from ._segments import Segments
 from ._shares import Estimate, Evidence, differences
@@ -91,11 +92,11 @@ def count_rows(
     labels = labels_of(data)
     if not targets.is_open.any():
         none = np.zeros(labels.on.shape, dtype=bool)
-        evidence = Evidence(labels, 1.0 * none, none, labels.is_tagged)
-        said = f"Counted {rows_text(labels.is_tagged.sum())}, which people have all tagged."
+        evidence = Evidence(labels, 1.0 * none, none, labels.is_tagged, labels)
+        said = f"Counted the {rows_text(labels.is_tagged.sum())} that people have tagged."
         return _counts(evidence, targets, segments, [said])
-    if not labels.on.any():
-        raise InputError(f"No row of {data.name} has a tag. {how_to_get_a_sample(targets)}")
+    if labels.on.any(axis=1).sum() < FEWEST_ROWS:
+        raise InputError(f"Too few rows of {data.name} have a tag. {how_to_get_a_sample(targets)}")
     filling = fill(data, targets, method, None, None)
     if filling.doubt:
         raise InputError(
@@ -110,7 +111,12 @@ def counts_of(filling: Filling, targets: Targets, segments: Segments) -> Counts:
     is_counted = labels.is_tagged | np.isin(np.arange(len(labels)), filling.rows)
     if np.mean(verdicts == FOREIGN) <= _MOST_FOREIGN:
         is_counted |= verdicts == FOREIGN
-    chances = _cross_fitted(filling, is_counted & (filling.is_measured | ~labels.is_whole))
+    # People take over the rows that are wrong, and leave the right ones. The measured rows stand
+    # for both together, so both are estimated.
+    revised = targets.history.revised
+    is_revised = revised == REVISED if filling.n_sampled else revised != UNREVISED
+    settled = labels.hiding(np.c_[is_revised & ~filling.is_measured])
+    chances = _cross_fitted(filling, is_counted & (filling.is_measured | ~settled.is_whole))
     is_measured = np.c_[filling.is_measured] & labels.known
     notes = [
         f"Counted {rows_text(is_counted.sum())}, of which people have tagged "
@@ -121,11 +127,12 @@ def counts_of(filling: Filling, targets: Targets, segments: Segments) -> Counts:
     for verdict, reason in reasons.items():
         if n_rows := int(((verdicts == verdict) & ~is_counted).sum()):
             notes.append(f"Left out {rows_text(n_rows)} {reason}.")
-    return _counts(Evidence(labels, chances, is_measured, is_counted), targets, segments, notes)
+    evidence = Evidence(settled, chances, is_measured, is_counted, labels)
+    return _counts(evidence, targets, segments, notes)
 
 
 def _cross_fitted(filling: Filling, is_asked: Array) -> Array:
-    """Probabilities for these rows. Each fold's come from a fit without its measured rows.
+    """Probabilities for these rows. Each fold's come from a fit without them.
 
     So a measured row and a blank one are guessed alike (Zrnic and Candès 2024). The model of all
     tagged rows is surer than its held-out answers, and that would pass for a difference in share.
@@ -140,7 +147,7 @@ def _cross_fitted(filling: Filling, is_asked: Array) -> Array:
         for fold in range(n_folds):
             show(fold, n_folds)
             if len(asked := np.flatnonzero(is_asked & (folds == fold))):
-                is_seen = ~(filling.is_measured & (folds == fold))[filling.tagged_rows]
+                is_seen = ~(is_asked & (folds == fold))[filling.tagged_rows]
                 fitted = clone(method).fit(filling.tagged.take(np.flatnonzero(is_seen)))
                 chances[asked] = fitted.predict_proba(data.take(asked).X)
     return chances
@@ -157,12 +164,14 @@ def _counts(evidence: Evidence, targets: Targets, segments: Segments, notes: lis
         found = differences(estimates[1:], [evidence.estimate(~part) for part in parts])
     # The rows that were checked for a new tag are no random ones, until all measured rows are.
     is_sampled = evidence.is_measured.any(axis=1) | (not evidence.is_measured.any())
-    is_pending = targets.unchecked[is_sampled].sum(axis=0) > 0
+    is_pending = (
+        Hierarchy.of(targets.labels.header).closed(targets.unchecked)[is_sampled].sum(0) > 0
+    )
     if pending := [names[label] for label in np.flatnonzero(is_pending).tolist()]:
         notes = [
             *notes,
             f"There is no share for {listed(pending)} until the measured rows are checked for "
-            f"that. The column {listed([targets.added.unchecked])} marks them.",
+            "the new tag. A column of the finished sheet marks them.",
         ]
     order = np.argsort(-estimates[0].share, kind="stable")
     sizes = [int((part & every).sum()) for part in (every, *parts)]

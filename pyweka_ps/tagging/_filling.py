@@ -10,7 +10,7 @@ from .._settings import generator, thread_count
 from .._table import Array, Table
 from ..data import Dataset, features_of, labels_of
 from ..encoding import Copies
-from ..labels import MEASURED, Labels
+from ..labels import MEASURED, UNREVISED, Labels
 from ..methods import CalibratedPrunedSets, fit_holding_out
 from ..model import EMPTY, FAMILIAR, FOREIGN, Model, lowest_cut, warn_of_no_cut
 from ._answers import guesses_for
@@ -131,7 +131,7 @@ def fill(
 
 def _unrevised(is_tagged: Array, targets: Targets) -> Array:
     """People choose to correct the rows that are wrong, so those cannot stand for the others."""
-    unrevised = is_tagged & ~targets.history.is_revised
+    unrevised = is_tagged & (targets.history.revised == UNREVISED)
     return unrevised if unrevised.sum() >= _FEWEST_UNREVISED else is_tagged
 
 

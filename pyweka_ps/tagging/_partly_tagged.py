@@ -1,11 +1,12 @@
 """A sheet whose unknown tags are to be filled, from a file or from a DataFrame."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from .._errors import InputError, naming
+from .._errors import InputError, listed, naming
 from .._read_options import ReadOptions
 from .._table import UNKNOWN, Array
 from ..columns import label_value
@@ -13,11 +14,15 @@ from ..data import SheetSource, open_file
 from ..io import FastTextGrid, Sheet
 from ..labels import (
     OF_LABELS,
+    REVISED,
+    SCORE,
+    UNREVISED,
     AddedColumns,
     Codebook,
     History,
     Labels,
     TagCells,
+    filled_labels,
     rows_answered_last,
     sample_marks,
 )
@@ -37,10 +42,18 @@ class Targets:
     added: AddedColumns
     steady: list[int]  # The columns whose cells no tagging changes, ignored ones too.
     in_sample: Array  # For each row, its mark if an earlier run drew it for a person to check.
-    unchecked: Array  # The cells of the labels that are unknown since their tag came later.
+    late: Mapping[int, Array]  # For each label that came late, the rows not checked for it.
     history: History
     has_codebook: bool
     separator: str | None  # Between tags, if the user has given it.
+
+    @cached_property
+    def unchecked(self) -> Array:
+        """The cells of the labels that are unknown since their tag came late."""
+        cells = np.zeros(self.is_open.shape, dtype=bool)
+        for label, rows in self.late.items():
+            cells[:, label] = rows
+        return cells
 
 
 class PartlyTagged(SheetSource):
@@ -71,11 +84,14 @@ class PartlyTagged(SheetSource):
                     "--new-tag is for columns of tags. In a new label column, leave the cells of "
                     "the older rows empty."
                 )
+            if self.lists_tags:
+                self._check_same_columns([sheet.names[index] for index in indices])
             labels, is_checked, guessed, cut, _, unchecked = self.people
             is_one_column = cut and len(indices) == 1
             added = self._added_columns(sheet.names[indices[0]] if is_one_column else OF_LABELS)
             in_sample = sample_marks(sheet, added.sample)
-        is_revised = History.at_last_run(sheet, added).is_revised | rows_answered_last(sheet, added)
+        revised = History.at_last_run(sheet, added).revised
+        revised[rows_answered_last(sheet, added)] = REVISED
         is_open = ~labels.known & ~np.c_[is_checked]  # A guess there would pass for the person's.
         is_open[-1] &= not sheet.ends_in_totals
         if cut:  # "card;?" is unknown too, but holds a person's tag.
@@ -96,8 +112,8 @@ class PartlyTagged(SheetSource):
             added=added,
             steady=self.steady_columns,
             in_sample=in_sample,
-            unchecked=np.zeros_like(is_open) if unchecked is None else unchecked,
-            history=History(is_checked, is_revised & labels.is_tagged & (in_sample == "")),
+            late=unchecked,
+            history=History(is_checked, np.where(labels.is_tagged, revised, UNREVISED)),
             has_codebook=self.codebook is not None,
             separator=self.options.tag_separator,
         )
@@ -106,12 +122,27 @@ class PartlyTagged(SheetSource):
         with naming(self.path):
             return segments_of(self.sheet, by, per, self.options)
 
+    def _check_same_columns(self, names: list[str]) -> None:
+        """One record cannot tell guesses from a person's tags for another choice of columns."""
+        records = filled_labels(self.sheet).values()
+        together = {n: None for record in records for n, v in record.items() if isinstance(v, str)}
+        if together.keys() & names and together.keys() - names:
+            raise InputError(f"{listed(together)} were filled together. Name them all with --tags.")
+        for name in names if len(names) > 1 else ():
+            if self.sheet.index_of(record := AddedColumns.beside(name).record) is not None:
+                raise InputError(
+                    f"{listed([name])} was filled by itself. To fill it with the others, empty "
+                    f"the cells that {listed([record])} repeats, and delete the columns that tag "
+                    "added."
+                )
+
     def _added_columns(self, target: str) -> AddedColumns:
         """Under the spelling that the sheet has, if it has them."""
         names, wanted = self.sheet.names, AddedColumns.beside(target)
         places = [*map(self.sheet.index_of, wanted)]
         # The last, for checked rows, may be there before any model has run.
-        if places[0] is None and (taken := [names[p] for p in places[:-1] if p is not None]):
+        taken = [names[p] for p in places[:-1] if p is not None]
+        if places[0] is None and (taken := [*taken, *wanted.by_tag(SCORE, names).values()]):
             raise InputError(
                 f"it has a column '{taken[0]}', but no '{wanted.record}' that says which rows a "
                 "model filled. Put that back, or rename this column if it is your own."

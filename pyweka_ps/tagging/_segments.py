@@ -1,5 +1,6 @@
 """Cutting a sheet's rows into segments, by the values of a column or by its dates."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -8,12 +9,13 @@ import numpy as np
 from .._errors import InputError, listed
 from .._read_options import ReadOptions, option
 from .._table import Array
-from ..columns import find_columns, number_of, read_for_training
+from ..columns import RawColumn, find_columns, number_of, read_for_training, tidy
 from ..io import Sheet
 
 PERIODS = {"month": "M", "year": "Y"}  # With NumPy's units.
 BLANK = "(blank)"
 _MOST_SEGMENTS = 200
+_ZONE = re.compile(r"(\d:\d\d(?:\.\d+)?) ?[+-]\d\d:?\d\d$")
 
 
 class Segments(NamedTuple):
@@ -35,6 +37,10 @@ def segments_of(sheet: Sheet, by: str | None, per: str | None, options: ReadOpti
     column = sheet.column(*find_columns([by], sheet.names, "--by"))
     cells = ["" if cell == "?" else cell for cell in column.cells]
     if per is not None:
+        # A row belongs to the month of its own clock, and not to that in UTC.
+        local = [_ZONE.sub(r"\1", cell) for cell in tidy(sheet.typed(column.position))]
+        if any(map(_ZONE.search, sheet.typed(column.position))):
+            column = RawColumn(column.name, local, column.origin)
         if (table := read_for_training([column], options)).header[0].kind != "date":
             raise InputError(
                 f"{listed([column.name])} holds no dates, or other values too, so it cannot be cut "

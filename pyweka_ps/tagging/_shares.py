@@ -45,10 +45,11 @@ class Estimate(NamedTuple):
 class Evidence:
     """Each array has a row for each row of the sheet."""
 
-    labels: Labels  # What people have said.
+    labels: Labels  # The cells that are counted as they are.
     chances: Array  # Of the other cells. Those of the measured cells are held out.
     is_measured: Array  # The known cells that are a random sample of the others.
     is_counted: Array  # For each row.
+    said: Labels  # All that people have said, which bounds a share.
 
     @cached_property
     def _fit(self) -> tuple[Array, Array, Array]:
@@ -87,7 +88,8 @@ class Evidence:
         def of_all_rows(share: Array) -> Array:
             return (own.on.sum(axis=0) + n_open * share) / max(len(rows), 1)
 
-        found = np.array([*map(of_all_rows, (best, low, high))])
+        said, found = self.said.take(rows), np.array([*map(of_all_rows, (best, low, high))])
+        found = found.clip(*(each.sum(axis=0) / max(len(rows), 1) for each in (said.on, ~said.off)))
         best, low, high = Hierarchy.of(own.header).closed(found)
         # The rows are themselves a sample of what their segment might have said.
         of_open = (n_open / max(len(rows), 1)) ** 2 / (trials + _TINY)

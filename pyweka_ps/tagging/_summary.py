@@ -5,7 +5,7 @@ import numpy as np
 from .._errors import listed
 from .._table import Array
 from ..data import labels_of
-from ..labels import DRAWN
+from ..labels import DRAWN, UNCHECKED
 from ..learning import said_of_deciding_columns
 from ..model import EMPTY, FOREIGN
 from ._filling import Filling
@@ -69,14 +69,14 @@ def notes_on_rows(filling: Filling, targets: Targets) -> list[str]:
     notes += filter(None, [said_of_deciding_columns(filling.tagged)])
     if n_copied := int(filling.is_copied.sum()):
         notes.append(f"Gave {rows_text(n_copied)} the tags of a tagged copy.")
-    if targets.unchecked.any():
-        tags = listed(np.array(targets.labels.names)[targets.unchecked.any(axis=0)])
-        added, n_rows = targets.added, targets.unchecked.any(axis=1).sum()
-        notes.append(
-            f"{listed([added.unchecked])} marks {rows_text(n_rows)} not checked for {tags}, and "
-            f"{listed([added.suggested])} proposes it for {filling.new_tags.any(axis=1).sum():,} "
-            "of them. Once a row is right, empty its mark."
-        )
+    for label, rows in targets.late.items():
+        added, tag = targets.added, targets.labels.names[label]
+        if rows.any():
+            notes.append(
+                f"{listed([added.for_tag(UNCHECKED, tag)])} marks {rows_text(rows.sum())}, and "
+                f"{listed([added.suggested])} proposes that tag for "
+                f"{filling.new_tags[:, label].sum():,} of them. Once a row is right, unmark it."
+            )
     has_text = any(column.kind == "string" for column in filling.method.model_.columns.features)
     reasons = {
         EMPTY: "the text has no words" if has_text else "those columns are empty",

@@ -1,6 +1,7 @@
 """The file beside a finished sheet, which saves the next round from encoding its texts again."""
 
 import shutil
+import zipfile
 from pathlib import Path
 
 from ..data import Dataset, features_of
@@ -17,7 +18,7 @@ def vectors_beside(sheet: str) -> Path:
 def reuse_vectors(source: str, output: str) -> None:
     """Those of either sheet. A corrected sheet may have a new name, so else the folder's newest."""
     own = [path for path in map(vectors_beside, {source, output}) if path.is_file()]
-    others = filter(Path.is_file, Path(source).parent.glob(f"*{_ENDING}"))
+    others = filter(zipfile.is_zipfile, Path(source).parent.glob(f"*{_ENDING}"))
     for path in own or sorted(others, key=lambda path: path.stat().st_mtime)[-1:]:
         load_vectors(path)
 

@@ -65,6 +65,11 @@ def test_a_space_cuts_only_if_no_tag_has_one(read):
     ) == [{"1", "2"}, {"17", "2"}]
 
 
+def test_codes_are_neither_joined_nor_lost_to_a_decimal_point(read):
+    book = [{"tag": tag} for tag in ("1", "2", "12", "n-a")] + [{"tag": "3", "parent": "1.0"}]
+    assert tags_of(read("1 2", "12", "3.0", codebook=book)) == [{"1", "2"}, {"12"}, {"1", "3"}]
+
+
 def test_another_tag_is_refused_with_the_nearest(read):
     with pytest.raises(ps.PywekaError, match=r"a.csv: line 3: .* 'refnud'.* nearest .* 'refund'"):
         read("fees", "app;refnud")

@@ -125,13 +125,12 @@ def test_the_commands_and_studies_take_a_codebook(tmp_path, monkeypatch):
     assert saved["per_label"]["Money"]["support"] > saved["per_label"]["fees"]["support"]
     study = {
         "cv": 2,
-        "measures": ["f1_hierarchical"],
         "datasets": {"d": {"data": "a.csv", "tags": "tags", "codebook": "book.csv"}},
         "methods": {"cps": {}},
     }
     assert all(0.5 < row["f1_hierarchical"] <= 1 for row in run_study(study, "out").rows)
     CODEBOOK.assign(alone="").to_csv("book.csv", index=False)
-    run_study(study, "out")
+    run_study(study | {"measures": ["f1_hierarchical"]}, "out")
     assert len([*tmp_path.glob("out/cells/*.json")]) == 4
 
 
@@ -150,3 +149,13 @@ def test_a_tag_with_no_rows_is_predicted_from_its_words(with_encoder, column):
     train = ps.Dataset("d", texts, [[tag] for tag in book["tag"][:4].repeat(3)]).with_codebook(book)
     model = ps.CalibratedPrunedSets().fit(train)
     assert model.predict_tags(["I saw a doctor"]) == [[book["tag"][4]]]
+
+
+def test_a_stored_model_with_a_codebook_and_an_8_bit_encoder_keeps_its_answers(with_encoder):
+    stored = INPUTS.parent / "stored" / "format-4"
+    recorded = json.loads((stored / "codebook.json").read_text())
+    model = ps.load_model(stored / "codebook.pyweka")
+    assert model.predict_tags([*recorded]) == [tags for tags, _ in recorded.values()]
+    # Another processor rounds an activation to the next whole number now and then.
+    wanted = [chances for _, chances in recorded.values()]
+    np.testing.assert_allclose(model.predict_proba([*recorded]), wanted, atol=0.03)

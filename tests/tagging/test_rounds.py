@@ -69,13 +69,13 @@ def test_new_tags_and_the_review_are_spelled_as_the_sheet_spells_them(truth):
 
 def test_scores_are_added_kept_up_to_date_and_never_learned_from(truth):
     done = ps.fill_tags(partly(truth, 40), "tags", scores=True, **QUIET)
-    scores = done["tags_fees_score"]
+    scores = done["tags_score_of_fees"]
     assert scores[:40].isna().all() and scores[has(done, "fees")].mean() > 0.5 > scores.mean()
-    assert sum(name.endswith("_score") for name in done) == len(WORDS)
+    assert sum("_score_of_" in name for name in done) == len(WORDS)
     done.loc[40:140, "tags"], done.loc[40:140, "tags_filled_by_model"] = truth["tags"], None
     done.to_csv("a.csv", index=False)
     assert "learned from: 'text'." in cli("tag", "a.csv", "--tags", "tags", "-o", "b.csv").stdout
-    later = pd.read_csv("b.csv")["tags_fees_score"]
+    later = pd.read_csv("b.csv")["tags_score_of_fees"]
     assert later[:141].isna().all() and (later[141:] != scores[141:]).mean() > 0.9
 
 
@@ -89,7 +89,7 @@ def test_several_columns_get_a_tag_each(ending):
     found = [row.dropna().tolist() for _, row in done[SLOTS][30:].iterrows()]
     wanted = [{"card"}, {"refund"}, {"app"}, {"card", "refund"}, {"card"}, {"refund"}]
     assert [*map(set, found)] == wanted
-    first, second = (done[f"labels_{tag}_score"][33] for tag in found[3])
+    first, second = (done[f"labels_score_of_{tag}"][33] for tag in found[3])
     assert first >= second
 
 
@@ -152,14 +152,16 @@ def test_a_new_tag_is_unknown_in_older_rows_and_suggested_there(truth):
         < has(named, "refund")[310:][true].mean()
     )
     assert named["tags"][:250].equals(done["tags"][:250])
-    assert named["tags_unchecked_for"].notna().tolist() == [row < 250 for row in range(600)]
+    assert named["tags_unchecked_for_refund"].notna().tolist() == [row < 250 for row in range(600)]
     assert (has(named, "refund", "tags_suggested") == true)[:250].mean() > 0.93
 
     # The sheet remembers, until a row is checked or gets the tag.
-    named.loc[0, "tags_checked"], named.loc[1, "tags_unchecked_for"] = "x", None
+    named.loc[0, "tags_checked"], named.loc[1, "tags_unchecked_for_refund"] = "x", None
     named.loc[2, "tags"] = "refund"
     again = ps.fill_tags(named, "tags", **QUIET)
-    assert again["tags_unchecked_for"].notna().tolist() == [2 < row < 250 for row in range(600)]
+    assert again["tags_unchecked_for_refund"].notna().tolist() == [
+        2 < row < 250 for row in range(600)
+    ]
     again.to_csv("a.csv", index=False)
     with pytest.warns(ps.PywekaWarning, match="guesses count as unknown"):
         data = ps.load_file("a.csv", tags="tags")
@@ -173,7 +175,7 @@ def test_a_check_from_before_the_new_tag_does_not_count_for_it(truth):
     done = ps.fill_tags(sheet, "tags", **QUIET)
     done.loc[10, "tags_checked"] = "x"
     named = ps.fill_tags(done, "tags", new_tags="refund", **QUIET)
-    assert named["tags_unchecked_for"][:12].isna().tolist() == [False] * 10 + [True, False]
+    assert named["tags_unchecked_for_refund"][:12].isna().tolist() == [False] * 10 + [True, False]
 
 
 def test_a_new_tag_of_which_there_are_only_examples_is_not_given_to_all(truth):
@@ -192,3 +194,59 @@ def test_a_misspelled_new_tag_is_refused(truth):
     for codebook in (None, CODEBOOK):
         with pytest.raises(ps.PywekaError, match=r"'refnud'.*'refund'"):
             ps.fill_tags(partly(truth, 50), "tags", new_tags="refnud", codebook=codebook)
+
+
+def test_naming_a_new_tag_again_keeps_the_checks(truth):
+    done = ps.fill_tags(before_refund(truth, 60), "tags", new_tags="refund", **QUIET)
+    again = ps.fill_tags(
+        done.assign(tags_unchecked_for_refund=None), "tags", new_tags="refund", **QUIET
+    )
+    assert again["tags_unchecked_for_refund"].isna().all()
+
+
+def test_the_parent_of_an_unchecked_tag_has_no_share_either(truth):
+    table = ps.count_tags(
+        before_refund(truth, 100), "tags", codebook=CODEBOOK, new_tags="refund", **QUIET
+    )
+    assert set(CODEBOOK["tag"]) - set(table["tag"]) == {"refund", "Money"}
+
+
+def test_a_column_of_ones_own_is_no_score(truth):
+    sheet = partly(truth, 60).assign(tags_fees_score=np.arange(600) % 7)
+    done = ps.fill_tags(ps.fill_tags(sheet, "tags", scores=True, **QUIET), "tags", **QUIET)
+    assert done["tags_fees_score"].equals(sheet["tags_fees_score"])
+
+
+@pytest.mark.parametrize("has_codebook", [False, True])
+def test_a_code_that_is_the_same_number_is_a_correction_and_another_case_is_none(has_codebook):
+    codes = {"fees": "1.1", "refund": "1.10", "app": "x"}
+    frame = answers(600)[["text", "tags"]]
+    frame = frame[frame["tags"].isin(codes)].replace({"tags": codes}).reset_index(drop=True)
+    options = QUIET | {"codebook": [{"tag": c} for c in codes.values()] if has_codebook else None}
+    done = ps.fill_tags(partly(frame, 60), "tags", **options)
+    corrected = done[60:].index[done["tags"][60:] == "1.1"][:5]
+    done.loc[corrected, "tags"] = "1.10"
+    again = ps.fill_tags(done.assign(tags=done["tags"].str.upper()), "tags", **options)
+    assert again.index[again["tags_filled_by_model"].isna()].tolist() == [*range(60), *corrected]
+
+
+def test_several_columns_are_named_alike_in_each_round(truth):
+    sheet = in_slots(partly(truth, 60))
+    together, alone = (
+        ps.fill_tags(sheet, SLOTS, **QUIET),
+        ps.fill_tags(sheet, SLOTS[0], ignore=SLOTS[1:], **QUIET),
+    )
+    with pytest.raises(ps.PywekaError, match="were filled together"):
+        ps.fill_tags(together, SLOTS[:2], **QUIET)
+    with pytest.raises(ps.PywekaError, match="'Code 1' was filled by itself"):
+        ps.fill_tags(alone, SLOTS, **QUIET)
+    together["Code 1_checked"] = np.where(together.index == 70, "x", "")
+    assert ps.fill_tags(together, SLOTS, **QUIET)["Code 1"][70] == together["Code 1"][70]
+
+
+def test_the_child_of_a_label_that_is_off_is_not_filled(truth):
+    sheet = truth[["text"]].assign(fees=1.0 * has(truth, "fees"), Money=1.0 * has(truth, "fees"))
+    rows = truth.index[has(truth, "fees")][:10]
+    sheet.loc[rows, ["fees", "Money"]] = np.nan, 0
+    done = ps.fill_tags(sheet, labels=["fees", "Money"], codebook=CODEBOOK, **QUIET)
+    assert not (done["fees"][rows] == 1).any()

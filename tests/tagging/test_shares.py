@@ -23,7 +23,7 @@ def truth():
 def evidence(y, f, n_tagged):
     is_tagged = np.arange(len(y)) < n_tagged
     labels = Labels.of(np.where(np.c_[is_tagged], y, np.nan))
-    return Evidence(labels, f, labels.known, np.ones(len(y), bool))
+    return Evidence(labels, f, labels.known, np.ones(len(y), bool), labels)
 
 
 def test_it_agrees_with_ppi_python():
@@ -152,13 +152,36 @@ def test_rows_that_are_no_random_sample_need_a_checked_one(truth):
     assert fees["high"] < has(truth[searched], "fees").mean()
 
 
-def test_rows_that_were_corrected_for_being_wrong_do_not_stand_for_the_others(truth):
-    done = ps.fill_tags(partly(truth, 150), "tags", **OPTIONS)
-    missed = done.index[has(truth, "refund") & ~has(done, "refund")][:50]
-    done.loc[missed, "tags"] = truth["tags"][missed]
+@pytest.mark.parametrize("sample", [None, 300])
+def test_rows_that_were_corrected_for_being_wrong_bias_no_share(truth, sample):
+    done = ps.fill_tags(partly(truth, 200), "tags", sample=sample, **OPTIONS)
+    before = ps.count_tags(done, "tags", **OPTIONS).set_index("tag")
+    for tag in ("refund", "app"):  # Then the model errs there only by writing too much.
+        missed = done.index[has(truth, tag) & ~has(done, tag)]
+        done.loc[missed, "tags"] = truth["tags"][missed]
     for sheet in (done, ps.fill_tags(done, "tags", **OPTIONS)):
-        refund = ps.count_tags(sheet, "tags", **OPTIONS).set_index("tag").loc["refund"]
-        assert refund["low"] < has(truth, "refund").mean() < refund["high"]
+        after = ps.count_tags(sheet, "tags", **OPTIONS).set_index("tag")
+        assert (after["share"] - before["share"]).abs().max() < 0.02
+
+
+def test_rows_with_no_answer_get_no_tag_and_are_not_counted(truth):
+    is_empty = truth.index[:300] % 4 == 0
+    sheet = truth[:300].mask(np.c_[is_empty] & truth.columns.isin(["text", "tags"]))
+    assert ps.fill_tags(sheet, "tags", verbose=False)["tags"][is_empty].isna().all()
+    table = ps.count_tags(sheet, "tags", verbose=False).set_index("tag")
+    assert table["rows"]["app"] == 225
+    assert table["share"]["app"] == pytest.approx(has(sheet[~is_empty], "app").mean(), abs=1e-4)
+
+
+def test_a_row_is_in_the_month_of_its_own_clock(truth):
+    for moments in (
+        ["2024-01-31T23:30-05:00", "2024-03-01T00:30+01:00"],
+        pd.to_datetime(["2024-01-01", "2024-03-01"]).tz_localize("Europe/Berlin").tolist(),
+    ):
+        table = ps.count_tags(
+            truth[:20].assign(at=moments * 10), "tags", by="at", per="month", **OPTIONS
+        )
+        assert table["at"].dropna().unique().tolist() == ["2024-01", "2024-03"]
 
 
 def test_a_random_sample_of_a_large_vocabulary_is_not_refused():

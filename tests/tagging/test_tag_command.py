@@ -34,7 +34,7 @@ def read(path, separator=","):
     text = path.read_bytes().decode("utf-8-sig")
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
     return [
-        [c for c in row if not re.fullmatch(r"\w+_row_key|[km][\da-f.]{6,}", c)] for row in rows
+        [c for c in row if not re.fullmatch(r"\w+_row_key|[a-z][\da-f.]{6,}", c)] for row in rows
     ]
 
 
@@ -308,8 +308,7 @@ def test_report(write, tmp_path):
     assert "<b>rare" not in page and "<b>rare & odd" in unescape(page).split("too rare")[1]
     assert page.count("<circle") == 3 and not re.search("<script|src=|href=", page)
     n_given = sum("login" in row[2] for row in rows)
-    n_written = sum("login" in row[2] for row in ROWS[N_TAGGED:])
-    assert f"<td>login</td><td>{n_given}</td><td>{n_written}</td>" in page
+    assert f'<td>login</td><td>{n_given}</td><td class="share"><div class="track"' in page
 
 
 def test_review_is_short_and_has_the_slip(write, tmp_path):
