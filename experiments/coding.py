@@ -64,6 +64,8 @@ def with_codebook(given: str, size: int, seed: int) -> dict[str, float]:
 
 def codebook_table() -> None:
     def score(given: str, size: int) -> str:
+        if (given, size) == ("Codes", 0):  # Nothing is suggested.
+            return ""
         runs = (partial(with_codebook, given, size, seed) for seed in SEEDS[:3])
         cells = (cell(run, "codebook", given, size, n) for n, run in enumerate(runs))
         return f"{mean(each['accuracy'] for each in cells):.1f}"

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -119,7 +120,7 @@ class Codebook:
 
 def _key(name: str) -> str:
     """Mulan's label files may have a backslash before a quote."""
-    words = " ".join(name.casefold().replace("\\", "").split())
+    words = " ".join(unicodedata.normalize("NFKC", name).casefold().replace("\\", "").split())
     return re.sub(r" (?=\W)|(?<=\W) ", "", words)
 
 

@@ -44,6 +44,7 @@ from ._matrix import Matrix as Matrix
 from ._meaning import (
     Meaning as Meaning,
     joined_texts as joined_texts,
+    says_something as says_something,
     with_embeddings as with_embeddings,
     wordings_of as wordings_of,
 )

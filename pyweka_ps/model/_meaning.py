@@ -46,8 +46,12 @@ def wordings_of(labels: Header) -> list[str]:
     # Such as "The customer mentions", which would make all descriptions alike.
     most = max(sum(map(bool, words)) / 2, _MOST_OF_FEW)
     meant = [" ".join(word for word in own if counts[word.casefold()] <= most) for own in words]
-    names = [n if _SAYS_SOMETHING.search(n) else d or n for n, d in zip(names, meant, strict=True)]
+    names = [n if says_something(n) else d or n for n, d in zip(names, meant, strict=True)]
     return names + [own or name for name, own in zip(names, meant, strict=True)]
+
+
+def says_something(name: str) -> bool:
+    return _SAYS_SOMETHING.search(name) is not None
 
 
 def joined_texts(rows: Table, columns: Sequence[int]) -> list[str]:

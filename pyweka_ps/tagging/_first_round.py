@@ -12,7 +12,7 @@ from ..encoding import Copies
 from ..labels import Hierarchy, Labels
 from ..learning import fit_tag_rules
 from ..methods import CalibratedPrunedSets
-from ..model import joined_texts, wordings_of
+from ..model import joined_texts, says_something, wordings_of
 from ._partly_tagged import Targets
 from ._promise import USUAL_SAMPLE, Sample
 
@@ -44,13 +44,16 @@ def first_round(
 def _likest(texts: list[str], header: Header, method: CalibratedPrunedSets) -> Array:
     """Each text gets the tag whose name it is most like, and any other that it is very like."""
     chosen = np.zeros((len(texts), len(header)), dtype=bool)
-    encoder = any(texts) and encoder_for_training(EMBEDDINGS.plain(method.embeddings), texts)
-    if not encoder:
-        return chosen
     names = wordings_of(header)[: len(header)]
+    are_telling = [*map(says_something, names)]
+    if not (any(texts) and any(are_telling)):
+        return chosen
+    if (encoder := encoder_for_training(EMBEDDINGS.plain(method.embeddings), texts)) is None:
+        return chosen
     features = encoder.features(texts, names, thread_count(method.n_jobs))
     likeness = features[:, -2 * len(names) :].reshape(len(texts), 2, -1).mean(axis=1)
     scores = (likeness - likeness.mean(axis=0)) / likeness.std(axis=0).clip(_LEAST_DEVIATION)
+    scores = np.where(are_telling, scores, -np.inf)
     chosen = (scores > _DEVIATIONS_OF_A_SECOND_TAG) | (scores == scores.max(axis=1, keepdims=True))
     chosen &= np.c_[[*map(bool, texts)]]
     rules = fit_tag_rules(Labels(header, chosen[:0]), learns_alone=False)

@@ -41,7 +41,7 @@ def lines_of_first_round(start: FirstRound, targets: Targets) -> list[str]:
         f"The column {listed([added.suggested])} has tags for {rows_text(n_suggested)}, by the "
         "codebook's names alone. Many are wrong."
         if n_suggested
-        else "With no text or no sentence encoder, none is suggested either."
+        else "Suggestions need texts, a sentence encoder, and names or descriptions in words."
     )
     return [
         f"There are too few tagged rows to learn from, so no tag was written. {suggestions}",

@@ -40,6 +40,7 @@ def test_every_tag_is_a_label_and_a_child_implies_its_parent(read):
         "Cards, old and new, Tech",
         "cards,old and  NEW|TECH",
         "Tech / Cards, old and new;",
+        "Ｔｅｃｈ；Cards, old and new",
         "Tech\nCards, old and new",
         '["tech", "Cards, old and new"]',
         'Tech,"Cards, old and new"',

@@ -7,12 +7,14 @@ import pytest
 from coded import CODEBOOK, answers
 from helpers import INPUTS, cli
 from hypothesis import given, strategies as st
+from meka_helpers import library, meka_scores, write_for_meka
 from twins import back_from_java, twin_answers
 
 import pyweka_ps as ps
 from pyweka_ps._settings import OBJECTIVE
 from pyweka_ps.data import with_columns
 from pyweka_ps.evaluation import measures
+from pyweka_ps.meka import export_model
 from pyweka_ps.model import TagRules, wordings_of
 from pyweka_ps.study import run_study
 
@@ -63,6 +65,15 @@ def test_so_do_a_precision_and_the_likeliest_sets(model, data):
     assert (chances > 0).mean() > 0.95 and (np.diff(chances) <= 0).all()
 
 
+@pytest.mark.slow
+def test_meka_gives_the_same_answers_without_python(model, data, tmp_path):
+    library()
+    export_model(model, tmp_path / "m.model")
+    (scores,) = meka_scores("", write_for_meka(tmp_path / "a.arff", data[1]), tmp_path / "m.model")
+    np.testing.assert_array_equal(scores >= 0.5, model.predict(data[1].X))
+    assert model.model_.has_twin
+
+
 @pytest.mark.parametrize("method", [ps.BinaryRelevance(), ps.EnsemblePrunedSets(threshold=0.05)])
 def test_so_do_the_published_methods(method, data, tmp_path):
     method.fit(data[0]).save(tmp_path / "m")
@@ -103,6 +114,8 @@ def test_nothing_is_learned_where_the_codebook_says_it_or_by_a_published_method(
     unsaid = unmarked.with_codebook(CODEBOOK[["tag"]])
     assert ps.CalibratedPrunedSets().fit(unsaid).model_.tag_rules.alone.tolist() == [NO_ANSWER]
     assert ps.BinaryRelevance().fit(unsaid).model_.tag_rules is None
+    one_each = unsaid.take(np.flatnonzero(unsaid.Y.sum(axis=1) == 1))
+    assert ps.CalibratedPrunedSets().fit(one_each).model_.tag_rules is None
 
 
 def test_hierarchical_f1_gives_credit_for_the_parent(data):

@@ -40,8 +40,12 @@ def test_with_no_tagged_row_it_suggests_and_draws_a_sample(with_encoder, truth):
     assert pd.read_csv("c.csv")["tags_suggested"].isna().all()
 
 
-def test_with_no_encoder_it_only_draws_the_sample(truth):
-    done = ps.fill_tags(partly(truth, 2), "tags", codebook=CODEBOOK, sample=30, **QUIET)
+def test_with_no_encoder_or_with_bare_codes_it_only_draws_the_sample(with_encoder, truth):
+    codes = ps.fill_tags(partly(truth, 0), "tags", codebook=[{"tag": "Q1"}, {"tag": 17}], **QUIET)
+    assert codes["tags_suggested"].isna().all()
+    done = ps.fill_tags(
+        partly(truth, 2), "tags", codebook=CODEBOOK, sample=30, embeddings="none", **QUIET
+    )
     assert done["tags_suggested"].isna().all() and done["tags_sample"].notna().sum() == 30
     assert done["tags"].notna().sum() == 2
 
