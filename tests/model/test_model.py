@@ -53,6 +53,9 @@ def models():
     cps = ps.CalibratedPrunedSets().fit(train)
     for objective in OBJECTIVE.words:
         found[objective] = cps.set_params(objective=objective).model_, test.X
+    first, *others = train.label_names
+    nested = train.with_codebook([{"tag": name, "parent": first} for name in (first, *others)])
+    found["rules"] = ps.CalibratedPrunedSets().fit(nested).model_, test.X
     X, Y = bags()
     found["cps, sparse"] = ps.CalibratedPrunedSets().fit(X[:100], Y[:100]).model_, X[100:]
     mixed["mixed, cps"] = ps.CalibratedPrunedSets()
@@ -74,7 +77,8 @@ def tags_of(model):
             return {value.tag} | within(tuple(value.stored().values()))
         return set().union(*map(within, value)) if isinstance(value, tuple) else set()
 
-    return within((model.encoders, model.members, model.combiner, model.rule, model.familiarity))
+    parts = model.encoders, model.members, model.combiner, model.rule
+    return within((*parts, model.familiarity, model.tag_rules))
 
 
 @pytest.mark.parametrize("tag", Part.by_tag)

@@ -54,6 +54,20 @@ final class Desktop {
     click(tabs, onSwing(() -> tabs.getBoundsAt(tabs.indexOfTab(title))));
   }
 
+  /** The mouse can miss a window that has only just opened, so it may click again. */
+  static void openChooser(AbstractButton button) throws Exception {
+    for (int tries = 0; tries < 600 && !isChooserOpen(); tries++) {
+      if (tries % 100 == 0) {
+        click(button);
+      }
+      Thread.sleep(100);
+    }
+  }
+
+  private static boolean isChooserOpen() throws Exception {
+    return onSwing(() -> !showing(JTree.class, Window.getWindows()).isEmpty());
+  }
+
   /** Prints all that the open chooser lists, and clicks one entry. */
   static void choose(String name) throws Exception {
     JTree tree = await(JTree.class, any -> true);

@@ -39,7 +39,7 @@ public final class DriveExplorer {
 
   private static void runFastSmo() throws Exception {
     PropertySheetPanel form = openForm("BR");
-    Desktop.click(Desktop.until(() -> Desktop.showing(AbstractButton.class, form).stream()
+    Desktop.openChooser(Desktop.until(() -> Desktop.showing(AbstractButton.class, form).stream()
         .filter(button -> "Choose".equals(button.getText())).findFirst().orElse(null)));
     Desktop.choose("FastSMO");
     Desktop.confirm("OK");
