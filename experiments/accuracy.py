@@ -24,7 +24,7 @@ from coding import codebook_table, new_tag_table, shares_table
 from few_rows import few_table, precision_table, review_table
 from held_out import PAPER_SETS, SETS, cell, folds
 from languages import brighter_table, languages_table, long_texts_table
-from measure import in_child, machine, print_table, repeat
+from measure import chosen_parts, in_child, machine, print_table, repeat
 from peers import OBJECTIVES, PEERS, THREADS, run_peer
 from reliability import calibration_error, claims, draw
 
@@ -219,9 +219,8 @@ PARTS = {
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:
         repeat(timed_work(*json.loads(sys.argv[2])))
-    elif set(sys.argv[1:]) <= set(PARTS):
-        warnings.simplefilter("ignore", PywekaWarning)
-        for chosen in sys.argv[1:] or PARTS:
-            PARTS[chosen]()
     else:
-        sys.exit(__doc__)
+        parts = chosen_parts(PARTS, __doc__)
+        warnings.simplefilter("ignore", PywekaWarning)
+        for part in parts:
+            part()

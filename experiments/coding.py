@@ -9,18 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from held_out import cell
+from languages import ENGLISH
 from measure import print_table
 from peers import Array
 
 from pyweka_ps import CalibratedPrunedSets, Dataset, PywekaError, count_tags, fill_tags
 from pyweka_ps.evaluation import accuracy
 
-FILES = {
-    "Banking": "banking.csv",
-    "English feelings": "feelings-english.csv",
-    "GoEmotions": "goemotions-test.csv.bz2",
-    "Patient feedback": "patient-feedback.csv.bz2",
-}
 SEEDS = range(100, 112)  # The intervals were settled on other seeds.
 MOST_ROWS, N_TAGGED = 2500, 200
 SIZES, N_TEST_ROWS = (10, 25, 50, 150), 800
@@ -32,7 +27,7 @@ def read(file: str) -> pd.DataFrame:
 
 
 def shuffled(name: str, seed: int) -> pd.DataFrame:
-    frame = read(FILES[name]).sample(frac=1, random_state=seed, ignore_index=True)
+    frame = read(ENGLISH[name]).sample(frac=1, random_state=seed, ignore_index=True)
     frame = frame[frame["text"] != ""].head(MOST_ROWS).reset_index(drop=True)
     return frame[["text"]].assign(tags=frame["tags"].str.strip().replace("", "[]"))
 
@@ -110,7 +105,7 @@ def counted(name: str, seed: int) -> dict[str, Any]:
 
 def shares_table() -> None:
     rows, alarms = [], []
-    for name in FILES:
+    for name in ENGLISH:
         runs = [cell(partial(counted, name, seed), "shares", name, seed) for seed in SEEDS]
         for kind in ("Overall", "Equal", "Different"):
             holds, *errors = 100 * np.mean([row for r in runs for row in r.get(kind, ())], axis=0)
@@ -148,7 +143,7 @@ def _hits(given: pd.Series, true: pd.Series, rows: Array) -> list[int]:
 
 def new_tag_table() -> None:
     rows = []
-    for name in FILES:
+    for name in ENGLISH:
         for n_since, since in ((100, "100 at random"), (8, "8 that have it")):
             runs = [
                 cell(partial(late_tag, name, n_since, s), "new", name, since, s) for s in SEEDS[:3]

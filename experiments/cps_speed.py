@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import peers
 from held_out import folds
-from measure import Measured, in_child, machine, print_table, repeat
+from measure import Measured, chosen_parts, in_child, machine, print_table, repeat
 from scipy import sparse
 
 from pyweka_ps import CalibratedPrunedSets, Dataset, PrunedSets, PywekaWarning, cps, load_dataset
@@ -192,9 +192,8 @@ if __name__ == "__main__":
         warnings.simplefilter("ignore", PywekaWarning)
         work, *args = json.loads(sys.argv[2])
         repeat(WORK[work](*args))
-    elif set(sys.argv[1:]) <= set(PARTS):
-        print(f"Measured on {machine()}.")
-        for chosen in sys.argv[1:] or PARTS:
-            PARTS[chosen]()
     else:
-        sys.exit(__doc__)
+        parts = chosen_parts(PARTS, __doc__)
+        print(f"Measured on {machine()}.")
+        for part in parts:
+            part()

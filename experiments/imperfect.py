@@ -5,7 +5,6 @@ python experiments/imperfect.py [unknown] [copies]
 Finished cells are in experiments/results/accuracy/cells. Delete them after changing a method.
 """
 
-import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,7 +13,7 @@ from statistics import mean
 
 import numpy as np
 from held_out import cell, folds, whole
-from measure import print_table
+from measure import chosen_parts, print_table
 
 from pyweka_ps import CalibratedPrunedSets, Dataset, PywekaWarning
 from pyweka_ps.data import with_header
@@ -97,8 +96,6 @@ def copies_table() -> None:
 PARTS = {"unknown": unknown_table, "copies": copies_table}
 
 if __name__ == "__main__":
-    if not set(sys.argv[1:]) <= set(PARTS):
-        sys.exit(__doc__)
     warnings.simplefilter("ignore", PywekaWarning)
-    for chosen in sys.argv[1:] or PARTS:
-        PARTS[chosen]()
+    for part in chosen_parts(PARTS, __doc__):
+        part()

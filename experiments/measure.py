@@ -7,7 +7,7 @@ import platform
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -93,6 +93,15 @@ def repeat(work: Callable[[], Any], most_runs: int = MOST_RUNS) -> None:
     if isinstance(answer, np.ndarray):
         answer = hashlib.sha256(answer.tobytes()).hexdigest()
     print(json.dumps([runs, answer]))
+
+
+def chosen_parts(
+    parts: Mapping[str, Callable[[], None]], usage: str | None
+) -> list[Callable[[], None]]:
+    """Those that the command line names, or else all. An unknown name ends the script."""
+    if not set(sys.argv[1:]) <= set(parts):
+        sys.exit(usage)
+    return [parts[name] for name in sys.argv[1:] or parts]
 
 
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

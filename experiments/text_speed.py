@@ -15,7 +15,7 @@ from statistics import median
 import numpy as np
 import pandas as pd
 from earlier import RELEASE, environment_of
-from measure import Measured, in_child, machine, print_table, repeat, whole_process
+from measure import Measured, chosen_parts, in_child, machine, print_table, repeat, whole_process
 
 from pyweka_ps.embeddings import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, encoder_for_training
 
@@ -139,9 +139,8 @@ PARTS = {"encoders": encoders_table, "tag": tag_table}
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:
         repeat(encoding(*json.loads(sys.argv[2])), most_runs=1)
-    elif set(sys.argv[1:]) <= set(PARTS):
-        print(f"Measured on {machine()}.")
-        for chosen in sys.argv[1:] or PARTS:
-            PARTS[chosen]()
     else:
-        sys.exit(__doc__)
+        parts = chosen_parts(PARTS, __doc__)
+        print(f"Measured on {machine()}.")
+        for part in parts:
+            part()

@@ -51,7 +51,7 @@ from ._outcome import (
 )
 from ._protocol import Protocol as Protocol
 from ._review import doubts as doubts
-from ._significance import paired_t_test, wilcoxon_test
+from ._significance import holm_corrected as holm_corrected, paired_t_test, wilcoxon_test
 from ._splits import Split as Split, cross_validation, holdout
 from ._tuning import (
     SharingTunedCV as SharingTunedCV,

@@ -81,9 +81,15 @@ def wilcoxon_test(results: ArrayLike, baseline: ArrayLike) -> tuple[Array, Array
         ranks = stats.rankdata(abs(gaps))
         leads[method] = np.sign(gaps) @ ranks
         p[method] = _chance_of_a_lead(leads[method], ranks[gaps != 0])
-    order = np.argsort(p)
-    p[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)
-    return leads, p
+    return leads, holm_corrected(p)
+
+
+def holm_corrected(p: Array) -> Array:
+    """The p-values, in any shape, corrected for their number."""
+    order = np.argsort(p, axis=None)
+    corrected = np.empty(p.size)
+    corrected[order] = np.maximum.accumulate(p.ravel()[order] * np.arange(p.size, 0, -1))
+    return corrected.clip(max=1).reshape(p.shape)
 
 
 def _chance_of_a_lead(lead: float, ranks: Array) -> float:

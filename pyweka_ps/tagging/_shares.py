@@ -19,6 +19,7 @@ from scipy.special import betaincinv
 from scipy.stats import hypergeom
 
 from .._table import Array
+from ..evaluation import holm_corrected
 from ..labels import Hierarchy, Labels
 
 _RISK = 0.05
@@ -121,7 +122,4 @@ def differences(segments: list[Estimate], others: list[Estimate]) -> Array:
     above, below = drawn.sf(hits - 1), drawn.cdf(hits)
     # With two segments, the second's tests are the first's.
     p = (2 * np.minimum(above, below))[: 1 if len(segments) == 2 else None]
-    ordered = np.sort(p, axis=None)
-    n_passed = np.cumprod(ordered <= _RISK / np.arange(p.size, 0, -1)).sum()
-    is_real = p <= ordered[n_passed - 1] if n_passed else np.zeros(p.shape, dtype=bool)
-    return np.where(above < below, 1, -1) * is_real
+    return np.where(above < below, 1, -1) * (holm_corrected(p) <= _RISK)
