@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.10,<3.14  # onnxruntime has no wheel for a Python that has just come out.
+  - python>=3.10,<3.15  # onnxruntime has no wheel for a Python that has just come out.
   - openjdk>=11
   - pip
   - pip:

@@ -75,7 +75,7 @@ def beside_other_columns(rows: pd.DataFrame, random: Generator) -> pd.DataFrame:
 
 
 def days(numbers: Iterable[int]) -> list[str]:
-    return [str(np.datetime64("2022-01-01") + number) for number in numbers]
+    return [str(np.datetime64("2022-01-01") + np.timedelta64(number, "D")) for number in numbers]
 
 
 def oldest_undated(rows: pd.DataFrame, random: Generator) -> pd.DataFrame:
@@ -94,7 +94,8 @@ def oldest(rows: pd.DataFrame, random: Generator) -> pd.DataFrame:
 
 def six_of_each_tag(rows: pd.DataFrame, random: Generator) -> pd.DataFrame:
     pool = rows[N_BLANK:].drop_duplicates("text")
-    commonest = first_tags(pool).value_counts().index[:25]
+    counts = first_tags(pool).value_counts(sort=False)
+    commonest = counts.sort_values(ascending=False, kind="stable").index[:25]
     pool = pool[first_tags(pool).isin(commonest)]
     return with_chosen(rows, pool.groupby(first_tags(pool)).head(6).index)
 

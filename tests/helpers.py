@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from textwrap import dedent
 
@@ -25,12 +26,19 @@ METHODS = sorted(
 COMMAND = [sys.executable, "-m", "pyweka_ps"]
 # Java's options for a run that ends before a better compiler or collector would pay.
 SHORT_LIVED = "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork, signals or a POSIX shell")
 
 
 def require(available, reason):
     """Skip on a user's machine; in CI every test must run."""
+    if not available and os.environ.get("CI"):
+        pytest.fail(reason)
     if not available:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        pytest.skip(reason, allow_module_level=True)
+
+
+def require_text_extra():
+    require(find_spec("onnxruntime"), "needs the extra 'text'")
 
 
 def data_file(name):
@@ -47,6 +55,7 @@ def real(name):
 
 @cache
 def encoder_folder(name=ENGLISH_ENCODER):
+    require_text_extra()
     try:
         return (on_this_machine(name) or downloaded(name)).files.tokenizer.parent
     except PywekaError as fault:

@@ -33,7 +33,7 @@ def compiled():
     """A folder with the classes of the programs in tests/java."""
     classes, with_plugin = TemporaryDirectory(), java_command(library())[-1]
     options = *(f"-J{each}" for each in SHORT_LIVED), "-proc:none", "-d", classes.name
-    process("javac", *options, "-cp", with_plugin, *TESTS.glob("java/**/*.java"))
+    process("javac", "--release", 11, *options, "-cp", with_plugin, *TESTS.glob("java/**/*.java"))
     atexit.register(classes.cleanup)
     return classes
 

@@ -267,7 +267,9 @@ def surface():
 def flags(command=main, path="pyweka-ps"):
     found = {}
     for option in command.get_params(click.Context(command)):
-        default = option.default if isinstance(option.default, str | int) else None
+        # A flag's default is False before Click 8.3, and unset since.
+        has_default = isinstance(option.default, str | int) and option.default is not False
+        default = option.default if has_default else None
         for spelling in option.opts:
             found[f"{path} {spelling}"] = [option.nargs, option.multiple, option.required, default]
         for choice in getattr(option.type, "choices", ()):

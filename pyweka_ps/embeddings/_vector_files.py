@@ -1,11 +1,11 @@
 """Keeping a sheet's readings in a file, for the next run on that sheet."""
 
-import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
+from .._archives import ZIP_DAMAGE
 from .._errors import warn
 from .._files import atomic_write
 from ._encoder import SOME_TEXT, SentenceEncoder
@@ -45,5 +45,5 @@ def load_vectors(path: Path) -> None:
             rows = zip(stored["keys"], stored["vectors"], tokens, strict=True)
             readings = {key.tobytes(): Reading(*own) for key, *own in rows}
             kept_for(str(stored["checksum"])).add(readings)
-    except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile) as fault:
+    except ZIP_DAMAGE as fault:
         warn(f"{path} cannot be read ({fault}), so the texts are encoded again. Delete it.")

@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Sequence
 from importlib import metadata
 from typing import Any, BinaryIO
@@ -11,6 +10,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from .. import bridge
+from .._archives import ZIP_DAMAGE
 from .._errors import InputError, warn
 from .._part import Part
 from .._table import Array, Column, Header
@@ -31,9 +31,12 @@ _MAX_ENTRY_BYTES = 2**31 - 16
 _MAX_MANIFEST_BYTES = 512 << 20
 _SURELY_FITS = 64 << 20  # Bytes.
 _PARTS = "encoders", "members", "combiner", "rule", "familiarity", "tag_rules"
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
-    *(LookupError, TypeError, ValueError, AttributeError, OverflowError),
+_DAMAGE: tuple[type[Exception], ...] = (
+    *ZIP_DAMAGE,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
 )
 
 

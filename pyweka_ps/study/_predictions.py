@@ -1,13 +1,12 @@
 """A fold's predictions and scores, as a file of NumPy arrays."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
 
+from .._archives import ZIP_DAMAGE
 from .._table import Array
 from ..data import Answers, in_label_order
 from ..evaluation import Folds, compared, depths_of, measures_of
@@ -32,7 +31,7 @@ def stored_answers(file: Path) -> tuple[Array, Array, Array] | None:
     try:
         with file.open("rb") as stream, np.load(stream) as arrays:
             true, predicted, scores = arrays["true"], arrays["predicted"], arrays["scores"]
-    except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):
+    except ZIP_DAMAGE:
         return None
     is_whole = true.ndim == 2 and true.shape == predicted.shape == scores.shape
     return (true, predicted, scores) if is_whole else None

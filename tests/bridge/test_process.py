@@ -7,7 +7,7 @@ from textwrap import dedent
 
 import numpy as np
 import pytest
-from helpers import COMMAND, INPUTS, process, python
+from helpers import COMMAND, INPUTS, posix_only, process, python
 
 from pyweka_ps._java import java_home
 
@@ -67,6 +67,7 @@ def test_a_start_off_the_main_thread_lets_the_process_exit():
     assert python(code + "; t.start(); t.join()").stdout == "1\n"
 
 
+@posix_only
 def test_a_forked_child_gets_an_error():
     code = """
         import os
@@ -82,6 +83,7 @@ def test_a_forked_child_gets_an_error():
 
 
 @pytest.mark.parametrize(("start", "engine"), [("", "fast"), ("", "stock"), (WRAPPER, "fast")])
+@posix_only
 def test_ctrl_c_stops_java_and_leaves_python_usable(start, engine):
     code = f"""
         import jpype, numpy as np, signal, threading
@@ -145,6 +147,7 @@ jpype.getDefaultJVMPath = fail
     assert "No usable Java was found. Install a JDK" in said
 
 
+@posix_only
 def test_python_and_meka_get_the_same_java_and_a_wrong_home_is_named(tmp_path):
     home = java_home(print)
     launcher = tmp_path / "java"

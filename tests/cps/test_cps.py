@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import pty
 import re
 import signal
 import subprocess
@@ -13,7 +12,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import COMMAND, INPUTS, cli, environment, halves, real
+from helpers import COMMAND, INPUTS, cli, environment, halves, posix_only, real
 from samples import bags, messages
 from scipy import sparse
 from scipy.optimize import approx_fprime
@@ -259,8 +258,9 @@ def test_long_work_prints_lines_where_there_is_no_terminal(monkeypatch, capsys):
 
 
 @pytest.mark.slow
+@posix_only
 def test_a_terminal_shows_a_bar_and_ctrl_c_leaves_no_model(tmp_path):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     X, Y, _ = noisy(5000)
     pd.DataFrame(np.c_[Y, X]).add_prefix("c").to_csv(tmp_path / "d.csv", index=False)
     with subprocess.Popen(

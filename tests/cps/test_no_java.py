@@ -1,9 +1,7 @@
 """Predicting with CPS starts no Java, so a service may load a model and then fork."""
 
-import os
-
 import pytest
-from helpers import TESTS, python
+from helpers import TESTS, posix_only, python
 
 STORED = TESTS / "stored" / "release-c8de089"
 
@@ -32,7 +30,7 @@ PREDICT_AND_FORK = """
 """
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@posix_only
 @pytest.mark.parametrize("name", ["cps-texts.pyweka", "cps-texts.pickle"])
 @pytest.mark.slow
 def test_a_loaded_model_predicts_without_java_before_and_after_a_fork(name):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from encoder_samples import ANSWERS, NEW, TAGS, TEXTS
-from helpers import data_file, encoder_folder
+from helpers import data_file, encoder_folder, require_text_extra
 from sklearn.base import clone
 
 import pyweka_ps as ps
@@ -53,6 +53,7 @@ def formulas():
     ],
 )
 def test_the_language_is_told_from_few_texts_or_from_short_ones(file, language):
+    require_text_extra()
     texts, _ = rows(file, 300)
     assert {language_of(texts[at : at + 15]) for at in range(0, 300, 15)} == {language}
     assert language_of([" ".join(text.split()[:2]) for text in texts]) == language
@@ -60,11 +61,13 @@ def test_the_language_is_told_from_few_texts_or_from_short_ones(file, language):
 
 
 def test_a_mixed_sheet_is_not_english_but_one_with_a_stray_text_is():
+    require_text_extra()
     (english, _), (spanish, _) = rows("banking.csv", 200), rows("brighter-esp-train.csv.bz2", 25)
     assert language_of(english + spanish) == OTHER and language_of(english + spanish[:2]) == ENGLISH
 
 
 def test_formulas_and_codes_are_in_no_language():
+    require_text_extra()
     codes = strings([f"{letter}{n}.{n % 7}" for letter in "AEJK" for n in range(10, 60)], " ", 5)
     proteins = strings("ACDEFGHIKLMNPQRSTVWY", "", 90)
     genes = strings("ACGT", "", 80)
@@ -72,6 +75,7 @@ def test_formulas_and_codes_are_in_no_language():
 
 
 def test_words_among_codes_are_still_words():
+    require_text_extra()
     texts, _ = rows("banking.csv", 100)
     keys = strings("0123456789abcdef", "", 500)
     assert language_of([f"{key} {text}" for key, text in zip(keys, texts, strict=True)]) == ENGLISH

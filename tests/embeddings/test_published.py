@@ -4,12 +4,9 @@ import json
 from pathlib import Path
 
 import numpy as np
-import onnx
 import pytest
 from encoder_samples import EXPORTED, NEW, TAGS, TEXTS
-from helpers import cli, encoder_folder
-from onnx import helper, numpy_helper
-from safetensors.numpy import load_file, save_file
+from helpers import cli, encoder_folder, require_text_extra
 from sklearn.preprocessing import normalize
 
 import pyweka_ps as ps
@@ -23,6 +20,11 @@ from pyweka_ps.embeddings import (
 )
 from pyweka_ps.embeddings._hub import on_this_machine
 from pyweka_ps.embeddings._network import _built
+
+require_text_extra()
+import onnx  # noqa: E402
+from onnx import helper, numpy_helper  # noqa: E402
+from safetensors.numpy import load_file, save_file  # noqa: E402
 
 REFERENCE = json.loads(Path(__file__).with_name("reference_vectors.json").read_text())
 MODULES = [

@@ -192,7 +192,7 @@ def test_categories_arrive_as_indicators_and_by_name():
 @pytest.mark.parametrize(
     ("columns", "estimator"),
     [
-        (["text", "folder", "sender"], LogisticRegression(C=100)),
+        (["text", "folder", "sender"], LinearSVC(C=10)),
         (["text", "size", "sent"], RandomForestClassifier(30, random_state=0)),
         (["text"], make_pipeline(make_union(TfidfVectorizer(analyzer="char")), LinearSVC())),
         (

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 import numpy as np
 import pytest
-from helpers import COMMAND, cli, halves, process, python
+from helpers import COMMAND, cli, halves, posix_only, process, python
 from sklearn.ensemble import VotingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -155,6 +155,7 @@ def test_a_command_leaves_no_stand_in_for_a_module_and_imports_on_one_thread(tmp
     assert python(code, tmp_path / "d.svm").stdout.endswith("{'MainThread'} []\n")
 
 
+@posix_only
 def test_sigterm_in_a_save_leaves_only_the_old_file(tmp_path):
     (tmp_path / "m").write_text("old")
     code = """

@@ -90,7 +90,7 @@ def test_measures_equal_scikit_learns(true, predicted, scores):
         }
     )
     precision, recall, f1, _ = metrics.precision_recall_fscore_support(
-        true, predicted, zero_division=0
+        true, predicted, average=None, zero_division=0
     )
     assert per_label(true, predicted)["precision"] == pytest.approx(precision)
     assert per_label(true, predicted)["recall"] == pytest.approx(recall)

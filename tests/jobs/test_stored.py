@@ -5,8 +5,10 @@ import pickle
 
 import numpy as np
 import pytest
+import sklearn
 from helpers import TESTS
 from meka_helpers import PACKAGE, meka, meka_scores
+from packaging.version import Version
 
 from pyweka_ps import load_arff, load_model
 from pyweka_ps.data import with_header
@@ -54,6 +56,9 @@ def test_stored_meka_models_keep_their_output():
         np.testing.assert_allclose(found, list(expected.values()), atol=1e-9)
 
 
+@pytest.mark.skipif(
+    Version(sklearn.__version__) < Version("1.9"), reason="scikit-learn 1.9 stored these"
+)
 def test_format_3_holds_scikit_learns_classifiers():
     folder = TESTS / "stored" / "format-3"
     expected = json.loads((folder / "learner.json").read_text())

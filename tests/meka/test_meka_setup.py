@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from helpers import COMMAND, INPUTS, cli, environment, process
+from helpers import COMMAND, INPUTS, cli, environment, posix_only, process
 from meka_helpers import PACKAGE, library, meka, reported_accuracy
 from servers import serving
 
@@ -88,6 +88,7 @@ def test_fetching(monkeypatch, tmp_path):
     ],
     ids=["absent", "killed", "no package", "not Python"],
 )
+@posix_only
 def test_a_failing_python_is_a_plain_message(script, message, tmp_path):
     python = tmp_path / "pythön 3"
     if script:
@@ -127,6 +128,7 @@ def test_killing_meka_leaves_no_process_and_no_file(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@posix_only
 def test_all_folds_share_one_python(tmp_path):
     python, starts = tmp_path / "python", tmp_path / "starts"
     python.write_text(f'#!/bin/sh\necho $$ >> "{starts}"\nexec "{sys.executable}" "$@"\n')

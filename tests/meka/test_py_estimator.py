@@ -204,7 +204,7 @@ def test_export_takes_any_fitted_estimator(flags, tmp_path):
 def test_an_exported_model_has_options_that_train_it_again(flags, tmp_path):
     train, _, (train_file, test_file) = flags
     method = ps.BinaryRelevance(
-        0.4, learner=make_pipeline(StandardScaler(), LogisticRegression(C=2))
+        0.4, learner=make_pipeline(StandardScaler(), LogisticRegression(tol=0.1))
     )
     export_model(method.fit(train), tmp_path / "m.model")
     (exported,) = meka_scores("", test_file, tmp_path / "m.model")

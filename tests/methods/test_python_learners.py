@@ -343,5 +343,5 @@ def test_the_check_of_trees_stays_out_of_modules():
     module = ModuleType("holds_a_bad_matrix")
     module.matrix = sparse.csr_matrix(([1.0], [7], [0, 1]), (1, 1))
     check_trees([module])
-    with pytest.raises(ValueError, match="indices"):
+    with pytest.raises(ValueError, match=r"indices|index values"):
         check_trees([module.matrix])

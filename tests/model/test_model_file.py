@@ -84,6 +84,17 @@ def test_models_of_every_format_version_keep_opening(path):
     assert load_model(path).predict_proba(load_arff(INPUTS / "clean.arff").X).tolist() == expected
 
 
+@pytest.mark.parametrize("compression", [12, 14, 93], ids=["bzip2", "LZMA", "Zstandard"])
+def test_a_changed_byte_that_names_another_compression_is_damage(compression, saved):
+    with zipfile.ZipFile(saved, "w") as archive:
+        archive.writestr("model.json", bytes([0, 0, 5, 0, *[255] * 40]))
+    whole = bytearray(saved.read_bytes())
+    whole[whole.index(b"PK\x01\x02") + 10] = compression
+    saved.write_bytes(whole)
+    with pytest.raises(PywekaError, match="cut or damaged"):
+        load_model(saved)
+
+
 def test_cut_and_flipped_files_are_refused(saved, sample):
     whole = saved.read_bytes()
     expected = load_model(saved).predict(sample.X).tolist()

@@ -85,7 +85,7 @@ def test_a_file_names_pipelines_wrappers_searches_and_meka(write, sample, tmp_pa
     kneighborsclassifier__n_neighbors = 3
     [methods.Chain]
     estimator = "sklearn.multioutput.ClassifierChain"
-    params.estimator = {{ estimator = "sklearn.linear_model.LogisticRegression", C = 0.01 }}
+    params.estimator = {{ estimator = "sklearn.linear_model.LogisticRegression", tol = 0.1 }}
     order = "random"
     [methods.Search]
     estimator = "sklearn.model_selection.GridSearchCV"
@@ -96,7 +96,7 @@ def test_a_file_names_pipelines_wrappers_searches_and_meka(write, sample, tmp_pa
     rows = run_study(write(text, "s.toml"), tmp_path / "out").rows
     same = (
         make_pipeline(MinMaxScaler((-1, 1)), KNeighborsClassifier(3, p=1)),
-        ClassifierChain(LogisticRegression(C=0.01), order="random", random_state=0),
+        ClassifierChain(LogisticRegression(tol=0.1), order="random", random_state=0),
         KNeighborsClassifier(4),
         MekaClassifier("BR -W NaiveBayes"),
     )

@@ -5,7 +5,7 @@ import time
 
 import psutil
 import pytest
-from helpers import COMMAND, cli
+from helpers import COMMAND, cli, posix_only
 from meka_helpers import library
 
 from pyweka_ps import PywekaError, PywekaWarning
@@ -100,6 +100,7 @@ def test_an_overrun_is_ended_shown_and_tried_again_only_with_more_time(study, tm
         assert len(pids(tmp_path)) == 2 * n_runs
 
 
+@posix_only
 def test_a_method_may_crash_print_and_warn(study, tmp_path):
     with pytest.warns(PywekaWarning, match="did not converge"):
         results = run_study(study(600, "Crashing", "Talking"), tmp_path / "out")

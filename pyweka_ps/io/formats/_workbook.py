@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
@@ -11,6 +10,7 @@ from itertools import groupby
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+from ..._archives import ZIP_DAMAGE
 from ..._errors import InputError, listed, note, warn
 from ..._read_options import ReadOptions, option
 from ..._table import Array
@@ -24,10 +24,7 @@ from ._package import BOOK, Box, Package
 from ._sheet import Sheet
 from ._values import as_shown, value_text
 
-_DAMAGE = (
-    *(CalamineError, zipfile.BadZipFile, zlib.error, EOFError),
-    *(RuntimeError, ValueError, KeyError, SyntaxError),
-)
+_DAMAGE: tuple[type[Exception], ...] = (*ZIP_DAMAGE, CalamineError, SyntaxError)
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
 _CELL_WITHOUT_VALUE = re.compile(
     rb'<c r="(\w+)"(?:[^>]* t="e"|(?![^>]* t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)'
