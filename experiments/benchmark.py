@@ -44,7 +44,8 @@ def halves(name: str) -> list[Dataset]:
 
 
 def published(method: str, name: str) -> dict[str, Any]:
-    table = dict(PUBLISHED[method])
+    """The estimator's parameters. ``repeats`` is the study's own."""
+    table = {key: value for key, value in PUBLISHED[method].items() if key != "repeats"}
     return table.pop("on", {}).get(name, {}) | table
 
 

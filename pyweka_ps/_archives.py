@@ -15,6 +15,6 @@ def _errors_of_other_compressions() -> Iterator[type[Exception]]:
 
 
 ZIP_DAMAGE: tuple[type[Exception], ...] = (
-    *(zipfile.BadZipFile, zlib.error, *_errors_of_other_compressions()),
-    *(EOFError, OSError, RuntimeError, KeyError, ValueError),
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, KeyError, ValueError),
+    *_errors_of_other_compressions(),
 )
