@@ -121,7 +121,7 @@ def calibration_table() -> None:
         for name, each in pairs.items()
     ]
     print_table("Calibration", ("Data", "Test rows", "Labels", "Confidence"), rows)
-    draw(pairs, HERE.parent / "docs" / "reliability.png")
+    draw(pairs, HERE.parent / "docs" / "figures" / "reliability.png")
 
 
 def five_by_two(name: str, title: str, run: Callable[..., dict[str, Any]]) -> float:

@@ -21,7 +21,7 @@ OUT = Path(__file__).with_name("results") / "accuracy"
 def texts(file: str) -> Dataset:
     path = Path(os.environ.get("PYWEKA_PS_DATA", "."), file)
     if not path.exists():
-        sys.exit(f"{path} is missing. docs/probabilities.md says how to make it.")
+        sys.exit(f"{path} is missing. docs/figures.md says how to make it.")
     return load_csv(path, tags="tags", ignore=["id"], blank="no")
 
 

@@ -14,7 +14,11 @@ _collected: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 
 
 class PywekaError(Exception):
-    """A fault that the user can mend; the message says how."""
+    """A fault that the user can mend. The message says how.
+
+    For bad data or settings, the error is also a ``ValueError``. For a file that cannot be opened,
+    it is also the usual ``OSError``, such as ``FileNotFoundError``.
+    """
 
     def __str__(self) -> str:
         return printable(super().__str__())

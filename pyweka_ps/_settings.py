@@ -50,7 +50,19 @@ class Setting:
 
 @dataclass(frozen=True)
 class Count(Setting):
-    """A setting that is a whole number of ``least`` or more, or None if it is ``optional``."""
+    """A setting that is a whole number.
+
+    Parameters
+    ----------
+    name : str
+        The parameter's name in the method's ``__init__``.
+    least : int, default=0
+        The lowest value.
+    optional : bool, default=False
+        Whether it may also be None.
+    help, flag : str, optional
+        For a method of this package: its option's help, and its flag if that is not the name.
+    """
 
     least: int = 0
     optional: bool = False
@@ -69,7 +81,19 @@ class Count(Setting):
 
 @dataclass(frozen=True)
 class Number(Setting):
-    """A setting that is a number ``above`` one limit and at ``most`` another."""
+    """A setting that is a real number.
+
+    Parameters
+    ----------
+    name : str
+        The parameter's name in the method's ``__init__``.
+    above : float, default=0
+        The value must be above this.
+    most : float, default=inf
+        The highest value.
+    help, flag : str, optional
+        For a method of this package: its option's help, and its flag if that is not the name.
+    """
 
     above: float = 0
     most: float = math.inf
@@ -87,7 +111,17 @@ class Number(Setting):
 
 @dataclass(frozen=True)
 class Choice(Setting):
-    """A setting that is one of some ``words``."""
+    """A setting that is one of some words.
+
+    Parameters
+    ----------
+    name : str
+        The parameter's name in the method's ``__init__``.
+    words : sequence of str
+        The allowed values.
+    help, flag : str, optional
+        For a method of this package: its option's help, and its flag if that is not the name.
+    """
 
     words: Sequence[str]
 

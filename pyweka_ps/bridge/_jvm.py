@@ -99,7 +99,13 @@ def weka_version() -> str:
 
 
 def fast_smo_jar() -> str:
-    """The jar that holds ``weka.classifiers.functions.FastSMO``, for a Java class path."""
+    """Find the jar that holds ``weka.classifiers.functions.FastSMO``.
+
+    Returns
+    -------
+    str
+        Its path, for a Java class path or for python-weka-wrapper3's ``jvm.start``.
+    """
     return str(CORE_JAR)
 
 

@@ -27,7 +27,9 @@ data_options = together(
         type=click.Choice(("no", "unknown"), case_sensitive=False),
         help="What an empty cell among the tags or labels means.",
     ),
-    click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave a column out."),
+    click.option(
+        "--ignore", metavar="COLUMN", multiple=True, help="Leave a column out. Repeat it for more."
+    ),
     click.option(
         "--type",
         "types",

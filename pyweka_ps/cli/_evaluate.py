@@ -81,7 +81,7 @@ class _Run:
 @click.option(
     "--sort",
     type=click.Choice(ORDERS, case_sensitive=False),
-    help="Print the labels by this, from the lowest.",
+    help="Print the table of labels, sorted by this from the lowest.",
 )
 @review_option
 @click.option("--predictions", metavar="FILE", help="Write each test row's labels.")
@@ -114,7 +114,11 @@ def evaluate(
     allow: tuple[str, ...],
     **options: Any,
 ) -> None:
-    """Train a method and measure it on held-out rows, or measure a saved model on DATA."""
+    """Train a method and measure it on held-out rows, or measure a saved model on DATA.
+
+    Choose the rows with --test, --split or --cv. The default is five rounds of two folds. --seed
+    sets the shuffle.
+    """
     if sum(choice is not None for choice in (test, split, cv)) > 1:
         raise InputError("Give only one of --test, --split and --cv.")
     if (stratify or group or copies) and (test or second):

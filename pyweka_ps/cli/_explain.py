@@ -23,7 +23,11 @@ Row = dict[str, Explanation]
 @click.argument("source", metavar="DATA")
 @click.option("-o", "--output", metavar="FILE", help="Write a row for each reason.")
 @click.option(
-    "--top", metavar="K", type=click.IntRange(1), default=5, help="Reasons a side.  [default: 5]"
+    "--top",
+    metavar="K",
+    type=click.IntRange(1),
+    default=5,
+    help="Reasons for and against each tag.  [default: 5]",
 )
 @keep_option
 @json_option

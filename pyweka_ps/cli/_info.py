@@ -36,7 +36,12 @@ _pruning_options = together(
 def info(
     source: str, as_json: bool, plot: str | None, allow: tuple[str, ...], **options: Any
 ) -> None:
-    """Describe a data set or a model."""
+    """Describe a data set or a model.
+
+    For a data set, it counts rows, features, labels and label sets, and measures the labels'
+    imbalance. For a model, it lists the settings, columns and labels, and says what the model holds
+    of its training rows. --plot needs the plot extra.
+    """
     if plot:
         check_output(plot)
         if Path(plot).suffix.lower() not in _PICTURE_ENDINGS:

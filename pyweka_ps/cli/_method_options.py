@@ -28,7 +28,12 @@ def method_options(default: str | None, but: Sequence[str] = ()) -> Decorator:
     methods = click.Choice(list(_METHODS), case_sensitive=False)
     shown = default or "cps, or eps if a setting of eps or a supervised filter is given"
     return together(
-        click.option("--method", type=methods, default=default, help=f"[default: {shown}]"),
+        click.option(
+            "--method",
+            type=methods,
+            default=default,
+            help=f"The multi-label method.  [default: {shown}]",
+        ),
         *(_option(setting) for setting in (*own.values(), *COMMON) if setting.name not in but),
     )
 
@@ -50,7 +55,9 @@ def _option(setting: Setting) -> Decorator:
 learning_options = together(
     method_options(None),
     click.option("--tune", is_flag=True, help="Tune by the paper's protocol, on training rows."),
-    click.option("--time-budget", type=float, help="Tuning: seconds a candidate.  [default: 3600]"),
+    click.option(
+        "--time-budget", type=float, help="Tuning: seconds for each candidate.  [default: 3600]"
+    ),
     click.option("--max-k", type=int, help="Tuning: RAkEL's largest k."),
 )
 

@@ -31,7 +31,8 @@ filter_options = together(
         "filters",
         metavar="COMMAND",
         multiple=True,
-        help="A Weka filter, such as 'Discretize -B 4', that is fitted on the training rows.",
+        help="A Weka filter, such as 'Discretize -B 4', that is fitted on the training rows. "
+        "Repeat it for several in turn.",
     ),
     click.option(
         "--filter-by",

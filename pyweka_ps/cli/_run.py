@@ -16,7 +16,11 @@ from ._options import jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @jobs_option
 def run(study: str, out: str, scheduler: str | None, n_jobs: int | None) -> None:
-    """Run a study: methods on data sets, fold by fold, with reports."""
+    """Run a study: methods on data sets, fold by fold, with reports.
+
+    Open report.html in the folder of --out. A study file can name Python code to run, so read it
+    first, as you would a script.
+    """
     with progress_bar("Folds") as show:
         jobs = -1 if n_jobs is None else n_jobs
         results = run_study(study, out, n_jobs=jobs, scheduler=scheduler, progress=show)

@@ -24,7 +24,10 @@ from ._row_warnings import warn_of_deciding_columns
 @codebook_option
 @data_options
 def train(source: str, output: str, **options: Any) -> None:
-    """Train a model on all rows and save it."""
+    """Train a model on all rows and save it.
+
+    The model file is for predict, explain, evaluate and meka export.
+    """
     check_output(output)
     read_options = take_read_options(options)
     filters = take_filters(options)

@@ -24,8 +24,8 @@ from ._output import print_json
 def transform(source: str, output: str, as_json: bool, **options: Any) -> None:
     """Write a method's single-label problem as ARFF, with the class last.
 
-    A method with several problems writes FILE-1.arff, FILE-2.arff and so on. cps has no such
-    problem, and is refused.
+    It reports what pruning did. A method with several problems writes FILE-1.arff, FILE-2.arff and
+    so on. cps has no such problem, and is refused.
     """
     check_output(output)
     read_options = take_read_options(options)

@@ -30,9 +30,11 @@ class Dataset:
     Attributes
     ----------
     name : str
+        Its name in reports.
     X : array or CSR matrix of shape (n_rows, n_features)
         A category or a text is its index, and a missing value is NaN. ``X`` and ``X[rows]`` carry
-        the columns' names, types and texts to the estimators. ``to_frame`` gives the values back.
+        the columns' names, types and texts to the estimators. Selecting columns, arithmetic and
+        scikit-learn's transformers give plain numbers. ``to_frame`` gives the values back.
     Y : array of shape (n_rows, n_labels)
         Integers 0 and 1; floats with NaN if the file has missing labels. Past two million cells
         they have 16 or 32 bits.
@@ -61,14 +63,16 @@ class Dataset:
 
     @property
     def feature_names(self) -> list[str]:
+        """The names of the columns of ``X``."""
         return column_names(self.X) or numbered_names(self.X.shape[1])
 
     @property
     def label_names(self) -> list[str]:
+        """The names of the columns of ``Y``."""
         return column_names(self.Y) or [f"label{number}" for number in range(self.Y.shape[1])]
 
     def take(self, rows: "ArrayLike | slice") -> "Dataset":
-        """The data set of some rows."""
+        """The data set of some rows, given as their numbers or as a slice."""
         weights = None if self.weights is None else _rows_of(self.weights, rows)
         return replace(self, X=_rows_of(self.X, rows), Y=_rows_of(self.Y, rows), weights=weights)
 
@@ -89,10 +93,20 @@ class Dataset:
         return sys.modules["pandas"].concat([frame, Y], axis=1)
 
     def statistics(self) -> dict[str, Any]:
-        """The paper's Table 1 and a little more.
+        """The paper's Table 1, and the measures of imbalance of Charte and Charte's mldr.
 
         Labels are counted in the known cells, and label sets in the rows with no unknown cell.
-        ``density``, ``mean_ir``, ``max_ir`` and ``scumble`` are those of Charte and Charte's mldr.
+
+        Returns
+        -------
+        dict
+            - ``rows``, ``features``, ``labels``, ``rows_with_missing_labels``: counts.
+            - ``label_names``, ``label_counts``: each label, and the rows that have it.
+            - ``cardinality``: labels per row. ``density`` is that, divided by the labels.
+            - ``distinct_sets``: label sets. ``distinct_proportion`` is that, divided by the rows.
+            - ``mean_ir``, ``max_ir``: the mean and the highest imbalance ratio. That is the
+              commonest label's count over a label's own, for each label that occurs.
+            - ``scumble``: how much rare and common labels share rows.
         """
         Y, n_whole = as_array(self.Y), 0
         counts, n_known = np.zeros((2, Y.shape[1]), dtype=int)

@@ -17,7 +17,20 @@ if TYPE_CHECKING:
 def from_instances(
     instances: "Instances", labels: LabelChoice | None = None, *, ignore: str | Sequence[str] = ()
 ) -> Dataset:
-    """Convert python-weka-wrapper3's ``Instances``. The other arguments are ``load_arff``'s."""
+    """Convert python-weka-wrapper3's ``Instances``.
+
+    Parameters
+    ----------
+    instances : weka.core.dataset.Instances
+        The rows, with their labels among the attributes.
+    labels, ignore
+        As for ``load_arff``.
+
+    Returns
+    -------
+    Dataset
+        The features and the labels.
+    """
     table, weights, relation = bridge.read_instances(instances.jobject)
     with naming("Instances"):
         if labels is None:

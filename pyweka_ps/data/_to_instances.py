@@ -20,9 +20,18 @@ def labels_first(labels: Array, header: Header, features: Table) -> Table:
 
 
 def to_instances(data: Dataset) -> "Instances":
-    """A data set as python-weka-wrapper3's ``Instances``, with its types and row weights.
+    """Convert a data set to python-weka-wrapper3's ``Instances``.
 
-    The labels come first, and the relation name counts them as MEKA does. No class is set.
+    Parameters
+    ----------
+    data : Dataset
+        Its types and row weights are kept.
+
+    Returns
+    -------
+    weka.core.dataset.Instances
+        The labels come first, as ``{0,1}``, and the relation name counts them as MEKA does. No
+        class is set.
 
     Examples
     --------

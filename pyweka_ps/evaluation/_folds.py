@@ -25,21 +25,45 @@ from ._tuning import TunedCV
 
 @dataclass(frozen=True, eq=False)
 class FoldResult:
-    """What ``evaluate_fold`` gives: the fitted estimator, its answers and their measures."""
+    """What ``evaluate_fold`` returns.
 
-    model: Any  # Of the class that was given; under tuning, the method with the chosen settings.
+    Attributes
+    ----------
+    model : estimator
+        The fitted copy. Under tuning, it is the method with the chosen settings.
+    tuning : TunedCV or None
+        The fitted search, if there was one.
+    predicted, scores : arrays of shape (n_test_rows, n_labels)
+        The predicted labels, and their scores.
+    metrics : dict
+        The measures by name, as from ``measures``.
+    fit_seconds, predict_seconds : float
+        The times. Fitting includes tuning.
+    """
+
+    model: Any
     tuning: TunedCV | None
     predicted: Array
     scores: Array
     metrics: dict[str, float]
-    fit_seconds: float  # Tuning included.
+    fit_seconds: float
     predict_seconds: float
 
 
 def evaluate_fold(estimator: object, train: Dataset, test: Dataset) -> FoldResult:
     """Fit a copy of an estimator, and measure it on the test rows.
 
-    It may be ours, a ``MekaClassifier``, or anything else with ``fit(X, Y)`` and ``predict(X)``.
+    Parameters
+    ----------
+    estimator : estimator
+        One of ours, a ``MekaClassifier``, or anything else with ``fit(X, Y)`` and ``predict(X)``.
+    train, test : Dataset
+        The rows to train on and to measure on, such as ``data.take(rows)``.
+
+    Returns
+    -------
+    FoldResult
+        The fitted copy, its answers and their measures.
     """
     filters, fitted, outcome = _fit_and_test(estimator, train, test)
     last: Any = fitted.estimator if isinstance(fitted, Foreign) else chosen_method(fitted)

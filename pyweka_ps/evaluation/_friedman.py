@@ -43,9 +43,20 @@ def friedman_test(
     Parameters
     ----------
     results : array of shape (n_datasets, n_methods)
+        One measure for each method on each data set.
     lower_is_better : bool, default=False
+        True for a loss.
     level : float, default=0.05
-        For the critical difference.
+        The level of significance, for the critical difference.
+
+    Returns
+    -------
+    Ranking
+        The average ranks and the tests. ``critical_difference`` draws it.
+
+    References
+    ----------
+    Demšar (2006). Statistical comparisons of classifiers over multiple data sets.
 
     Examples
     --------

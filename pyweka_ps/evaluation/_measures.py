@@ -22,6 +22,16 @@ from ._score_measures import score_measures, share
 def accuracy(Y_true: MatrixLike, Y_pred: MatrixLike) -> float:
     """The paper's accuracy: the mean Jaccard index of the true and the predicted set.
 
+    Parameters
+    ----------
+    Y_true, Y_pred : arrays of shape (n_rows, n_labels)
+        As for ``measures``.
+
+    Returns
+    -------
+    float
+        From 0 to 1. A row with no true and no predicted label scores 1.
+
     Examples
     --------
     >>> accuracy([[1, 1, 0], [0, 0, 0]], [[1, 0, 0], [0, 0, 0]])
@@ -42,11 +52,33 @@ def measures(
     *,
     at: int | Sequence[int] = USUAL_DEPTHS,
 ) -> dict[str, float]:
-    """Every measure by name; those of scores only when ``scores`` are given.
+    """Compute every measure of multi-label predictions.
 
-    An area is left out if no label has one, and log loss if scores pass 0 or 1. There is an
-    ``f1_hierarchical`` if ``Y_true`` is of a data set whose labels have parents. ``at`` gives each
-    k for ``precision_at_k`` and ``ndcg_at_k``.
+    The columns of DataFrames and of a loaded data set's labels are matched by name. They are
+    matched by position if an argument is a plain array, or if the arguments share no name.
+
+    Parameters
+    ----------
+    Y_true, Y_pred : arrays of shape (n_rows, n_labels)
+        The true and the predicted labels: 0 and 1, -1 and 1, or each row's list of names. A true
+        label may be NaN, for unknown.
+    scores : array of shape (n_rows, n_labels), optional
+        With these, the measures of ranking and log loss are added.
+    at : int or list of int, default=(1, 3, 5)
+        Each k for ``precision_at_k`` and ``ndcg_at_k``.
+
+    Returns
+    -------
+    dict
+        The :doc:`measures </reference/measures>` by name. An area is left out if no label has one,
+        and log loss if a score lies outside 0 to 1. There is an ``f1_hierarchical`` if ``Y_true``
+        is of a data set whose labels have parents.
+
+    Examples
+    --------
+    >>> found = measures([[1, 1, 0], [0, 0, 1]], [[1, 0, 0], [0, 0, 1]])
+    >>> found["accuracy"], found["exact_match"]
+    (0.75, 0.5)
     """
     depths = np.ravel(at).tolist()
     if not all(isinstance(k, int) and k > 0 for k in depths):
@@ -94,7 +126,18 @@ def _counts(on: Array) -> dict[str, Array]:
 
 
 def per_label(Y_true: MatrixLike, Y_pred: MatrixLike) -> dict[str, Array]:
-    """Each label's ``precision``, ``recall``, ``f1`` and ``support``. An undefined share is 0."""
+    """Each label's precision, recall, F1 and number of true rows.
+
+    Parameters
+    ----------
+    Y_true, Y_pred : arrays of shape (n_rows, n_labels)
+        As for ``measures``.
+
+    Returns
+    -------
+    dict of arrays of shape (n_labels,)
+        Under "precision", "recall", "f1" and "support". An undefined share is 0.
+    """
     return per_label_of(_told(compared(Y_true, Y_pred)))
 
 

@@ -23,6 +23,11 @@ def paired_t_test(
         Test rows divided by training rows gives the corrected resampled test of Weka's
         Experimenter; that is 1 for 5x2 cross-validation. 0 gives the plain test.
 
+    Returns
+    -------
+    t, p : float
+        The statistic, which is above 0 if ``first`` is higher, and its p-value.
+
     Examples
     --------
     >>> t, p = paired_t_test([3, 5, 7], [2, 3, 4], test_train_ratio=1)
@@ -53,8 +58,9 @@ def wilcoxon_test(results: ArrayLike, baseline: ArrayLike) -> tuple[Array, Array
     Parameters
     ----------
     results : array of shape (n_datasets, n_methods)
-        NaN leaves a data set out of that method's test.
+        One measure for each method. NaN leaves a data set out of that method's test.
     baseline : array of shape (n_datasets,)
+        The baseline's results.
 
     Returns
     -------

@@ -25,16 +25,26 @@ def cross_validation(
     stratify: "MatrixLike | None" = None,
     groups: ArrayLike | None = None,
 ) -> Sequence[Split]:
-    """Shuffled (train, test) rows: ``10`` for ten folds, ``"5x2"`` for five rounds of two.
-
-    It is a list, or past ten million rows in all a sequence that makes each split when asked.
+    """Shuffle the rows into folds.
 
     Parameters
     ----------
+    n_rows : int
+        The number of rows.
+    cv : int or str, default="5x2"
+        ``10`` for ten folds, or ``"5x2"`` for five rounds of two.
+    seed : int, RandomState or None, default=0
+        Seeds the shuffle.
     stratify : array of shape (n_rows, n_labels), optional
         Labels to spread evenly over the folds, by iterative stratification.
     groups : array of shape (n_rows,), optional
         Rows of one group stay in one fold.
+
+    Returns
+    -------
+    sequence of (train, test)
+        The row numbers of each fold. It is a list, or past ten million rows in all a sequence that
+        makes each split when asked.
     """
     form = re.fullmatch(r"(?:([1-9]\d{0,3})x)?(\d+)", str(cv).lower())
     if not form or int(form[2]) < 2:
@@ -65,9 +75,21 @@ def holdout(
     stratify: "MatrixLike | None" = None,
     groups: ArrayLike | None = None,
 ) -> list[Split]:
-    """One shuffled (train, test) split. Both parts keep the rows' order.
+    """Shuffle the rows into one training set and one test set.
 
-    ``stratify`` and ``groups`` are as for ``cross_validation``. The share is then of the groups.
+    Parameters
+    ----------
+    n_rows : int
+        The number of rows.
+    train_share : float, default=0.5
+        The share of the rows to train on. With ``groups``, it is a share of those.
+    seed, stratify, groups
+        As for ``cross_validation``.
+
+    Returns
+    -------
+    list of one (train, test)
+        The row numbers of both parts, in the rows' order.
     """
     units = _Units(n_rows, stratify, groups)
     if not 0 < train_share < 1 or not 0 < (size := round(units.count * train_share)) < units.count:

@@ -38,7 +38,19 @@ _OVER_BUDGET = "It, or a cheaper candidate, took longer than the time budget."
 
 @dataclass(frozen=True)
 class Trial:
-    """One candidate: its mean inner accuracy, or None and the reason why it was left out."""
+    """One candidate that ``TunedCV`` considered.
+
+    Attributes
+    ----------
+    params : dict
+        Its parameters.
+    accuracy : float or None
+        Its mean accuracy in the inner folds, or None if it was left out.
+    seconds : float
+        The time that its folds took.
+    left_out : str
+        Why it was left out, if it was.
+    """
 
     __module__ = "pyweka_ps.evaluation"  # The name that pickles hold.
 
@@ -133,16 +145,19 @@ class InnerFolds:
 class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
     """Choose a method's parameters, then its threshold, by cross-validation on the training rows.
 
-    Each method declares its grid; the papers' methods have the papers'. A ``threshold`` such as
+    Both are chosen by accuracy, as in section 3.3 of the 2008 paper. A ``threshold`` such as
     "top-3" is kept, and any other is replaced.
 
     Parameters
     ----------
     estimator : Method
+        The method to tune. It declares its own candidates.
     cv : int, default=5
+        The number of inner folds.
     time_budget : float or None, default=3600
-        Seconds for one candidate's folds. The first that takes longer is left out, with all dearer
-        ones; the cheapest usable one is always kept. None makes the search repeatable anywhere.
+        Seconds for one candidate's folds. The first that takes longer is left out, and so are all
+        more expensive ones. The cheapest usable one is always kept. With None, the search is the
+        same on any machine.
     max_k : int or None, default=None
         RAkEL's largest k.
     random_state : int, RandomState or None, default=0
@@ -150,13 +165,31 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
 
     Attributes
     ----------
-    best_estimator_ : the method with the chosen settings, trained on all rows
+    best_estimator_ : Method
+        The method with the chosen settings, trained on all rows.
     best_params_ : dict
+        The chosen settings.
     trials_ : list of Trial
         Every candidate, in order, with its accuracy or the reason why it was left out.
     n_fits_ : int
-        Models trained in the inner folds.
+        The number of models trained in the inner folds. Identical problems share one.
     refit_seconds_ : float
+        The time to train ``best_estimator_``.
+
+    Notes
+    -----
+    These are the candidates, from cheapest to most expensive:
+
+    - PS: ``p`` from 5 to 1, each with A1, A2, A3, B3, B2 and B1 (the strategy, then ``b``).
+    - EPS: the same. As in the paper, each is scored on a single PS model.
+    - AlgL: the same, each with ``min_size`` 4, 3 and 2.
+    - RAkEL: ``k`` from 2 to ``max_k``, scored at threshold 0.5. With more than 14 labels, ``k``
+      rises in steps of 2.
+    - RM and ECC have only a threshold.
+
+    A tie goes to the cheaper candidate. One that cannot be trained, such as a ``p`` that prunes
+    every label set, is skipped. Each fold's threshold is searched in steps of 0.1, and then in
+    steps of 0.01 around the best. The folds' thresholds are averaged.
 
     Examples
     --------
@@ -237,10 +270,12 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
         return self.best_estimator_.model_
 
     def predict(self, X: Rows) -> Array:
+        """The labels that ``best_estimator_`` predicts."""
         check_is_fitted(self)
         return self.best_estimator_.predict(X)
 
     def predict_proba(self, X: Rows) -> Array:
+        """The scores of ``best_estimator_``."""
         check_is_fitted(self)
         return self.best_estimator_.predict_proba(X)
 

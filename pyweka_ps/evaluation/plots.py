@@ -55,7 +55,22 @@ def _known_labels(data: Dataset) -> Array:
 def cooccurrence(
     data: Dataset, least: tuple[int, ...] = (1, 2, 3), figure: Given | None = None
 ) -> "Given | Figure":
-    """The paper's Figure 1: labels joined when they share at least so many rows."""
+    """The paper's Figure 1: labels joined when they share at least so many rows.
+
+    Parameters
+    ----------
+    data : Dataset
+        The data set.
+    least : tuple of int, default=(1, 2, 3)
+        For each panel, the fewest shared rows that make an edge.
+    figure : Matplotlib Figure or SubFigure, optional
+        Where to draw. By default, a new figure is made.
+
+    Returns
+    -------
+    Figure
+        The figure that was drawn on.
+    """
     canvas = figure or new_figure(5 * len(least), 5.3)
     Y = sparse.csr_matrix(_known_labels(data), dtype=int)
     shared = (Y.T @ Y).tocsr()
@@ -105,7 +120,22 @@ def _name_nodes(panel: "Axes", names: list[str], angles: Array, joined: Array) -
 
 
 def label_sets(data: Dataset, p: int = 1, figure: Given | None = None) -> "Given | Figure":
-    """How often each label set occurs, with the cut at p."""
+    """How often each label set occurs, with the cut at p.
+
+    Parameters
+    ----------
+    data : Dataset
+        The data set.
+    p : int, default=1
+        As for ``PrunedSets``.
+    figure : Matplotlib Figure or SubFigure, optional
+        Where to draw. By default, a new figure is made.
+
+    Returns
+    -------
+    Figure
+        The figure that was drawn on.
+    """
     canvas = figure or new_figure(5, 4)
     counts = np.sort(count_label_sets(_known_labels(data)).counts)[::-1]
     kept, edges = int((counts > p).sum()), np.arange(len(counts) + 1)
@@ -123,7 +153,22 @@ def label_sets(data: Dataset, p: int = 1, figure: Given | None = None) -> "Given
 def pruning(
     data: Dataset, strategy: str = "A", b: int = 2, figure: Given | None = None
 ) -> "Given | Figure":
-    """The classes and the rows that pruning keeps, against p."""
+    """The classes and the rows that pruning keeps, against p.
+
+    Parameters
+    ----------
+    data : Dataset
+        The data set.
+    strategy, b
+        As for ``PrunedSets``.
+    figure : Matplotlib Figure or SubFigure, optional
+        Where to draw. By default, a new figure is made.
+
+    Returns
+    -------
+    Figure
+        The figure that was drawn on.
+    """
     check_settings(PrunedSets(0, strategy, b))
     canvas = figure or new_figure(5, 4)
     Y = _known_labels(data)
@@ -145,7 +190,22 @@ def pruning(
 def thresholds(
     data: Dataset, estimator: "Method | TunedCV | None" = None, figure: Given | None = None
 ) -> "Given | Figure":
-    """The measures against the threshold, on the test half of one split. By default for EPS."""
+    """The measures against the threshold, on the test half of one split. By default for EPS.
+
+    Parameters
+    ----------
+    data : Dataset
+        The data set.
+    estimator : Method or TunedCV, optional
+        The method whose scores are cut.
+    figure : Matplotlib Figure or SubFigure, optional
+        Where to draw. By default, a new figure is made.
+
+    Returns
+    -------
+    Figure
+        The figure that was drawn on.
+    """
     canvas = figure or new_figure(5, 4)
     data = labelled(data)
     train, test = (data.take(rows) for rows in holdout(len(data.Y))[0])
@@ -165,7 +225,20 @@ def thresholds(
 
 
 def overview(data: Dataset, p: int = 1, strategy: str = "A", b: int = 2) -> "Figure":
-    """All four pictures on one page."""
+    """The co-occurrence graph, label sets, pruning and thresholds, on one page.
+
+    Parameters
+    ----------
+    data : Dataset
+        The data set.
+    p, strategy, b
+        As for ``PrunedSets``.
+
+    Returns
+    -------
+    Figure
+        The figure that was drawn on.
+    """
     figure = new_figure(15, 9.6)
     top, bottom = figure.subfigures(2, height_ratios=(5.3, 4), squeeze=False).flat
     left, middle, right = bottom.subfigures(1, 3, squeeze=False).flat
@@ -180,7 +253,22 @@ def overview(data: Dataset, p: int = 1, strategy: str = "A", b: int = 2) -> "Fig
 def critical_difference(
     ranking: Ranking, names: Sequence[str], figure: Given | None = None
 ) -> "Given | Figure":
-    """The methods on a scale of ranks. A bar joins those that Nemenyi's test cannot tell apart."""
+    """The methods on a scale of ranks. A bar joins those that Nemenyi's test cannot tell apart.
+
+    Parameters
+    ----------
+    ranking : Ranking
+        What ``friedman_test`` returned.
+    names : list of str
+        The methods' names.
+    figure : Matplotlib Figure or SubFigure, optional
+        Where to draw. By default, a new figure is made.
+
+    Returns
+    -------
+    Figure
+        The figure that was drawn on.
+    """
     order = np.argsort(ranking.ranks, kind="stable")
     ranks, gap, count = ranking.ranks[order], ranking.critical_difference, len(order)
     ends = np.searchsorted(ranks, ranks + gap, side="right") - 1

@@ -38,7 +38,10 @@ class Problem:
     labels : array of shape (n_known,)
         The labels that this problem knows.
     sample : array, optional
-        The rows that it was made from, if they were drawn. The others then choose the threshold.
+        The rows that it was made from, if they were drawn. If every problem has a sample,
+        ``threshold="auto"`` uses the other rows' votes, and needs no extra training.
+    pruning, parents : optional
+        The package's own methods note here what pruning did, and a chain's earlier labels.
     """
 
     rows: Array
@@ -55,7 +58,7 @@ class Problem:
 
     @staticmethod
     def of_label_sets(Y: Array, labels: "ArrayLike | None" = None) -> "Problem":
-        """Each distinct combination of some labels, by default of all, is a class."""
+        """The problem with a class for each distinct set of some labels, by default of all."""
         labels = np.arange(Y.shape[1])[slice(None) if labels is None else np.asarray(labels)]
         found = count_label_sets(Y[:, labels])
         problem = sets_as_classes(np.arange(len(Y)), found.set_of_row, found.sets)

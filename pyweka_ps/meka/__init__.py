@@ -48,6 +48,7 @@ def export_model(model: "Estimator", path: PathLike, data: "Dataset | None" = No
     model : estimator
         One of ours, or any other with ``fit(X, Y)`` and ``predict(X)``.
     path : str or path
+        The file to write.
     data : Dataset, optional
         What another library's estimator was trained on. Without it, that estimator's features
         must be numbers or one text, and its labels count by position.
@@ -63,15 +64,18 @@ def import_model(path: PathLike, threshold: float | None = None) -> "Method | Me
     Parameters
     ----------
     path : str or path
+        The file.
     threshold : float, optional
         For one of MEKA's own classifiers, the score from which a label is predicted. The default
-        is 0.5, as under MEKA's ``-predictions``, since PCut needs the training labels.
+        is 0.5, as under MEKA's ``-predictions``, since PCut needs the training labels. It is on
+        MEKA's own scale, which for RAkEL counts votes.
 
     Returns
     -------
     estimator
         For a ``Py`` classifier our own, which ``save`` writes as a model file. For any other a
-        fitted ``MekaClassifier``.
+        fitted ``MekaClassifier``, which can only be pickled. Labels that MEKA moved from the end of
+        a file lose the dash that it added to their names.
     """
     from ._saved_models import read_meka_model
 

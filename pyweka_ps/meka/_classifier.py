@@ -32,23 +32,37 @@ if TYPE_CHECKING:
 class MekaClassifier(MultiLabelClassifier):
     """One of MEKA's own classifiers, with the answers of MEKA's command line.
 
-    MEKA is fetched once, unless ``MEKA_HOME`` names one, and runs in a process of its own.
-    ``print`` shows a fitted one's model.
+    MEKA is fetched once, unless ``MEKA_HOME`` names one. It runs in a Java process of its own, and
+    reported times include starting that. ``print`` shows a fitted classifier's model.
 
     Parameters
     ----------
     command : str
-        The classifier and its options, such as ``"RAkEL -k 3 -W SMO"``. It may hold MEKA's
-        ``-threshold``. The default, PCut1, cuts the scores of the rows that are predicted together
-        so that they get as many labels as the training rows have. Give ``-threshold 0.5`` for
-        answers that do not depend on the other rows. ``-threshold own`` gives the labels that a
-        method of Mulan's chooses itself.
+        The classifier and its options, such as ``"RAkEL -k 3 -W SMO"``. Class names need no
+        package. A ``-threshold`` among the options says how scores become labels:
+
+        - None, or ``PCut1``, as MEKA evaluates with ``-t`` and ``-T``. Each predicted batch gets
+          as many labels per row as the training rows have, so a row's labels depend on its batch.
+        - A number. The labels that reach it are predicted, whatever the other rows. At 0.5 they are
+          what MEKA gives with ``-x`` and ``-predictions``.
+        - ``own``, for ``MULAN`` only. These are the labels that Mulan's method chose, which MEKA
+          itself discards. CLR, for example, cuts at its calibration label.
 
     Attributes
     ----------
     command_ : str
         The command line with every option spelled out.
     label_names_ : list of str
+        The names of the columns that ``predict`` returns.
+
+    Notes
+    -----
+    Text and dates are encoded as numbers if the classifier does not accept them. Labels that are
+    constant in training are left out if it fails on them. A semi-supervised classifier, such as
+    ``EM``, also learns from the features of the rows to predict, but never sees their labels.
+
+    A fitted classifier can be pickled, unless MEKA cannot serialise it, as with HOMER. Every
+    multi-label classifier in MEKA's jar works but WARAM, which fails in MEKA itself.
     """
 
     __module__ = "pyweka_ps.meka"  # The name that pickles hold.
@@ -152,11 +166,17 @@ class MekaClassifier(MultiLabelClassifier):
         return self._encoding[0].as_given(chosen)
 
     def predict_proba(self, X: Rows) -> Array:
-        """MEKA's scores from 0 to 1, of shape (n_rows, n_labels). Many give only 0 and 1."""
+        """MEKA's scores from 0 to 1, of shape (n_rows, n_labels). Many give only 0 and 1.
+
+        Where MEKA counts votes, as in RAkEL and FW, the count is divided by the highest that is
+        possible. The ARAM networks' counts have no limit, so a count c becomes c / (1 + c). A
+        ``-threshold`` still applies to MEKA's own numbers.
+        """
         scores = self.answers(X).scores
         return self._encoding[0].by_class(scores)
 
     def explain(self, X: Rows, top: int = 5) -> NoReturn:
+        """Raises an error, since MEKA's classifiers cannot be explained."""
         raise InputError("Only this package's own methods can be explained. Try cc, ecc or rakel.")
 
     def __str__(self) -> str:

@@ -63,14 +63,19 @@ register_moved_classes()
 class Method(MultiLabelClassifier):
     """The base of every method. A subclass stores its parameters and makes the problems.
 
+    In ``__init__``, take any of ``threshold``, ``learner``, ``engine``, ``n_jobs`` and
+    ``random_state``, which mean the same as in ``EnsemblePrunedSets``. Those that you leave out
+    keep their defaults, which for ``threshold`` is 0.5.
+
     Attributes
     ----------
     short_name : str
-        Its name in commands, studies and model files, in any letter case.
+        Its name in commands, studies and model files, in any letter case. ``run_study`` knows it
+        once the class is imported. A subclass with none of its own is saved as its parent.
     settings : tuple of Count, Number and Choice
-        The limits of its own parameters. ``threshold``, ``learner``, ``engine``, ``n_jobs`` and
-        ``random_state`` need no entry; leave one out of ``__init__`` to fix it at its default.
+        The allowed values of its own parameters.
     combiner : Vote, VoteShare or SoftVote, default=Vote()
+        How the members' predictions become scores. Anything else is refused in ``fit``.
     keeps_top_label : bool, default=False
         Whether each row's best label is predicted whatever the threshold.
     tunes_threshold : bool, default=False
@@ -109,14 +114,15 @@ class Method(MultiLabelClassifier):
             BY_SHORT_NAME[name] = cls
 
     def make_problems(self, Y: Array, random: np.random.RandomState) -> list[Problem]:
-        """The single-label problems for a boolean Y of shape (n_rows, n_labels).
+        """Return a list of ``Problem`` for a boolean Y of shape (n_rows, n_labels).
 
-        Add a parameter named ``X`` to get the same rows' features too, as numbers.
+        Take all random numbers from ``random``. Add a parameter named ``X`` to get the same rows'
+        features too, as numbers.
         """
         raise NotImplementedError
 
     def tuning_grid(self, n_labels: int) -> Candidates:
-        """The parameters that ``TunedCV`` tries, from cheap to dear."""
+        """The dicts of parameters that ``TunedCV`` tries, from cheapest to most expensive."""
         return []
 
     def tuning_stand_in(self) -> "Method":
@@ -135,12 +141,16 @@ class Method(MultiLabelClassifier):
         ----------
         X : array, sparse matrix, DataFrame, Dataset or Instances of shape (n_rows, n_features)
             A DataFrame may be of pandas or Polars. An Arrow table, a list of dicts or a list of
-            texts will do too. Columns are read as a file's are. NaN and None are missing.
+            texts will do too. Columns are read as a file's are. NaN and None are missing. Every
+            method that takes ``X`` takes these forms.
         y : array, sparse matrix, DataFrame or list of dicts, of shape (n_rows, n_labels)
             0 and 1, or NaN for unknown. CPS and BM learn from every known cell, and the other
-            methods from the rows with no NaN. Optional when X holds the labels.
+            methods from the rows with no NaN. It may instead be each row's list or set of tag
+            names, with None for an untagged row, or one binary column as in scikit-learn. It is not
+            needed when X is a ``Dataset`` or ``Instances`` with labels.
         sample_weight : array of shape (n_rows,), optional
-            Weka's row weights. Rows of weight 0 are left out.
+            Weka's row weights. Rows of weight 0 are left out. ``fit(data)`` uses the weights of
+            its file, but ``fit(data.X, data.Y)`` does not.
         """
         check_settings(self)
         if "_model" in vars(self) and self._model.filters:

@@ -19,6 +19,15 @@ class BinaryRelevance(Method):
     learner, engine, n_jobs, random_state
         As for ``EnsemblePrunedSets``.
 
+    Attributes
+    ----------
+    members_, threshold_, engine_, label_names_, model_
+        As for ``EnsemblePrunedSets``.
+
+    References
+    ----------
+    Read, Pfahringer and Holmes (2008). Multi-label classification using ensembles of pruned sets.
+
     Examples
     --------
     >>> from pyweka_ps import load_dataset

@@ -65,6 +65,15 @@ class CalibratedPrunedSets(Method):
     random_state : int, RandomState or None, default=0
         Seeds the inner folds and the trees.
 
+    Attributes
+    ----------
+    label_names_, model_
+        As for ``EnsemblePrunedSets``.
+
+    See Also
+    --------
+    fill_tags : Fills the untagged rows of a DataFrame with this method.
+
     Examples
     --------
     >>> from pyweka_ps import load_dataset
@@ -201,6 +210,7 @@ class CalibratedPrunedSets(Method):
         sets : array of shape (n_rows, k, n_labels)
             0 and 1. There are fewer than k if the labels make fewer sets.
         probabilities : array of shape (n_rows, k)
+            Each set's probability.
         """
         Count("k", least=1).check(k)
         model = self.model_
@@ -215,8 +225,8 @@ class CalibratedPrunedSets(Method):
     def confidence(self, X: Rows) -> Array:
         """The score that each row's prediction is expected to get, from 0 to 1.
 
-        That is the objective's; 1 less the loss for "hamming_loss", and the row's own F1 for
-        "f1_micro" and "f1_macro".
+        The score is the measure that ``objective`` names. For "hamming_loss" it is 1 minus the
+        loss, and for "f1_micro" and "f1_macro" it is the row's own F1.
         """
         model = self.model_
         return np.concatenate([*model.by_batch(model.confidence, X, self.n_jobs)])

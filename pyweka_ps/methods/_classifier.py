@@ -92,8 +92,7 @@ class MultiLabelClassifier(ClassifierMixin, SpellsWekaObjects):
         Returns
         -------
         list of dict
-            By tag, its ``score`` and up to ``top`` reasons ``pro`` and ``contra``, each with its
-            ``column``, ``value`` and ``effect``.
+            For each row, an ``Explanation`` by tag. It has up to ``top`` reasons on each side.
         """
         Count("top", least=1).check(top)
         method: BaseEstimator = getattr(self, "best_estimator_", self)

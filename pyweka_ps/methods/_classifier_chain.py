@@ -21,6 +21,22 @@ class ClassifierChain(Method):
     learner, engine, n_jobs, random_state
         As for ``EnsemblePrunedSets``.
 
+    Attributes
+    ----------
+    members_, engine_, label_names_, model_
+        As for ``EnsemblePrunedSets``.
+
+    Notes
+    -----
+    A member has the labels ``member.parents`` as its first features.
+
+    In column order, the predictions are those of MEKA's CC. They differ only with a learner that
+    derives its seed from a row's text, such as RandomForest.
+
+    References
+    ----------
+    Read, Pfahringer, Holmes and Frank (2009). Classifier chains for multi-label classification.
+
     Examples
     --------
     >>> from pyweka_ps import load_dataset

@@ -26,6 +26,15 @@ class EnsembleClassifierChains(Method):
     learner, engine, n_jobs, random_state
         As for ``EnsemblePrunedSets``.
 
+    Attributes
+    ----------
+    members_, threshold_, engine_, label_names_, model_
+        As for ``EnsemblePrunedSets``.
+
+    References
+    ----------
+    Read, Pfahringer, Holmes and Frank (2009). Classifier chains for multi-label classification.
+
     Examples
     --------
     >>> from pyweka_ps import load_dataset

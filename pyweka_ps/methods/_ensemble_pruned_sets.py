@@ -28,16 +28,19 @@ class EnsemblePrunedSets(Method):
     Parameters
     ----------
     p, strategy, b
-        As for ``PrunedSets``. Each member prunes by the counts in its own sample.
+        As for ``PrunedSets``. Each member prunes by the counts in its own sample. A member whose
+        sample has no frequent set is left out, with a warning.
     n_estimators : int, default=10
+        The number of members.
     max_samples : float, default=0.632
         The share of the rows that each member draws, without replacement.
     threshold : float, "auto", "cardinality" or "top-K", default="auto"
         A label is predicted when its share of all votes is above the threshold. "auto" takes the
         most accurate one on the out-of-bag votes, and "cardinality" the one that predicts as many
         labels as the training rows have. "top-3" predicts each row's three best labels.
-    learner : str or python-weka-wrapper3 Classifier, default="weka.classifiers.functions.SMO"
-        Any Weka classifier's command line, such as ``"SMO -C 2"`` or ``"J48"``.
+    learner : str or classifier, default="weka.classifiers.functions.SMO"
+        Any Weka classifier's command line, such as ``"SMO -C 2"`` or ``"J48"``. It may also be a
+        ``Classifier`` of python-weka-wrapper3, or a classifier or pipeline of scikit-learn.
     engine : {"fast", "stock"}, default="fast"
         "fast" gives stock SMO's answers sooner, and uses stock Weka for anything else.
     n_jobs : int, default=-1
@@ -48,12 +51,22 @@ class EnsemblePrunedSets(Method):
     Attributes
     ----------
     members_ : list
-        Each has its ``labels``, its class-by-label ``table`` and its Weka ``classifier``.
+        Each has its ``labels``, its class-by-label ``table`` and its ``classifier``. That is a
+        copy, whose class c stands for the labels ``table[c]``. One from the fast engine cannot be
+        trained again. Its ``jobject`` has SMO's ``sparseWeights()``, ``sparseIndices()``,
+        ``bias()`` and ``obtainVotes()``.
     threshold_ : float or str
+        The threshold that was given or learned.
     engine_ : str
         The engine that ran: "fast", "stock", or "constant" if no member had two classes.
     label_names_ : list of str
+        The names of the columns that ``predict`` returns.
     model_ : Model
+        The fitted model, which predicts without its estimator.
+
+    References
+    ----------
+    Read, Pfahringer and Holmes (2008). Multi-label classification using ensembles of pruned sets.
 
     Examples
     --------

@@ -30,12 +30,29 @@ class LabelClustering(LabelSetMethod):
         The fewest labels in an added subset: the paper's t.
     max_cluster_size : int or None, default=10
         Larger clusters add no subsets. None lifts the limit, though the root is never used.
-    p, strategy, b
-        As for ``PrunedSets``.
-    scores_from
+    p, strategy, b, scores_from
         As for ``PrunedSets``.
     learner, engine, n_jobs, random_state
         As for ``EnsemblePrunedSets``.
+
+    Attributes
+    ----------
+    members_, engine_, label_names_, model_
+        As for ``EnsemblePrunedSets``.
+
+    Notes
+    -----
+    Each label is represented by its column of 0 and 1, and 2-means clusters the labels recursively.
+    A row gets a copy for each proper subset of its labels that lies inside one cluster and has at
+    least ``min_size`` labels. PS is then trained on the enlarged data.
+
+    Settings that would make the training set too large are refused before training. It is too large
+    if it grows more than 50-fold and past 10,000 rows, or if it grows more than 3-fold and its rows
+    times its classes exceed 30 million.
+
+    References
+    ----------
+    Gupta and Anand (2013). Multi label classification using label clustering.
 
     Examples
     --------

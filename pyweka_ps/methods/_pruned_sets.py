@@ -17,16 +17,40 @@ class PrunedSets(LabelSetMethod):
     Parameters
     ----------
     p : int, default=1
-        A label set is frequent when it occurs more than ``p`` times.
+        A label set is frequent when it occurs more than ``p`` times. With 0, PS is CM.
     strategy : {"A", "B"}, default="A"
         A row with any other set is replaced by copies with frequent subsets of it. A keeps the top
         ``b`` subsets by size and count; B keeps all with more than ``b`` labels.
     b : int, default=2
+        The strategy's parameter.
     scores_from : {"winner", "distribution"}, default="winner"
         ``predict_proba`` gives the winning class's labels, as 0 and 1, or each label's share of
-        the class distribution. ``predict`` is the same under both.
+        the class distribution. ``predict`` is the same under both. Plain SMO spreads its votes over
+        all classes, so use "distribution" with a learner that gives probabilities.
     learner, engine, n_jobs, random_state
         As for ``EnsemblePrunedSets``.
+
+    Attributes
+    ----------
+    members_, engine_, label_names_, model_
+        As for ``EnsemblePrunedSets``.
+
+    Notes
+    -----
+    1. A label set is frequent when more than ``p`` rows have it. Row weights do not affect that.
+    2. A row with a frequent label set is kept.
+    3. Any other row is replaced by one copy for each chosen frequent subset of its label set, or
+       is dropped if none is chosen. Subsets are ranked by size, then by count, then by lowest label
+       indices. The empty set is never chosen.
+    4. Rows keep their order, and classes are numbered in order of first appearance, because SMO's
+       result depends on both.
+
+    In every method, a problem with only one class always predicts that class, and ties go to the
+    class or label with the lowest index.
+
+    References
+    ----------
+    Read, Pfahringer and Holmes (2008). Multi-label classification using ensembles of pruned sets.
 
     Examples
     --------

@@ -22,15 +22,29 @@ class RAkEL(Method):
         Labels in each subset. None is 3, or more if the members need that to cover every label,
         and never more than there are labels.
     n_estimators : int, default=10
-        There are fewer members when there are fewer distinct subsets.
+        The number of members. There are fewer when there are fewer distinct subsets.
     sampling : {"balanced", "random"}, default="balanced"
         "balanced" draws the least-used labels first. "random" is the paper's, and may leave a
         label with no member; such a label is never predicted.
     threshold : float, "auto", "cardinality" or "top-K", default="auto"
-        On the share of the members knowing a label that vote for it. "auto" and "cardinality" use
-        3-fold cross-validation on the training rows.
+        A label's score is its share of the votes of the members that were trained on it. "auto"
+        and "cardinality" use 3-fold cross-validation on the training rows.
     learner, engine, n_jobs, random_state
         As for ``EnsemblePrunedSets``.
+
+    Attributes
+    ----------
+    members_, threshold_, engine_, label_names_, model_
+        As for ``EnsemblePrunedSets``.
+
+    Notes
+    -----
+    The 2008 paper draws the subsets at random, so its results vary widely with the seed.
+
+    References
+    ----------
+    Tsoumakas and Vlahavas (2007). Random k-labelsets: an ensemble method for multilabel
+    classification.
 
     Examples
     --------

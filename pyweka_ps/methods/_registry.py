@@ -46,12 +46,18 @@ def load_model(
     Parameters
     ----------
     path : str or path
+        The file.
     allow : list of str, optional
         Java or Python classes to accept beyond the allow-list, such as ``"org.example.**"`` for a
         Weka package that brings its own, or ``"lightgbm.*"``. Only for files that you trust.
     embeddings : str, path or object, optional
         The folder or the hub name of the model's sentence encoder, if it is no longer where it was.
         If the model was trained with an object, that object.
+
+    Returns
+    -------
+    estimator
+        The fitted method, with the settings and the answers that it was saved with.
     """
     model = Model.load(path, allow=allow)
     if embeddings is None:

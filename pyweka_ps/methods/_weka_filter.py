@@ -41,21 +41,36 @@ COMBINE = Choice("combine", words=("max", "mean", "min"))
 class WekaFilter(TransformerMixin, SpellsWekaObjects):
     """A Weka filter, whose output keeps the columns' names and kinds.
 
-    So a Weka learner after it sees nominal values, as it would in Weka's ``FilteredClassifier``.
-    Any other estimator gets each value's index.
+    So a Weka learner after it sees nominal values, and gives the answers of Weka's
+    ``FilteredClassifier``. Only the filter's own seed differs: it stays as you set it, where
+    ``FilteredClassifier`` replaces it. Any other estimator gets each value's index, or a
+    categorical column under ``set_output(transform="pandas")``.
 
     Parameters
     ----------
     filter : str or weka.filters.Filter
         Such as ``"Discretize -B 4"``, ``"supervised.attribute.Discretize"`` or a full class name
-        with its options. Column numbers count the features from 1.
-        A row's output must depend on its features alone.
+        with its options. A short name is sought among the unsupervised filters first. Column
+        numbers count the features from 1. A class, if there is one, follows them, so ``last`` is
+        then no feature. A filter that changes the rows or depends on their order, such as
+        ``Resample`` or ``AddID``, is refused.
     by : {"label_set", "label"}, optional
-        The filter's class. By default a supervised filter has the label set, and any other none.
-        By label, it is trained once for each label, and every distinct column is kept.
+        The filter's class. The default is "label_set" for a supervised filter, and no class for any
+        other. Give it to an unsupervised filter that can use a class, such as
+        ``StringToWordVector`` or ``ClusterMembership``.
+
+        With "label_set", each distinct label set is a class, as in Mulan's
+        ``LabelPowersetAttributeEvaluator``. With "label", the filter is trained once for each
+        label, and every distinct column is kept. A second form of a column gets a name such as
+        ``size for work``.
     combine : {"max", "mean", "min"}, default="max"
-        By label, ``AttributeSelection`` with a ``Ranker`` ranks each column once, by this of its
-        scores, as Mulan's ``BinaryRelevanceAttributeEvaluator`` does.
+        For ``AttributeSelection`` with a ``Ranker``, by label: how a column's scores for the labels
+        become the one that it is ranked by, as in Mulan's ``BinaryRelevanceAttributeEvaluator``.
+
+    Notes
+    -----
+    A filter learns from the rows whose class is known. A model file that holds a filter refuses a
+    new ``fit``, which would lose the filter.
 
     Examples
     --------
@@ -108,6 +123,7 @@ class WekaFilter(TransformerMixin, SpellsWekaObjects):
     def fit_transform(
         self, X: Rows, y: "MatrixLike | None" = None, sample_weight: "ArrayLike | None" = None
     ) -> MatrixLike:
+        """Fit the filter, and return the filtered rows."""
         return self._as_output(self._fit(X, y, sample_weight), X)
 
     def _fit(self, X: Rows, y: "MatrixLike | None", sample_weight: "ArrayLike | None") -> Table:
@@ -141,6 +157,7 @@ class WekaFilter(TransformerMixin, SpellsWekaObjects):
         return with_header(table.values, table.header)
 
     def get_feature_names_out(self, input_features: "ArrayLike | None" = None) -> Array:
+        """The names of the columns that ``transform`` returns."""
         check_is_fitted(self)
         return np.array([column.name for column in self._encoder.header(())], dtype=object)
 

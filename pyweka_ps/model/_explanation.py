@@ -28,7 +28,17 @@ _LEAST_EFFECT = 0.0005
 
 
 class Reason(NamedTuple):
-    """A word or a feature, and what it adds to a tag's score. Below 0 it speaks against."""
+    """A word or a feature, and its effect on a tag's score.
+
+    Attributes
+    ----------
+    column : str
+        The column that it is in.
+    value : str
+        The word, or the feature's value.
+    effect : float
+        What it adds to the score. Below 0, it speaks against the tag.
+    """
 
     column: str
     value: str
@@ -36,7 +46,15 @@ class Reason(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """Why one tag was predicted for one row. The strongest reasons come first."""
+    """Why one tag was predicted for one row.
+
+    Attributes
+    ----------
+    score : float
+        The tag's score.
+    pro, contra : list of Reason
+        What speaks for and against the tag, the strongest first.
+    """
 
     score: float
     pro: list[Reason]

@@ -45,6 +45,8 @@ class Recipe:
 class Model:
     """What fitting gives: an immutable value that predicts, saves and loads by itself.
 
+    A fitted estimator has one as ``model_``. Do not build one yourself.
+
     Examples
     --------
     >>> from pyweka_ps import PrunedSets, load_dataset
@@ -73,6 +75,7 @@ class Model:
 
     @property
     def label_names(self) -> list[str]:
+        """The names of the columns that ``predict`` returns."""
         return [label.name for label in self.columns.labels]
 
     @property
@@ -103,7 +106,7 @@ class Model:
         return self.tag_rules.for_cut(scores * chosen) if self.tag_rules else scores
 
     def predict(self, X: Rows, n_jobs: int | None = -1) -> Array:
-        """0 and 1, of shape (n_rows, n_labels)."""
+        """The predicted labels: 0 and 1, of shape (n_rows, n_labels)."""
         chosen = np.concatenate([*self.by_batch(self.decide, X, n_jobs)])
         return self.columns.as_given(chosen)
 
@@ -172,6 +175,7 @@ class Model:
         return in_threads(answer, map(encoded, starts), at_once, ahead=2 * at_once)
 
     def save(self, path: PathLike) -> None:
+        """Write a model file. If that fails, the old file stays as it was."""
         with atomic_write(path) as file:
             write_model(file, self._fields(), compress=True)
 
@@ -190,6 +194,7 @@ class Model:
 
     @classmethod
     def from_bytes(cls, data: bytes, *, allow: Sequence[str] = ()) -> "Model":
+        """Read what ``to_bytes`` gave. ``allow`` is as for ``load_model``."""
         return cls._of(read_model(io.BytesIO(data), list(allow)))
 
     def _fields(self) -> dict[str, Any]:

@@ -11,7 +11,10 @@ from ._parts import Combiner, Scores
 
 
 class Vote(Combiner, tag="vote"):
-    """Members vote for the labels of one class. A score is the share of those that know it."""
+    """Each member votes for the labels of the class that it predicts.
+
+    A label's score is its share of the votes of the members that were trained on it.
+    """
 
     _asks_distribution: ClassVar[bool] = False
 

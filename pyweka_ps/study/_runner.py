@@ -27,10 +27,26 @@ from ._time_limit import LimitedRunner
 
 @dataclass(frozen=True)
 class StudyResults:
-    rows: list[Row]  # One for each finished fold, as in results.csv.
+    """What ``run_study`` returns. A notebook shows its first table and its main plots.
+
+    Attributes
+    ----------
+    rows : list of dict
+        One for each finished fold, as in ``results.csv``.
+    failures : list of str
+        Each fold that failed, with the reason.
+    unfinished : list of str
+        The folds that ran out of time or memory.
+    """
+
+    rows: list[Row]
     failures: list[str]
-    unfinished: list[str] = field(default_factory=list)  # The folds that ran out of time or memory.
-    _short_report: Report | None = field(default=None, repr=False, compare=False)
+    unfinished: list[str] = field(default_factory=list)
+    _short_report: Report | None = field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        counts = len(self.rows), len(self.failures), len(self.unfinished)
+        return "<StudyResults: {:,} folds finished, {:,} failed, {:,} unfinished>".format(*counts)
 
     def _repr_html_(self) -> str | None:
         return render(self._short_report, "notebook.html") if self._short_report else None
@@ -50,15 +66,22 @@ def run_study(
     Parameters
     ----------
     study : str, path or dict
-        A study file, or a dict with its keys. In a dict, a ``Dataset`` or an estimator may stand
-        for its table, or for ``data``, ``test`` or ``estimator`` in it.
+        A study file, or a dict with :doc:`its keys </reference/study-files>`. In a dict, a
+        ``Dataset`` or an estimator may stand for its whole table, or for that table's ``data``,
+        ``test`` or ``estimator``.
     out : str or path
+        The folder for the reports and the stored folds.
     n_jobs : int, default=-1
         Threads for each fold of our own methods; -1 is one for each core.
     scheduler : str, optional
         The address of a Dask scheduler.
     progress : callable, optional
         Called with the folds done and their total.
+
+    Returns
+    -------
+    StudyResults
+        Every fold's measures, and the folds that failed or did not finish.
     """
     thread_count(n_jobs)
     folder, file = Path(out), None if isinstance(study, Mapping) else Path(study)

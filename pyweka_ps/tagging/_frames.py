@@ -52,6 +52,7 @@ def fill_tags(
     Parameters
     ----------
     frame : DataFrame of pandas or Polars, or Arrow table
+        The sheet. It is not changed.
     tags : str or list of str, optional
         The column of tags. A cell is a list of names, or a text such as ``work;home``. A missing
         or blank cell is filled, and ``[]`` is a row with no tags. Several columns get a tag each.
@@ -73,6 +74,12 @@ def fill_tags(
         An HTML page to write.
     verbose : bool, default=True
         Whether to print what to expect of the new tags.
+
+    Returns
+    -------
+    DataFrame of the same kind
+        The finished sheet, with :doc:`the added columns </reference/tagged-sheets>`. You may
+        correct it, and give it to this function again.
     """
     check_output(report)
     options = ReadOptions(labels, tags, tag_separator, ignore, blank=blank, codebook=codebook)
@@ -122,11 +129,11 @@ def count_tags(
     per : {"month", "year"}, optional
         How to cut the dates of that column.
     date_order : {"dmy", "mdy", "ymd"}, optional
-        For dates such as 03/04/2024.
+        The order of day, month and year, for dates such as 03/04/2024.
     tags, labels, tag_separator, ignore, blank, codebook, new_tags
         As for ``fill_tags``.
     embeddings, report, verbose, n_jobs, random_state
-        Alike.
+        As for ``fill_tags``.
 
     Returns
     -------
@@ -173,7 +180,8 @@ def _edited(table: "nw.DataFrame[Any]", edits: Edits) -> Any:
     copy = native.copy()
     for name, cells in columns.items():
         copy[name] = np.fromiter(cells, object, len(cells))
-        if name not in native:
+        # A column that holds only None has no type to keep.
+        if name not in native or (native[name].dtype == object and native[name].isna().all()):
             copy[name] = copy[name].convert_dtypes()
             continue
         kind = native[name].dtype

@@ -71,7 +71,7 @@ def own(tmp_path):
     folder = tmp_path / "my modules é"
     folder.mkdir()
     (folder / "mine.py").write_text(dedent(OWN))
-    page = (ROOT / "docs" / "own-methods.md").read_text("utf-8")
+    page = (ROOT / "docs" / "guide" / "own-methods.md").read_text("utf-8")
     (folder / "blocks.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
     return folder
 

@@ -18,7 +18,7 @@ from pyweka_ps.study import run_study
 
 @pytest.fixture(scope="module")
 def own_method():
-    page = (ROOT / "docs" / "own-methods.md").read_text("utf-8")
+    page = (ROOT / "docs" / "guide" / "own-methods.md").read_text("utf-8")
     names = {"__name__": "manual"}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     return names["LabelBlocks"]

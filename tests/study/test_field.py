@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from helpers import ROOT, data_file, process
+from helpers import ROOT, data_file
 from meka_helpers import library
 
 from pyweka_ps.study import run_study
@@ -44,9 +44,9 @@ def test_it_gives_the_committed_results_and_takes_a_method_in_three_lines(tmp_pa
             expected = float(committed[row["method"]][measure])
             assert row[measure] == pytest.approx(expected, abs=tolerance), (row["method"], measure)
 
-    module = block("other-methods.md", "sh", "class MLkNN").partition("pyweka-ps")[0]
-    process("bash", "-ec", module, cwd=tmp_path)
-    own = block("studies.md", "toml", "mlknn.MLkNN")
+    module = block("guide/other-methods.md", "python", "class MLkNN")
+    (tmp_path / "mlknn.py").write_text(module, "utf-8")
+    own = block("figures/field.md", "toml", "mlknn.MLkNN")
     study.write_text(text + own, "utf-8")
     *stored, added = run_study(study, tmp_path / "out").rows
     assert len(own.splitlines()) == 3

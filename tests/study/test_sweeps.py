@@ -205,6 +205,10 @@ def test_a_notebook_shows_short_tables_and_pictures(sample, tmp_path):
     results = run_study(
         PLAIN | {"methods": {"<b>": {"method": "ps", "sweep": {"p": [1, 2]}}}}, tmp_path
     )
+    assert (
+        repr(results)
+        == f"<StudyResults: {len(results.rows)} folds finished, 0 failed, 0 unfinished>"
+    )
     page = results._repr_html_()
     assert (page.count("<table>"), page.count("<img")) == (1, 2) and "&lt;b&gt; p=2" in page
     tagged = Dataset("<i>", np.eye(4), [["<script>"], ["a"], ["a"], ["<script>"]])

@@ -1,5 +1,6 @@
 import pickle
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -80,6 +81,17 @@ def test_fill_tags_keeps_a_frames_index_and_types(tmp_path):
     filled = ps.fill_tags(frame, labels=list(SUBJECTS), ignore="id", report=tmp_path / "r.html")
     pd.testing.assert_frame_equal(filled[truth.columns], truth)
     assert filled["labels_confidence"].notna().sum() == 21 and (tmp_path / "r.html").exists()
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_the_confidence_is_a_number_after_a_first_round_that_had_none(library):
+    options = {"codebook": [{"tag": tag} for tag in SUBJECTS], "verbose": False}
+    first = ps.fill_tags(library({"text": TEXTS, "tags": [""] * len(TEXTS)}), "tags", **options)
+    table = nw.from_native(first)
+    typed = [";".join(tags or ()) for tags in PARTLY]
+    table = table.with_columns(nw.new_series("tags", typed, backend=table.implementation))
+    second = ps.fill_tags(table.to_native(), "tags", **options)
+    assert nw.from_native(second).schema["tags_confidence"].is_float()
 
 
 def test_fill_tags_keeps_the_types_of_polars():

@@ -29,6 +29,7 @@ def load_arff(
     Parameters
     ----------
     path : str or path
+        The file.
     labels : int, path or list of str, optional
         ``6`` for the first six columns, ``-6`` for the last six, ``0`` for none, a Mulan XML file,
         or the columns' names. By default an XML file beside the data decides, or else ``-C n`` in
@@ -37,6 +38,11 @@ def load_arff(
         Columns to leave out.
     encoding : str, optional
         Such as "gbk", for text that is not Unicode.
+
+    Returns
+    -------
+    Dataset
+        The features and the labels.
     """
     path = Path(path)
     with naming(path):

@@ -85,6 +85,16 @@ def load_dataset(name: str) -> Dataset:
     Files come from the folder that ``PYWEKA_PS_DATA`` names, or else are downloaded once. Either
     way they are checked by SHA-256.
 
+    Parameters
+    ----------
+    name : str
+        A name from :doc:`/reference/catalogue`, such as "yeast", in any letter case.
+
+    Returns
+    -------
+    Dataset
+        The features and the labels.
+
     Examples
     --------
     >>> load_dataset("sample")

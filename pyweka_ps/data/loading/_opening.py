@@ -69,41 +69,54 @@ def load_file(
 ) -> Dataset:
     """Read CSV, TSV, a workbook, Parquet, JSON Lines, ARFF, LIBSVM or fastText, by content.
 
+    The commands and study files have the same options. :doc:`/reference/reading` has the rules.
+
     Parameters
     ----------
     path : str or path
+        The file.
     labels : int, path or list of str, optional
-        The label columns, as for ``load_arff``.
+        The label columns: ``6`` for the first six, ``-6`` for the last six, ``0`` for none, their
+        names, or a Mulan XML file that names them.
     tags : str or list of str, optional
         In place of ``labels``: the columns whose cells list tags, such as ``work;home``.
     tag_separator : str, optional
-        What stands between two tags, if it is not ``;``, ``|`` or ``,``.
+        What stands between two tags, if it is not ``;``, ``|`` or ``,``. It may be any text,
+        "space" or "tab".
     ignore : list of str, optional
         Columns to leave out.
     types : dict, optional
         "numeric", "nominal", "string" or "date" for columns whose type should not be guessed.
     header : bool, default=True
-        If false, the first line is a row, and the columns are named "1", "2" and so on.
+        If false, the first line is a row, and the columns are named "1", "2" and so on. A file to
+        predict may then hold just the model's columns, in their order.
     separator, quote, decimal : str, optional
         The field separator, the quote character or "none", and the decimal mark. By default the
         content tells them.
     date_order : {"dmy", "mdy", "ymd"}, optional
-        For dates such as 03/04/2024.
+        The order of day, month and year, for dates such as 03/04/2024.
     encoding : str, optional
-        Such as "gbk", for text that is not Unicode.
+        Any encoding that Python knows, such as "gbk", for text that is not Unicode.
     sheet : str, optional
         The name of a workbook's sheet. By default, the first that holds anything.
     blank : {"no", "unknown"}, optional
-        What an empty cell among the tags or labels means. Where that is in doubt, you are asked.
+        What an empty cell among the tags or labels means. Where that is in doubt, the file is
+        refused until you say.
     header_rows : int, optional
-        How many rows the header has, if more than one.
+        How many rows the header has, if more than one. The most is 10.
     merge_by : str, optional
-        In a sheet with a row for each tag, the column that says which rows belong together.
+        In a sheet with a row for each tag, the column that says which rows belong together. They
+        must agree in every column that is not ignored. A row with only a tag joins the row above.
     codebook : str, path, DataFrame or list of dicts, optional
         A table with a row for each tag: a file, or the name of a sheet of the same workbook. It
         has the column ``tag``, and may have ``description``, ``parent`` and ``alone``.
     verbose : bool, default=False
         Whether to print the account of the reading that the commands print.
+
+    Returns
+    -------
+    Dataset
+        The features and the labels.
     """
     return _load(None, **locals())
 
@@ -129,7 +142,20 @@ def load_csv(
     codebook: object = None,
     verbose: bool = False,
 ) -> Dataset:
-    """As ``load_file``, but it expects CSV or TSV whatever the file's name ends in."""
+    """Read CSV or TSV, whatever the file's name ends in.
+
+    Parameters
+    ----------
+    path, labels, tags, tag_separator, ignore, types, header, separator, quote
+        As for ``load_file``.
+    decimal, date_order, encoding, sheet, blank, header_rows, merge_by, codebook, verbose
+        As for ``load_file``.
+
+    Returns
+    -------
+    Dataset
+        The features and the labels.
+    """
     return _load("csv", **locals())
 
 

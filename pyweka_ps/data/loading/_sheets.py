@@ -140,7 +140,7 @@ class SheetSource(Source):
         # Its cells are a person's in some rows and guesses in others, so no figure would hold.
         reasons |= {n: "a model has filled it" for n, name in enumerate(names) if name in filled}
         tags = [names[index] for index in labels if self.lists_tags]
-        reasons |= dict.fromkeys(added_places(names, tags), "it is about the tags")
+        reasons |= dict.fromkeys(added_places(names, tags), "added for tagging")
         reasons = dict.fromkeys(self._named(self.options.ignore, "--ignore"), _IGNORED) | reasons
         return {index: reasons[index] for index in sorted(reasons) if index not in labels}
 
