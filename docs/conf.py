@@ -23,6 +23,7 @@ templates_path = ["_templates"]
 exclude_patterns = ["**/.ipynb_checkpoints"]
 nitpicky = True
 nitpick_ignore = [("py:obj", "model_")]  # numpydoc links a listed attribute that is a property.
+smartquotes = False  # It would turn the -- of an option into a dash.
 default_role = "literal"  # A command's help quotes with single backticks.
 
 myst_heading_anchors = 4

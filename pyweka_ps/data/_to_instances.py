@@ -35,7 +35,7 @@ def to_instances(data: Dataset) -> "Instances":
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import load_dataset, to_instances
     >>> instances = to_instances(load_dataset("sample"))
     >>> instances.relationname, instances.num_instances
     ('sample (synthetic): -C 6', 400)

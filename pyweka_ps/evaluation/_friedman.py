@@ -60,6 +60,7 @@ def friedman_test(
 
     Examples
     --------
+    >>> from pyweka_ps.evaluation import friedman_test
     >>> ranking = friedman_test([[0.9, 0.8, 0.7], [0.6, 0.7, 0.5], [0.9, 0.5, 0.5]])
     >>> ranking.ranks.round(2).tolist(), round(ranking.critical_difference, 2)
     ([1.33, 1.83, 2.83], 1.91)

@@ -34,6 +34,7 @@ def accuracy(Y_true: MatrixLike, Y_pred: MatrixLike) -> float:
 
     Examples
     --------
+    >>> from pyweka_ps.evaluation import accuracy
     >>> accuracy([[1, 1, 0], [0, 0, 0]], [[1, 0, 0], [0, 0, 0]])
     0.75
     """
@@ -76,6 +77,7 @@ def measures(
 
     Examples
     --------
+    >>> from pyweka_ps.evaluation import measures
     >>> found = measures([[1, 1, 0], [0, 0, 1]], [[1, 0, 0], [0, 0, 1]])
     >>> found["accuracy"], found["exact_match"]
     (0.75, 0.5)

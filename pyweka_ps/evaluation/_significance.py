@@ -30,6 +30,7 @@ def paired_t_test(
 
     Examples
     --------
+    >>> from pyweka_ps.evaluation import paired_t_test
     >>> t, p = paired_t_test([3, 5, 7], [2, 3, 4], test_train_ratio=1)
     >>> round(t, 3), round(p, 3)
     (1.732, 0.225)
@@ -71,6 +72,7 @@ def wilcoxon_test(results: ArrayLike, baseline: ArrayLike) -> tuple[Array, Array
 
     Examples
     --------
+    >>> from pyweka_ps.evaluation import wilcoxon_test
     >>> leads, p = wilcoxon_test([[2, 0], [4, 5], [6, 0], [8, 9], [10, 0]], [1, 2, 3, 4, 5])
     >>> leads.tolist(), p.round(3).tolist()
     ([15.0, -1.0], [0.125, 1.0])

@@ -193,7 +193,7 @@ class TunedCV(MetaEstimatorMixin, MultiLabelClassifier):
 
     Examples
     --------
-    >>> from pyweka_ps import PrunedSets, load_dataset
+    >>> from pyweka_ps import PrunedSets, TunedCV, load_dataset
     >>> data = load_dataset("sample")
     >>> search = TunedCV(PrunedSets()).fit(data.X, data.Y)
     >>> len(search.trials_), sorted(search.best_params_)

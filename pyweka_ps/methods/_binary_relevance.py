@@ -30,7 +30,7 @@ class BinaryRelevance(Method):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import BinaryRelevance, load_dataset
     >>> data = load_dataset("sample")
     >>> model = BinaryRelevance().fit(data.X, data.Y)
     >>> len(model.members_)

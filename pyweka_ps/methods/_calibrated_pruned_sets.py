@@ -76,7 +76,7 @@ class CalibratedPrunedSets(Method):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import CalibratedPrunedSets, load_dataset
     >>> data = load_dataset("sample")
     >>> model = CalibratedPrunedSets().fit(data.X[:300], data.Y[:300])
     >>> sets, chances = model.predict_sets(data.X[300:], 3)

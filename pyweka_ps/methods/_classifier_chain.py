@@ -39,7 +39,7 @@ class ClassifierChain(Method):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import ClassifierChain, load_dataset
     >>> data = load_dataset("sample")
     >>> model = ClassifierChain().fit(data.X, data.Y)
     >>> model.members_[2].parents.tolist()

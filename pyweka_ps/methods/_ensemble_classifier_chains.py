@@ -37,7 +37,7 @@ class EnsembleClassifierChains(Method):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import EnsembleClassifierChains, load_dataset
     >>> data = load_dataset("sample")
     >>> model = EnsembleClassifierChains(n_estimators=3).fit(data.X, data.Y)
     >>> len(model.members_)

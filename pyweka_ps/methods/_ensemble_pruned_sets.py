@@ -70,7 +70,7 @@ class EnsemblePrunedSets(Method):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import EnsemblePrunedSets, load_dataset
     >>> data = load_dataset("sample")
     >>> model = EnsemblePrunedSets().fit(data.X, data.Y)
     >>> len(model.members_), model.engine_

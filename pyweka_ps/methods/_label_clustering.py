@@ -56,7 +56,7 @@ class LabelClustering(LabelSetMethod):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import LabelClustering, load_dataset
     >>> data = load_dataset("sample")
     >>> model = LabelClustering(min_size=2).fit(data.X, data.Y)
     >>> model.predict(data.X).shape

@@ -29,7 +29,7 @@ class LabelPowerset(LabelSetMethod):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import LabelPowerset, load_dataset
     >>> data = load_dataset("sample")
     >>> model = LabelPowerset().fit(data.X, data.Y)
     >>> model.predict(data.X).shape

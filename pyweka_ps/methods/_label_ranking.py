@@ -32,7 +32,7 @@ class LabelRanking(Method):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import LabelRanking, load_dataset
     >>> data = load_dataset("sample")
     >>> model = LabelRanking().fit(data.X, data.Y)
     >>> int(model.predict(data.X).sum(axis=1).min())

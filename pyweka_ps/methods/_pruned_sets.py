@@ -54,7 +54,7 @@ class PrunedSets(LabelSetMethod):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import PrunedSets, load_dataset
     >>> data = load_dataset("sample")
     >>> model = PrunedSets(p=2).fit(data.X, data.Y)
     >>> model.predict(data.X).shape

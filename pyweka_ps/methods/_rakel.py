@@ -48,7 +48,7 @@ class RAkEL(Method):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import RAkEL, load_dataset
     >>> data = load_dataset("sample")
     >>> model = RAkEL(k=4).fit(data.X, data.Y)
     >>> len(model.members_[0].labels)

@@ -74,7 +74,7 @@ class WekaFilter(TransformerMixin, SpellsWekaObjects):
 
     Examples
     --------
-    >>> from pyweka_ps import load_dataset
+    >>> from pyweka_ps import WekaFilter, load_dataset
     >>> data = load_dataset("sample")
     >>> best = WekaFilter('AttributeSelection -E InfoGainAttributeEval -S "Ranker -N 5"')
     >>> best.fit_transform(data.X, data.Y).shape

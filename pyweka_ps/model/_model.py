@@ -50,6 +50,7 @@ class Model:
     Examples
     --------
     >>> from pyweka_ps import PrunedSets, load_dataset
+    >>> from pyweka_ps.model import Model
     >>> data = load_dataset("sample")
     >>> model = PrunedSets().fit(data).model_
     >>> model

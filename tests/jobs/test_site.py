@@ -1,5 +1,6 @@
 """The site builds, has a page for every public name and command, and fails on a broken link."""
 
+import doctest
 import shutil
 import sys
 from importlib import import_module
@@ -8,20 +9,16 @@ from importlib.util import find_spec
 import pytest
 from bs4 import BeautifulSoup
 from helpers import ROOT, process, require
+from released import PACKAGES
 
 from pyweka_ps.cli import main
 
-PUBLIC = (
-    "",
-    ".data",
-    ".model",
-    ".methods",
-    ".evaluation",
-    ".evaluation.plots",
-    ".tagging",
-    ".study",
-    ".meka",
-)
+PUBLIC = {
+    name: getattr(module, name)
+    for module in (import_module(f"pyweka_ps{package}") for package in (*PACKAGES, ".tagging"))
+    for name in module.__all__
+    if name != "__version__"
+}
 pytestmark = pytest.mark.slow
 
 
@@ -42,10 +39,9 @@ def test_the_site(tmp_path):
 
     build(ok=True)
     documented = {path.stem.rpartition(".")[2]: path for path in tmp_path.glob("site/*/*/pyweka*")}
-    for module in PUBLIC:
-        for name in set(import_module(f"pyweka_ps{module}").__all__) - {"__version__"}:
-            entries = page(f"reference/generated/{documented[name].stem}").select("dl.py > dd")
-            assert entries and all(entry.text.strip() for entry in entries), name
+    for name in PUBLIC:
+        entries = page(f"reference/generated/{documented[name].stem}").select("dl.py > dd")
+        assert entries and all(entry.text.strip() for entry in entries), name
     for name in main.commands:
         command = main.get_command(None, name)
         text = page(f"reference/generated/command-{name}").text
@@ -57,3 +53,9 @@ def test_the_site(tmp_path):
         file.write("\n[A](no-page.md), [b](guide/data.md#no-heading), [c](examples/no-file.csv)\n")
     errors = build(ok=False).stderr
     assert all(name in errors for name in ("no-page", "no-heading", "no-file"))
+
+
+@pytest.mark.parametrize("name", [name for name, each in PUBLIC.items() if ">>>" in each.__doc__])
+def test_an_example_in_the_reference_imports_all_that_it_uses(name):
+    example = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__, {}, name, None, None)
+    assert doctest.DocTestRunner().run(example).failed == 0

@@ -97,6 +97,7 @@ def load_dataset(name: str) -> Dataset:
 
     Examples
     --------
+    >>> from pyweka_ps import load_dataset
     >>> load_dataset("sample")
     <Dataset sample (synthetic): 400 rows, 20 features, 6 labels>
     """
