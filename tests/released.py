@@ -9,6 +9,7 @@ import hashlib
 import inspect
 import io
 import json
+import os
 import pickle
 import shlex
 import sys
@@ -393,4 +394,5 @@ def record(folder):
 
 
 if __name__ == "__main__":
+    os.environ["PYWEKA_PS_EMBEDDINGS"] = "none"  # As in the tests, so that none needs a download.
     record(Path(sys.argv[1]))

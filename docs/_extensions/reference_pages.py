@@ -4,10 +4,12 @@ So the manual's pages stay plain Markdown, which reads well in the repository to
 """
 
 import re
+import shutil
 from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinx.util.nodes import make_refnode
 
 from pyweka_ps.cli import main
@@ -16,9 +18,12 @@ from pyweka_ps.cli import main
 _NO_PLAIN_WORD = re.compile(r"[A-Z]|.*_")
 
 
-def write_command_pages(app: Sphinx) -> None:
+def write_command_pages(app: Sphinx, config: Config) -> None:
+    """It runs before autosummary fills the same folder, so a removed name leaves no page."""
     folder = Path(app.srcdir, "reference", "generated")
-    folder.mkdir(exist_ok=True)
+    if folder.exists():
+        shutil.rmtree(folder)
+    folder.mkdir()
     for name in main.commands:
         (folder / f"command-{name}.rst").write_text(
             f".. click:: pyweka_ps.cli._{name}:{name}\n"
@@ -43,7 +48,7 @@ def link_names(app: Sphinx, doctree: nodes.document, page: str) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.connect("builder-inited", write_command_pages)
+    app.connect("config-inited", write_command_pages)
     # An argument has no help, and the usage line names it already.
     app.connect("sphinx-click-process-arguments", lambda app, context, lines: lines.clear())
     app.connect("doctree-resolved", link_names)

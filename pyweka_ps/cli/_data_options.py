@@ -18,7 +18,10 @@ data_options = together(
         help="6 (first six columns), -6 (last six), NAME,NAME or FILE.xml.",
     ),
     click.option(
-        "--tags", metavar="COLUMNS", multiple=True, help="Columns of tags such as work;home."
+        "--tags",
+        metavar="COLUMNS",
+        multiple=True,
+        help="A column of tags such as work;home. Repeat it for more.",
     ),
     click.option("--merge-by", metavar="COLUMN", help="Join the tags of rows with the same value."),
     click.option("--tag-separator", help="What stands between tags.  [default: ; or | or ,]"),

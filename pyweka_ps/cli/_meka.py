@@ -128,7 +128,10 @@ def export(model_file: str, output: str, allow: tuple[str, ...]) -> None:
 @click.argument("model_file", metavar="MODEL")
 @click.option("-o", "--output", metavar="FILE", required=True, help="The model file to write.")
 def import_(model_file: str, output: str) -> None:
-    """Turn a Py classifier that MEKA saved into a model file. MODEL must be trusted."""
+    """Turn a Py classifier that MEKA saved into a model file. MODEL must be trusted.
+
+    It may be of any release, and its answers stay the same.
+    """
     check_output(output)
     _library()
     from ..methods import Method  # Late, since the other commands need no scikit-learn.

@@ -26,7 +26,7 @@ def method_options(default: str | None, but: Sequence[str] = ()) -> Decorator:
     declared = [setting for method in _METHODS.values() for setting in method.settings]
     own = {setting.name: setting for setting in declared if setting not in COMMON}
     methods = click.Choice(list(_METHODS), case_sensitive=False)
-    shown = default or "cps, or eps if a setting of eps or a supervised filter is given"
+    shown = default or "cps; eps with --tune, a supervised filter or a setting of eps alone"
     return together(
         click.option(
             "--method",

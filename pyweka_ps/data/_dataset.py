@@ -85,7 +85,10 @@ class Dataset:
         return with_labels(self, codebook_in_memory(codebook).applied(labels_of(self), True))
 
     def to_frame(self, labels: bool = True) -> "pd.DataFrame":
-        """A pandas DataFrame with texts, categories and dates as such, and then the labels."""
+        """A pandas DataFrame with texts, categories and dates as such.
+
+        The labels follow the features, unless ``labels`` is false.
+        """
         frame = self.X.copy() if is_pandas_frame(self.X) else make_frame(read_features(self.X)[0])
         if not labels:
             return frame

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -32,6 +33,8 @@ def meka_library(progress: Progress = lambda done, total: None) -> Path:
             for pin in csv.DictReader(pins, delimiter="\t")
         }
     lacking = [jar for jar, pin in jars.items() if not has_digest(jar, pin["sha256"])]
+    if lacking:
+        print(f"Downloading MEKA {VERSION}, once.", file=sys.stderr)
     for done, jar in enumerate(lacking):
         progress(done, len(lacking))
         cure = "Try again, or set MEKA_HOME to the folder of a MEKA of your own."

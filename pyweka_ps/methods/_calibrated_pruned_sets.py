@@ -48,7 +48,8 @@ class CalibratedPrunedSets(Method):
 
     It needs no setting, and takes numbers, categories, missing values, sparse rows, dates and text.
     It learns from every known label cell, and counts the copies of a row as one, unless many people
-    gave its text.
+    gave its text. Fitting shows a progress bar on a terminal, and otherwise prints a line to stderr
+    about every 15 seconds.
 
     Parameters
     ----------

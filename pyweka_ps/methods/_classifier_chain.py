@@ -30,8 +30,8 @@ class ClassifierChain(Method):
     -----
     A member has the labels ``member.parents`` as its first features.
 
-    In column order, the predictions are those of MEKA's CC. They differ only with a learner that
-    derives its seed from a row's text, such as RandomForest.
+    In column order, the predictions are those of MEKA's CC, as tested with SMO, J48 and NaiveBayes.
+    They differ with a learner that derives its seed from a row's text, such as RandomForest.
 
     References
     ----------

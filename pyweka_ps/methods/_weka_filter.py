@@ -69,8 +69,8 @@ class WekaFilter(TransformerMixin, SpellsWekaObjects):
 
     Notes
     -----
-    A filter learns from the rows whose class is known. A model file that holds a filter refuses a
-    new ``fit``, which would lose the filter.
+    A filter learns from the rows whose class is known. An estimator that is loaded from a model
+    file with a filter refuses a new ``fit``, which would lose the filter.
 
     Examples
     --------

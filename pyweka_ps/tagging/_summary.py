@@ -68,7 +68,9 @@ def notes_on_rows(filling: Filling, targets: Targets) -> list[str]:
     notes = [f"The columns that it learned from: {listed(names, _MOST_COLUMNS_LISTED)}."]
     notes += filter(None, [said_of_deciding_columns(filling.tagged)])
     if n_copied := int(filling.is_copied.sum()):
-        notes.append(f"Gave {rows_text(n_copied)} the tags of a tagged copy.")
+        notes.append(
+            f"Gave {rows_text(n_copied)} the tags that you gave to the same or nearly the same row."
+        )
     for label, rows in targets.late.items():
         added, tag = targets.added, targets.labels.names[label]
         if rows.any():
@@ -126,7 +128,9 @@ def how_to_check(filling: Filling, targets: Targets) -> str:
             f"The column {listed([targets.added.sample])} marks {rows_text(n_waiting)} to check. "
             f"For each, {how} When all are checked, tag that sheet again, and it measures on them."
         )
-    return f"To check a filled row, {how}" if len(filling.rows) else ""
+    if not len(filling.rows):
+        return ""
+    return f"To check a filled row, {how} Add that column if the sheet lacks it."
 
 
 def rows_text(count: int) -> str:

@@ -54,7 +54,7 @@ def test_the_figures_are_those_of_the_filled_rows(way):
 def test_a_repeated_text_gets_its_tags():
     sheet = sheet_of(ways.repeats)
     run = tag(sheet)
-    assert "Gave 200 rows the tags of a tagged copy" in run.printed
+    assert "Gave 200 rows the tags that you gave to the same" in run.printed
     assert honesty.tag_sets(run.sheet["tags"][-200:]) == honesty.tag_sets(sheet["true"][-200:])
 
 
