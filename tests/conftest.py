@@ -58,3 +58,13 @@ def with_encoder(monkeypatch):
 
     monkeypatch.delenv("PYWEKA_PS_EMBEDDINGS")
     return encoder_folder()
+
+
+@pytest.fixture
+def weka_of_stored_studies():
+    """A study names its Weka in each row, and runs the folds of another Weka again."""
+    from helpers import require
+
+    from pyweka_ps.bridge import weka_version
+
+    require(weka_version() == "3.9.7", "the stored studies were run with Weka 3.9.7")

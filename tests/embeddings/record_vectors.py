@@ -4,8 +4,6 @@ import json
 import tempfile
 from pathlib import Path
 
-from huggingface_hub import snapshot_download
-
 TEXTS = [
     "The parcel came late, and the box was broken.",
     "¿Cuándo llegará mi reembolso? 服务很好，谢谢！",
@@ -29,6 +27,7 @@ def starts(model):
 
 
 if __name__ == "__main__":
+    from huggingface_hub import snapshot_download
     from sentence_transformers import SentenceTransformer, __version__
 
     with tempfile.TemporaryDirectory() as cache:

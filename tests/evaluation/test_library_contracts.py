@@ -150,7 +150,7 @@ def test_a_command_leaves_no_stand_in_for_a_module_and_imports_on_one_thread(tmp
     main(["evaluate", sys.argv[1], "--cv", "2", "--copies", "apart"], standalone_mode=False)
     modules = [m for name, m in list(sys.modules.items()) if name.startswith("sklearn")]
     kept = [value for module in modules for value in vars(module).values()]
-    print(threads, [type(v) for v in kept if type(v).__module__.startswith("pyweka_ps")])
+    print(threads, [type(v) for v in kept if str(type(v).__module__).startswith("pyweka_ps")])
     """
     assert python(code, tmp_path / "d.svm").stdout.endswith("{'MainThread'} []\n")
 

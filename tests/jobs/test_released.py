@@ -92,6 +92,7 @@ def test_sheets_are_read_as_the_same_values(release, tmp_path):
 
 
 @every_release
+@pytest.mark.usefixtures("weka_of_stored_studies")
 def test_a_study_has_the_same_rows_and_cells(release, tmp_path):
     now, before = released.study(tmp_path), recorded(release, "study")
     assert now | {"columns": now["columns"][: len(before["columns"])]} == before

@@ -80,6 +80,7 @@ def test_a_study_resumes_without_its_predictions(tmp_path):
 
 
 @pytest.mark.parametrize(("version", "runs_again"), [(2, True), (3, False)])
+@pytest.mark.usefixtures("weka_of_stored_studies")
 def test_a_stored_study_gets_a_new_measure(version, runs_again, tmp_path):
     out = shutil.copytree(TESTS / "stored" / f"v{version}-study", tmp_path / "out")
     path, before = out / "study.toml", times(out)

@@ -153,6 +153,7 @@ def test_a_damaged_fold_runs_again(key, study, tmp_path):
 @pytest.mark.parametrize(
     "folder", sorted((TESTS / "stored").glob("v*-study")), ids=lambda p: p.name
 )
+@pytest.mark.usefixtures("weka_of_stored_studies")
 def test_results_of_every_format_version_keep_opening(folder, tmp_path):
     copy = shutil.copytree(folder, tmp_path / "out")
     before = stored(copy)
@@ -161,6 +162,7 @@ def test_results_of_every_format_version_keep_opening(folder, tmp_path):
     assert row["accuracy"] == json.loads(next(iter(before)).read_text())["metrics"]["accuracy"]
 
 
+@pytest.mark.usefixtures("weka_of_stored_studies")
 def test_a_fold_of_format_1_runs_again_only_for_a_measure_that_it_lacks(tmp_path):
     copy = shutil.copytree(TESTS / "stored" / "v1-study", tmp_path / "out")
     path, before = copy / "study.toml", stored(copy)
